@@ -1,0 +1,1 @@
+"""Turn a folder of documents into a typed table that can be trusted."""

@@ -1,0 +1,139 @@
+"""Cells and rows, and the account of how each came to be.
+
+Values are held in their JSON form throughout: decimals as strings, dates and times as ISO 8601.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+Json: TypeAlias = Any
+Level: TypeAlias = Literal["error", "warn"]
+
+
+class Status(StrEnum):
+    VERIFIED = "verified"
+    REVIEW = "review"
+    UNCHECKED = "unchecked"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    DUPLICATE = "duplicate"
+    FAILED = "failed"
+    PENDING = "pending"
+
+
+class Answer(StrEnum):
+    """What a reader says of a cell. Only the first two are votes."""
+
+    FOUND = "found"
+    ABSENT = "absent"
+    CANNOT_TELL = "cannot_tell"
+
+
+class Box(NamedTuple):
+    """A rectangle in points, from the top left corner of the upright page."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def union(self, other: Box) -> Box:
+        return Box(min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3]))
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Where a value is printed. Pages, and lines within a page, count from 1."""
+
+    page: int
+    line: int
+    quote: str
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Critique:
+    """Why a cell, or a row where `column` is None, is in doubt. `record` counts a list's entries from 1."""
+
+    code: str
+    message: str
+    column: str | None = None
+    record: int | None = None
+    field: str | None = None
+    page: int | None = None
+    line: int | None = None
+    level: Level = "error"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One reader's answer for one cell."""
+
+    reader: str
+    answer: Answer
+    value: Json = None
+    evidence: Evidence | None = None
+    flaw: Critique | None = None
+    """Why the answer cannot stand: it is not on the page, not of the type, or the reply was unusable."""
+    note: str = ""
+    """How the reader got there, in words for a person."""
+    attempt: int = 0
+    """0 for a first reading, then the number of the re-extraction."""
+    prompted_by: tuple[Critique, ...] = ()
+    model: str | None = None
+    weak: bool = False
+    """The reader's word counts for less: a small model, or a guess from the place on the page."""
+    saw_all: bool = True
+    """The reader saw every passage that could hold the value, so its "absent" means something."""
+    said: Json = None
+    """A model's own words, from which the value is typed and located afresh whenever the row is judged."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One value and its verdict. A cell that is approved or rejected is a person's, and the loop leaves it alone."""
+
+    value: Json
+    status: Status
+    confidence: float | None = None
+    support: str | None = None
+    """The kind of corroboration, such as `model+label`; `confidence` is that kind's rate of being right."""
+    reader: str | None = None
+    evidence: Evidence | None = None
+    problems: tuple[Critique, ...] = ()
+    first: Json = None
+    attempts: int = 0
+    readings: tuple[Reading, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    def __add__(self, other: Usage) -> Usage:
+        return Usage(
+            self.calls + other.calls,
+            self.prompt_tokens + other.prompt_tokens,
+            self.completion_tokens + other.completion_tokens,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One document's cells, by column name, and the problems that belong to no single cell."""
+
+    status: Status
+    cells: dict[str, Cell] = field(default_factory=dict)
+    problems: tuple[Critique, ...] = ()
+    usage: Usage = Usage()
+    readings: tuple[Reading, ...] = ()
+    """Answers about the document as a whole: whether it is what the view is about."""

@@ -1,0 +1,80 @@
+"""A document as the readers see it: only what a person could see, line by line, with geometry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from extraction.core.records import Box
+
+GAP = "\t"
+"""Stands between two phrases of a line: table cells, or a label and a value set well apart."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    box: Box
+    start: int
+    """Offset of the word in its line's text."""
+    confidence: float = 1.0
+    """Below 1 where OCR read the word."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Everything on one baseline, across the whole page, left to right.
+
+    In `text`, words of one phrase are joined by one space and phrases by one GAP.
+    """
+
+    page: int
+    number: int
+    text: str
+    words: tuple[Word, ...]
+
+    def words_in(self, start: int, end: int) -> list[Word]:
+        return [word for word in self.words if word.start < end and word.start + len(word.text) > start]
+
+    def box(self, start: int, end: int) -> Box:
+        """The rectangle around `text[start:end]`; part of a word gets its share of the word's width."""
+        words = self.words_in(start, end) or list(self.words)
+        first, last = words[0], words[-1]
+        whole = reduce(Box.union, (word.box for word in words))
+        return Box(_x_at(first, start), whole.top, _x_at(last, end), whole.bottom)
+
+
+def _x_at(word: Word, offset: int) -> float:
+    share = min(max((offset - word.start) / len(word.text), 0.0), 1.0)
+    return word.box.left + share * (word.box.right - word.box.left)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    number: int
+    width: float
+    height: float
+    lines: tuple[Line, ...]
+    ocr: bool = False
+    """The text was recognised from a picture, by us or by the scanner, so characters may be wrong."""
+    cover: bool = False
+    """The page only carries the document: the body of a message that has attachments."""
+
+
+@dataclass(frozen=True)
+class Document:
+    kind: str
+    """pdf, image, text, html, email or docx."""
+    pages: tuple[Page, ...]
+    xml: tuple[bytes, ...] = ()
+    """XML files embedded in the document."""
+    gaps: tuple[str, ...] = ()
+    """One sentence for each part that could not be read. A row with a gap is never verified."""
+
+    def lines(self) -> Iterator[Line]:
+        return (line for page in self.pages for line in page.lines)
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines())

@@ -1,0 +1,1 @@
+"""A view's rows as frames, SQL and exports."""

@@ -1,0 +1,72 @@
+"""What is asked of a model and what comes back. Cheap to import: no client library is loaded here."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from pydantic import BaseModel
+
+from extraction.core.records import Json, Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """What a reader must know of a model to put a question to it and weigh the answer."""
+
+    name: str
+    """Identifies the model in stored replies and readings."""
+    context_tokens: int
+    small: bool
+    """It runs on this machine's CPU: keep prompts short, and do not take it as its own witness."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    model: Traits
+    purpose: str
+    """The reader's name, or `compile`."""
+    system: str
+    prompt: str
+    shape: type[BaseModel]
+    max_tokens: int
+    subject: str = ""
+    """The content hash of the document that the prompt quotes, so that the reply can be erased with it."""
+    examples: tuple[tuple[str, str], ...] = ()
+    """Worked prompts and their replies, sent as earlier turns."""
+
+    @property
+    def key(self) -> str:
+        """The same for the same question to the same model about the same document."""
+        parts = [self.model.name, self.subject, self.system, self.examples, self.prompt, self.shape.model_json_schema()]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+class Fault(StrEnum):
+    """Why a reply holds no answer. All but STOPPED concern that question alone, and are stored like answers."""
+
+    CUT_OFF = "cut_off"
+    MALFORMED = "malformed"
+    REFUSED = "refused"
+    FILTERED = "filtered"
+    TOO_LONG = "too_long"
+    """The prompt overflowed the model's context, or the endpoint dropped part of it."""
+    STOPPED = "stopped"
+    """The question was not answered because the run is stopping. Its row stays pending."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    data: dict[str, Json] | None
+    """The answer, validated against the question's shape and keyed by alias; None where there is a fault."""
+    usage: Usage = Usage()
+    fault: Fault | None = None
+    detail: str = ""
+
+
+Ask: TypeAlias = Callable[[Sequence[Question]], list[Reply]]
+"""Answers questions in order, concurrently where it can. It does not raise: an outage gives STOPPED replies."""

@@ -1,0 +1,1 @@
+"""The ways to propose a value for a cell."""

@@ -1,0 +1,1 @@
+"""YAML and descriptions to a typed view."""

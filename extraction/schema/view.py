@@ -1,0 +1,123 @@
+"""A compiled view: typed columns and parsed rules, with nothing left to guess."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Literal
+
+from extraction.core.records import Level
+
+
+class ColumnType(StrEnum):
+    TEXT = "text"
+    INTEGER = "integer"
+    DECIMAL = "decimal"
+    BOOLEAN = "boolean"
+    URL = "url"
+    JSON = "json"
+    DATETIME = "datetime"
+
+
+class Mode(StrEnum):
+    """What "on the page" means for a column."""
+
+    COPIED = "copied"
+    NORMALISED = "normalised"
+    JUDGED = "judged"
+    WRITTEN = "written"
+
+
+class Shape(StrEnum):
+    """The form of a JSON column, and so what its `parts` are."""
+
+    RECORDS = "records"
+    """A list of records; the parts are a record's fields."""
+    LIST = "list"
+    """A list of plain values; the one part describes an entry."""
+    RECORD = "record"
+    """One record; the parts are its fields."""
+    FREE = "free"
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """`coefficient * column`, or `coefficient * sum(column.field)`."""
+
+    coefficient: Decimal
+    column: str
+    field: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Equation:
+    """A rule that says that its terms add up to zero, give or take `tolerance`."""
+
+    terms: tuple[Term, ...]
+    tolerance: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    text: str
+    operands: tuple[str, ...]
+    """The columns that it reads; under a list column, the fields."""
+    level: Level = "error"
+    message: str | None = None
+    equation: Equation | None = None
+    """Set where the rule is an unconditional linear equation among two or more columns."""
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    key: str
+    """The name as an ASCII identifier, unique among its siblings, for wire schemas."""
+    description: str
+    type: ColumnType
+    mode: Mode = Mode.COPIED
+    required: bool = False
+    blocking: bool = True
+    day_only: bool = False
+    """A datetime column that holds a day without a time."""
+    labels: tuple[str, ...] = ()
+    """Words printed beside the value, best first."""
+    not_labels: tuple[str, ...] = ()
+    """Words printed beside values that look right and are not."""
+    place: Literal["top"] | None = None
+    """Where the value stands when it has no label."""
+    xml: tuple[str, ...] = ()
+    """Paths to the value in embedded XML; for a record's field, from the record's element."""
+    pattern: str | None = None
+    choices: tuple[str, ...] = ()
+    format: Literal["currency", "iban", "vat", "email"] | None = None
+    shape: Shape | None = None
+    parts: tuple[Column, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    """Rules for each record of a list."""
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    """What every document of the view must be."""
+
+    description: str
+    titles: tuple[str, ...] = ()
+    """Headings that such a document carries."""
+    not_titles: tuple[str, ...] = ()
+    """Headings of its look-alikes."""
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    columns: tuple[Column, ...]
+    rules: tuple[Rule, ...] = ()
+    about: About | None = None
+    locale: str | None = None
+    max_attempts: int = 3
+    min_confidence: float = 0.95
+
+    def column(self, name: str) -> Column:
+        return next(column for column in self.columns if column.name == name)

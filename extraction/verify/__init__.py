@@ -1,0 +1,1 @@
+"""The four tests that a cell must pass to be verified."""

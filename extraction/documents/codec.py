@@ -1,0 +1,50 @@
+"""A Document as compressed JSON, for the parse cache and for the way back from a parser process."""
+
+from __future__ import annotations
+
+import base64
+import json
+import zlib
+from typing import Any
+
+from extraction.core.records import Box
+from extraction.documents.document import Document, Line, Page, Word
+
+
+def dump(document: Document) -> bytes:
+    pages = [
+        [page.number, page.width, page.height, page.ocr, page.cover, [_flatten(line) for line in page.lines]]
+        for page in document.pages
+    ]
+    xml = [base64.b64encode(file).decode("ascii") for file in document.xml]
+    text = json.dumps([document.kind, pages, xml, document.gaps], separators=(",", ":"))
+    return zlib.compress(text.encode("ascii"), 1)
+
+
+def load(data: bytes) -> Document:
+    kind, pages, xml, gaps = json.loads(zlib.decompress(data))
+    return Document(
+        kind,
+        tuple(
+            Page(number, width, height, tuple(_line(number, *line) for line in lines), ocr, cover)
+            for number, width, height, ocr, cover, lines in pages
+        ),
+        tuple(base64.b64decode(file) for file in xml),
+        tuple(gaps),
+    )
+
+
+def _flatten(line: Line) -> list[object]:
+    return [line.number, line.text, [(word.start, len(word.text), word.confidence, *word.box) for word in line.words]]
+
+
+def _line(page: int, number: int, text: str, words: list[list[Any]]) -> Line:
+    return Line(
+        page,
+        number,
+        text,
+        tuple(
+            Word(text[start : start + length], Box(left, top, right, bottom), start, confidence)
+            for start, length, confidence, left, top, right, bottom in words
+        ),
+    )

@@ -1,0 +1,131 @@
+"""The calls to one endpoint: opened on first use, throttled, and tried again where that can help."""
+
+from __future__ import annotations
+
+import asyncio
+import itertools
+import os
+import random
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from extraction.core.errors import ModelError
+from extraction.core.records import Usage
+from extraction.models.failures import CallError, Cause
+from extraction.models.question import Question, Reply
+from extraction.models.settings import Endpoint
+from extraction.models.throttle import Budget, Throttle
+from extraction.models.tokens import prompt_tokens
+
+if TYPE_CHECKING:
+    from extraction.models.client import Client
+    from extraction.models.embedded import EmbeddedServer
+    from extraction.models.weights import OnProgress
+
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 120
+_TRIES = {Cause.PASSING: 5, Cause.UNREACHABLE: 5, Cause.TIMEOUT: 3, Cause.BUSY: 8}
+
+
+class PostponedError(ModelError):
+    """One request keeps failing while the endpoint answers others."""
+
+
+class Channel:
+    def __init__(self, endpoint: Endpoint, concurrency: int, budget: Budget, on_progress: OnProgress | None) -> None:
+        self.endpoint = endpoint
+        self.usage = Usage()
+        self.client: Client | None = None
+        self._throttle = Throttle(concurrency)
+        self._budget = budget
+        self._on_progress = on_progress
+        self._server: EmbeddedServer | None = None
+        self._opening: asyncio.Task[Client] | None = None
+        self._last_good = 0.0
+        """When the latest request that got a reply was sent."""
+        self._rejections = 0
+
+    async def ask(self, question: Question, check: Callable[[], None]) -> Reply:
+        """`check` raises if the run has stopped; it is called before each request."""
+        size = prompt_tokens(question) if self._budget.limit is not None else 0
+        failed_at, tries = time.monotonic(), 0
+        for attempt in itertools.count():
+            try:
+                async with self._throttle.slot(), self._budget.hold(size, question.max_tokens):
+                    check()
+                    return await self._request(question)
+            except CallError as error:
+                others_pass = self._last_good > failed_at and (attempt > 0 or error.cause is Cause.REJECTED)
+                # An endpoint that is busy but serving is worth waiting for.
+                tries = 1 if error.cause is Cause.BUSY and others_pass and attempt < 50 else tries + 1
+                wait = self._wait(error, tries, others_pass)
+                if error.cause is Cause.BUSY or error.retry_after is not None:
+                    self._throttle.push_back(wait)
+                failed_at = time.monotonic()
+                await asyncio.sleep(wait)
+        raise AssertionError
+
+    async def _request(self, question: Question) -> Reply:
+        self._opening = self._opening or asyncio.create_task(self._open())
+        client = await asyncio.shield(self._opening)
+        sent = time.monotonic()
+        reply = await client.ask(question)
+        self._last_good, self._rejections = max(self._last_good, sent), 0
+        self._throttle.ease()
+        return reply
+
+    def _wait(self, error: CallError, tries: int, others_pass: bool) -> float:
+        """Seconds until the next try. Raises where there is to be none."""
+        answered = self.client is not None and self.client.answered
+        if self._server and (death := self._server.death()):
+            raise death
+        if error.cause is Cause.REJECTED:
+            self._rejections += 1
+            others_pass = answered and self._rejections < 5
+        never_up = error.cause is Cause.UNREACHABLE and not answered
+        if never_up or tries >= _TRIES.get(error.cause, 1) or (error.retry_after or 0) > LONGEST_WAIT:
+            alone = others_pass and error.cause in (Cause.PASSING, Cause.TIMEOUT, Cause.REJECTED)
+            raise (PostponedError if alone else ModelError)(self._explain(error))
+        return max(error.retry_after or 0, FIRST_WAIT * 2.0 ** (tries - 1) * random.uniform(0.75, 1.25))
+
+    def _explain(self, error: CallError) -> str:
+        variable = self.endpoint.key_variable
+        what, advice = {
+            Cause.UNREACHABLE: ("cannot be reached", "Check the address and that the server is up"),
+            Cause.PASSING: ("keeps failing", "Check that the server is well"),
+            Cause.TIMEOUT: ("keeps timing out", "Lower --concurrency or raise timeout in the config file"),
+            Cause.BUSY: ("is over its rate limit", f"Wait {error.retry_after or 60:.0f} s or lower --concurrency"),
+            Cause.QUOTA: ("is out of credit", "Check the account's billing"),
+            Cause.NOT_FOUND: ("was not found", "Check the model's name and the base URL (most end in /v1)"),
+            Cause.REJECTED: ("rejected a request", "Try `metaviews doctor`"),
+            Cause.KEY: ("refused the key", f"Check {variable}")
+            if self._key()
+            else ("wants a key", f"Set {variable or 'key_variable in the config file'}"),
+        }[error.cause]
+        return f"The model {self.endpoint.destination} {what} ({error}). {advice}, then run the same command again."
+
+    def _key(self) -> str | None:
+        return os.environ.get(self.endpoint.key_variable or "", "").strip() or None
+
+    async def _open(self) -> Client:
+        url, key = self.endpoint.base_url, self._key()
+        if url is None:
+            from extraction.models.embedded import EmbeddedServer
+
+            self._server = EmbeddedServer(self.endpoint, self._on_progress)
+            url, key = await asyncio.wrap_future(self._server.start()), self._server.key
+        from extraction.models.client import Client
+
+        self.client = Client(self.endpoint, url, key, self._spend)
+        return self.client
+
+    def _spend(self, usage: Usage) -> None:
+        self.usage += usage
+        self._budget.spent += usage.prompt_tokens + usage.completion_tokens
+
+    async def close(self) -> None:
+        if self._server:
+            self._server.stop()
+        if self.client:
+            await self.client.close()

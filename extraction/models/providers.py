@@ -1,0 +1,62 @@
+"""The models and endpoints that can be named in a word, and how they differ."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from extraction.core.records import Json
+
+Output: TypeAlias = Literal["schema", "schema+prompt", "tools", "json", "text"]
+"""How the shape of the answer is put to the endpoint."""
+
+
+@dataclass(frozen=True, slots=True)
+class Provider:
+    url: str | None = None
+    key_variable: str | None = None
+    url_variable: str | None = None
+    hosted: bool = False
+    """It has one address, and its key is sent nowhere else."""
+    context_tokens: int = 32_768
+    concurrency: int = 8
+    timeout: float = 180
+    output: Output = "schema"
+    body: Mapping[str, Json] = field(default_factory=dict)
+
+
+ANY = Provider(key_variable="METAVIEWS_API_KEY")
+
+PROVIDERS = {
+    "openai": Provider(
+        "https://api.openai.com/v1", "OPENAI_API_KEY", "OPENAI_BASE_URL", hosted=True, context_tokens=128_000
+    ),
+    "azure": Provider(None, "AZURE_OPENAI_API_KEY", "AZURE_OPENAI_ENDPOINT", context_tokens=128_000),
+    # Its compatible API ignores response_format.
+    "anthropic": Provider(
+        "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", hosted=True, context_tokens=128_000, output="tools"
+    ),
+    # Left alone, it picks providers that ignore schemas or keep prompts, and drops the middle of long ones.
+    "openrouter": Provider(
+        "https://openrouter.ai/api/v1",
+        "OPENROUTER_API_KEY",
+        hosted=True,
+        body={"provider": {"require_parameters": True, "data_collection": "deny"}, "transforms": []},
+    ),
+    "ollama": Provider("http://localhost:11434/v1", context_tokens=4096, concurrency=2, timeout=900),
+    "vllm": Provider("http://localhost:8000/v1", "VLLM_API_KEY"),
+    "llamacpp": Provider("http://localhost:8080/v1", "LLAMA_API_KEY", context_tokens=8192, concurrency=2, timeout=900),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    repository: str
+    revision: str
+    quantization: str
+
+
+EMBEDDED = {
+    "embedded": Checkpoint("HuggingFaceTB/SmolLM2-1.7B-Instruct", "31b70e2e869a7173562077fd711b654946d38674", "Q4_0"),
+    "embedded/360m": Checkpoint("HuggingFaceTB/SmolLM2-360M-Instruct", "main", "Q8_0"),
+    "embedded/135m": Checkpoint("HuggingFaceTB/SmolLM2-135M-Instruct", "main", "Q8_0"),
+}

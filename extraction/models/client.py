@@ -78,13 +78,11 @@ class Client:
             base_url=address,
             api_key=key or "none",  # left out, it would be read from OPENAI_API_KEY
             default_query=dict(parse_qsl(query)),
-            default_headers=headers,
+            default_headers=_sent_headers(headers, key, endpoint),
             max_retries=0,
             timeout=httpx2.Timeout(endpoint.timeout, connect=min(10, endpoint.timeout)),
             http_client=_http_client(endpoint),
         )
-        if not address.startswith("https://api.openai.com/"):
-            self._openai.organization = self._openai.project = None
         self._create = {mode: instructor.patch(create=self._complete, mode=mode) for mode in set(_MODES.values())}
 
     async def close(self) -> None:
@@ -148,7 +146,7 @@ class Client:
 
     async def _complete(self, *, exchange: _Exchange, **request: Any) -> ChatCompletion:
         """Stands between instructor and openai, to count what was spent and to hand on only the answer."""
-        completion = await self._send(request)
+        completion = await self._send(_for_llama_cpp(request) if self.endpoint.embedded else request)
         question, choice = exchange.question, completion.choices[0]
         message = choice.message
         call = getattr(message.tool_calls[0], "function", None) if message.tool_calls else None
@@ -215,6 +213,16 @@ def _variable(name: str) -> str:
     return value
 
 
+def _sent_headers(headers: dict[str, str], key: str | None, endpoint: Endpoint) -> dict[str, Any]:
+    """The openai client adds headers from OPENAI_* variables. They go only where OPENAI_API_KEY goes."""
+    if endpoint.key_variable == "OPENAI_API_KEY":
+        return headers
+    ambient = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
+    withheld = dict.fromkeys([*filter(None, ambient), "OpenAI-Organization", "OpenAI-Project"], openai.omit)
+    ours = {"Authorization": f"Bearer {key or 'none'}"} | {name.title(): value for name, value in headers.items()}
+    return {name: omit for name, omit in withheld.items() if name.title() not in ours} | ours
+
+
 def _http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
     try:
         return httpx2.AsyncClient(
@@ -245,6 +253,19 @@ def _messages(question: Question, dialect: Dialect) -> list[dict[str, str]]:
     turns.append(("user", question.prompt))
     # Half a surrogate pair cannot be encoded.
     return [{"role": role, "content": text.encode(errors="replace").decode()} for role, text in turns]
+
+
+def _for_llama_cpp(request: dict[str, Any]) -> dict[str, Any]:
+    """Puts the schema as an llguidance grammar, and keeps a document from ending its own turn.
+
+    The server's own grammar lets the model spend half its tokens on fences and indentation, and skips many patterns.
+    """
+    layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+    schema = request["response_format"]["json_schema"]["schema"] | {"x-guidance": layout}
+    return {name: value for name, value in request.items() if name != "response_format"} | {
+        "messages": [turn | {"content": turn["content"].replace("<|", "< |")} for turn in request["messages"]],
+        "extra_body": {"grammar": f"%llguidance {{}}\nstart: %json {json.dumps(schema)}"},
+    }
 
 
 def _text(content: Json) -> str:

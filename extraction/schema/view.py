@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 from extraction.core.records import Level
 
@@ -67,6 +68,16 @@ class Rule:
     message: str | None = None
     equation: Equation | None = None
     """Set where the rule is an unconditional linear equation among two or more columns."""
+    when: str | None = None
+    """The condition under which it applies. Columns that only the condition reads come last in `operands`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """One end of a range: a number or an ISO 8601 date, as text."""
+
+    value: str
+    exclusive: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +107,8 @@ class Column:
     parts: tuple[Column, ...] = ()
     rules: tuple[Rule, ...] = ()
     """Rules for each record of a list."""
+    minimum: Bound | None = None
+    maximum: Bound | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +122,25 @@ class About:
     """Headings of its look-alikes."""
 
 
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """A row's values must stand together in one line of a CSV file."""
+
+    file: Path
+    columns: tuple[tuple[str, str], ...]
+    """Each column of the view with its header in the file."""
+    level: Level = "error"
+    message: str | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class UserCheck:
+    """A `pandera.Check` from Python. It sees only `columns`, and only rows in which none of them is empty."""
+
+    check: Any
+    columns: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class View:
     name: str
@@ -118,6 +150,14 @@ class View:
     locale: str | None = None
     max_attempts: int = 3
     min_confidence: float = 0.95
+    checks: tuple[UserCheck, ...] = ()
+    unique: tuple[tuple[str, ...], ...] = ()
+    """Groups of columns whose values no two rows may share."""
+    lookups: tuple[Lookup, ...] = ()
+    sign_off: Rule | Literal["always"] | None = None
+    """Which rows a person must approve even when they are verified."""
+    watch: tuple[str, ...] = ("incoming",)
+    """The workspace's folders whose files this view extracts."""
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

@@ -1,0 +1,80 @@
+"""Everything that a description says of its column, with the reason for each finding."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from pydantic import BaseModel
+
+from extraction.schema import phrases
+from extraction.schema.cues import Cue, plain, type_cue
+from extraction.schema.view import Shape
+
+
+class Inferred(BaseModel, frozen=True):
+    """Stored in the workspace as a column's pin."""
+
+    type: str
+    """One of the seven types, or `date`."""
+    settled: bool = True
+    required: bool = False
+    written: bool = False
+    format: Literal["currency", "iban", "vat", "email"] | None = None
+    choices: list[str] = []
+    min: str | None = None
+    max: str | None = None
+    shape: Shape | None = None
+    parts: dict[str, dict[str, str]] = {}
+    reasons: dict[str, str]
+    description: str = ""
+
+    def decided(self, type_name: str, reason: str) -> Inferred:
+        return _details(self.description, Cue(type_name, reason, settled=True))
+
+
+def infer(name: str, description: str, stated: tuple[tuple[str, ...], str] | None, nested: bool) -> Inferred:
+    """`stated` holds the types that the column's other keys allow, and why."""
+    cue = type_cue(name, description, nested)
+    if stated:
+        types, reason = stated
+        cue = Cue(cue.type, cue.reason) if cue.type in types and len(types) > 1 else Cue(types[0], reason)
+    return _details(description.strip() or name.replace("_", " "), cue)
+
+
+def _details(description: str, cue: Cue) -> Inferred:
+    found: dict[str, phrases.Said | None] = {"required": phrases.required(description)}
+    if cue.type == "text":
+        found["choices"] = phrases.choices(description)
+        found["format"] = phrases.text_format(description)
+        found["written"] = phrases.written(description)
+    elif cue.type in ("integer", "decimal", "date", "datetime"):
+        found |= phrases.limits(description, dated=cue.type.startswith("date"))
+    said = {key: finding for key, finding in found.items() if finding}
+    reasons = {"type": cue.reason} | {key: f'it says "{finding.words}"' for key, finding in said.items()}
+    values = {key: finding.value for key, finding in said.items()}
+    if cue.type == "json":
+        values["shape"], values["parts"], reasons["shape"] = _shape(description)
+    return Inferred(type=cue.type, settled=cue.settled, reasons=reasons, description=description, **values)
+
+
+_MANY = re.compile(r"\b(lists?|liste|lista|array|each|every|all|per|one (entry|row|record)|table|rows|breakdown)\b")
+_PLURAL = re.compile(r"^(the )?(\w+ ){0,2}?\w+[^s\W]s\b(?!')")
+_ONE = re.compile(r"\b(split|broken|separated|divided|an? (\w+ )?(object|record)|structured|components|parts)\b")
+_FREE = re.compile(r"\b(json|key.value|mapping|dictionary|map of)\b")
+
+
+def _shape(description: str) -> tuple[Shape, dict[str, dict[str, str]], str]:
+    text = plain(description)
+    if fields := phrases.fields(description):
+        subject = text[: text.find(plain(fields.words))]
+        many = _MANY.search(text) or (_PLURAL.match(subject) and not _ONE.search(text))
+        parts = {name: {"description": words} for name, words in fields.value.items()}
+        return Shape.RECORDS if many else Shape.RECORD, parts, f'it names the fields "{fields.words}"'
+    if (_FREE.search(text) and not re.search(r"\b(list|array)\b", text)) or _ONE.search(text):
+        return Shape.FREE, {}, "it names no fields"
+    if not (_MANY.search(text) or _PLURAL.match(text)):
+        return Shape.FREE, {}, "it names no fields"
+    entry = phrases.entry(description)
+    cue = type_cue("", entry, nested=True)
+    return Shape.LIST, {"item": {"description": entry, "type": cue.type if cue.settled else "text"}}, "a plain list"

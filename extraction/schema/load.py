@@ -1,0 +1,138 @@
+"""A view as its author wrote it, checked as far as it can be without a model."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from ruamel.yaml import YAML
+
+from extraction.core.errors import ViewError
+from extraction.core.records import Json
+from extraction.documents.text import decode
+from extraction.schema.compile import compile_view
+from extraction.schema.draft import Draft
+from extraction.schema.pydantic_models import view_of_model
+from extraction.schema.source import MAX_CHARACTERS, Source, read_yaml
+from extraction.schema.spec import Misplaced, ViewSpec
+from extraction.schema.suggest import suggestion
+
+_EXAMPLE = 'Start with "columns:" and, indented under it, lines such as "total: The amount to pay".'
+_EXPECTED = {
+    "string_type": "should be text. If it holds a colon or brackets, put quotes around it",
+    "string_too_short": "should not be empty",
+    "too_short": "should not be empty",
+    "bool_parsing": "should be true or false",
+    "bool_type": "should be true or false",
+    "int_parsing": "should be a whole number",
+    "float_parsing": "should be a number, such as 0.95",
+    "list_type": "should be a list, such as [a, b]",
+    "dict_type": 'should hold indented "name: description" lines, with a space after each colon',
+    "model_type": 'should be text, or indented "key: value" lines',
+}
+
+
+def load_view(source: str | Path | Mapping[str, Any] | type[BaseModel]) -> Draft:
+    """Load a YAML file, a built-in view by name, a mapping or a pydantic model. Raises ViewError."""
+    if isinstance(source, type) and issubclass(source, BaseModel):
+        source = view_of_model(source)
+    if isinstance(source, Mapping):
+        return load_text(to_yaml(source), "view")
+    path = Path(source).expanduser()
+    return _load_file(path if _is_file(path) else _built_in(str(source)))
+
+
+def load_text(text: str, origin: str, folder: Path | None = None) -> Draft:
+    """Load YAML text. `origin` names it in errors; lookup files are relative to `folder`."""
+    data, source = read_yaml(text, origin)
+    if not isinstance(data, dict):
+        raise source.error_at(1, f"this is not a view. {_EXAMPLE}")
+    try:
+        spec = ViewSpec.model_validate(data)
+    except ValidationError as error:
+        raise _explained(error, source) from None
+    draft = Draft(spec.name or Path(origin).stem, text, spec, source, folder)
+    compile_view(draft, trial=True)
+    return draft
+
+
+def built_in_views() -> dict[str, Path]:
+    """The views that ship with the package, by file stem."""
+    package = Path(__file__).resolve().parents[1]
+    folder = package / "views" if (package / "views").is_dir() else package.parent / "views"
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def to_yaml(view: Mapping[str, Any]) -> str:
+    yaml, text = YAML(typ="rt", pure=True), io.StringIO()
+    yaml.width = 10_000
+    yaml.dump(_plain(view), text)
+    return text.getvalue()
+
+
+def _plain(value: Any) -> Json:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, Enum):
+        return _plain(value.value)
+    if isinstance(value, type):
+        return value.__name__.lower()
+    return value if value is None or isinstance(value, int | float) else str(value)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def _load_file(path: Path) -> Draft:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_CHARACTERS * 4 + 8)
+    except OSError as error:
+        raise ViewError(f"{path}: cannot read the view: {error.strerror}.") from None
+    if data.startswith((b"%PDF", b"PK\x03\x04", b"{\\rtf")):
+        raise ViewError(
+            f"{path}: this is a document, not a view. A view is a plain text file of YAML, and comes first."
+        )
+    return load_text(decode(data), str(path), path.resolve().parent)
+
+
+def _built_in(name: str) -> Path:
+    views = built_in_views()
+    if name.casefold() in views:
+        return views[name.casefold()]
+    for path in views.values():
+        data, _ = read_yaml(path.read_text(encoding="utf-8"), str(path))
+        if str(data.get("name")).casefold() == name.casefold():
+            return path
+    nearby = [str(path) for path in Path(name).parent.glob("*.y*ml")]
+    advice = suggestion(name, [*views, *nearby], "views at hand")
+    raise ViewError(f"{name}: there is no such view file, and no built-in view of that name. {advice}")
+
+
+def _explained(error: ValidationError, source: Source) -> ViewError:
+    fault = error.errors()[0]
+    # A union adds the name of the member that failed to the path.
+    place = tuple(step for step in fault["loc"] if not str(step).startswith(("dict[", "function-", "[key]")))
+    key = next((step for step in reversed(place) if isinstance(step, str)), "the view")
+    cause = fault.get("ctx", {}).get("error")
+    if isinstance(cause, ValidationError):
+        return source.error((*place, "items"), str(_explained(cause, source)).split(": ", 1)[1])
+    if cause:
+        return source.error((*place, cause.key) if isinstance(cause, Misplaced) else place, str(cause))
+    if fault["type"] == "missing":
+        return source.error(place, f'"{key}" is missing. {_EXAMPLE if place == ("columns",) else "Add it."}')
+    if fault["type"] == "literal_error":
+        options = fault["ctx"]["expected"].split("'")[1::2]
+        advice = suggestion(str(fault["input"]), options, "choices")
+        return source.error(place, f'"{fault["input"]}" is not a {key}. {advice}')
+    return source.error(place, f'"{key}" {_EXPECTED.get(fault["type"], fault["msg"].removeprefix("Input "))}.')

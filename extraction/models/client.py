@@ -27,6 +27,7 @@ from extraction.models.answers import NoAnswerError, find_answer
 from extraction.models.config import VARIABLE
 from extraction.models.dialect import Dialect
 from extraction.models.failures import CallError, Cause, cause_of, retry_after
+from extraction.models.llama import LlamaRequests
 from extraction.models.providers import Output
 from extraction.models.question import Fault, Question, Reply
 from extraction.models.settings import Endpoint
@@ -66,8 +67,10 @@ class Client:
         self.dialect = Dialect(endpoint.output)
         self.answered = False
         """A completion has come back, so the address, the key and the model's name are right."""
+        self.counts_tokens = False
         self._shape_obeyed = endpoint.embedded
         self._spent = spent
+        self._llama = LlamaRequests() if endpoint.embedded else None
         address, _, query = url.partition("?")
         variables = [name for value in endpoint.headers.values() for name in VARIABLE.findall(value)]
         self._secrets = [secret for secret in (key, *map(_variable, variables)) if secret]
@@ -146,7 +149,8 @@ class Client:
 
     async def _complete(self, *, exchange: _Exchange, **request: Any) -> ChatCompletion:
         """Stands between instructor and openai, to count what was spent and to hand on only the answer."""
-        completion = await self._send(_for_llama_cpp(request) if self.endpoint.embedded else request)
+        for outgoing in self._llama.requests(request) if self._llama else [request]:
+            completion = await self._send(outgoing)
         question, choice = exchange.question, completion.choices[0]
         message = choice.message
         call = getattr(message.tool_calls[0], "function", None) if message.tool_calls else None
@@ -156,7 +160,7 @@ class Client:
         exchange.usage = Usage(1, counted or prompt_tokens(question), written or estimate_tokens(text))
         exchange.wrote_json = "{" in text
         exchange.thought = "<think>" in text or _reasoned(completion)
-        self.answered = True
+        self.answered, self.counts_tokens = True, counted > 0
         self._spent(exchange.usage)
         if choice.finish_reason == "content_filter":
             raise _FaultError(Fault.FILTERED, "the endpoint's content filter withheld the reply")
@@ -253,19 +257,6 @@ def _messages(question: Question, dialect: Dialect) -> list[dict[str, str]]:
     turns.append(("user", question.prompt))
     # Half a surrogate pair cannot be encoded.
     return [{"role": role, "content": text.encode(errors="replace").decode()} for role, text in turns]
-
-
-def _for_llama_cpp(request: dict[str, Any]) -> dict[str, Any]:
-    """Puts the schema as an llguidance grammar, and keeps a document from ending its own turn.
-
-    The server's own grammar lets the model spend half its tokens on fences and indentation, and skips many patterns.
-    """
-    layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
-    schema = request["response_format"]["json_schema"]["schema"] | {"x-guidance": layout}
-    return {name: value for name, value in request.items() if name != "response_format"} | {
-        "messages": [turn | {"content": turn["content"].replace("<|", "< |")} for turn in request["messages"]],
-        "extra_body": {"grammar": f"%llguidance {{}}\nstart: %json {json.dumps(schema)}"},
-    }
 
 
 def _text(content: Json) -> str:

@@ -55,7 +55,7 @@ def _start(path: str, settings: dict[str, Any]) -> Any:
     params.ui = params.endpoint_slots = params.warmup = False
     params.n_ctx, params.n_parallel = settings["context"], 1
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
-    params.cache_ram_mib = 2048
+    params.cache_ram_mib = 1024  # about 5,000 tokens of the readers' fixed prefixes
     try:
         return xllamacpp.Server(params)
     except RuntimeError as error:

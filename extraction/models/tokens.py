@@ -5,14 +5,14 @@ import re
 from extraction.models.question import Question
 
 # Small models spend a token on each digit, sign and line break, and on most letters outside ASCII.
-_PIECE = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,3}| (?=\d)| {2,}|[^ ]")
+_PIECE = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,3}| (?=\d)| {2,}|([-_=.*])\1{1,7}|[^ ]")
 _PER_MESSAGE = 5
 
 
 def estimate_tokens(text: str) -> int:
     """About what the embedded model would count. Hosted models, with larger vocabularies, count fewer."""
     extra_bytes = len(text.encode(errors="replace")) - len(text)
-    return len(_PIECE.findall(text)) + extra_bytes // 2
+    return round(1.1 * len(_PIECE.findall(text))) + extra_bytes // 2
 
 
 def prompt_tokens(question: Question) -> int:
@@ -27,7 +27,7 @@ def was_truncated(question: Question, counted: int) -> bool:
     words = [word for text in _texts(question) for word in text.split()]
     fewest = min(1.25 * len(words), sum(len(word) + 1 for word in words) / 4) * 0.75
     fills_a_usual_context = any(abs(counted - 2**power) <= 2 for power in range(11, 18))
-    return counted < fewest or (fills_a_usual_context and prompt_tokens(question) > 1.1 * counted)
+    return counted < fewest or (fills_a_usual_context and prompt_tokens(question) > 1.2 * counted)
 
 
 def _texts(question: Question) -> list[str]:

@@ -19,7 +19,7 @@ from extraction.schema.infer import Inferred, infer
 from extraction.schema.keys import fingerprint
 from extraction.schema.kinds import fits, is_date
 from extraction.schema.source import Place
-from extraction.schema.spec import ColumnSpec
+from extraction.schema.spec import PLAIN_ENTRY, ColumnSpec
 from extraction.schema.view import Bound, Column, ColumnType, Mode, Shape
 
 _NUMBERS, _DATES = ("integer", "decimal"), ("date", "datetime")
@@ -99,8 +99,8 @@ class Builder:
             raise self._error(entry, "fields", 'has both "items" and "fields". Keep "items" for a list of records.')
         if {} in (spec.items, spec.fields):
             raise self._error(entry, "items", "has no fields. Name at least one.")
-        if isinstance(spec.items, ColumnSpec):
-            return Shape.LIST, {"item": spec.items}, "items"
+        if spec.items and PLAIN_ENTRY in spec.items:
+            return Shape.LIST, {"item": spec.items[PLAIN_ENTRY]}, "items"
         if spec.items:
             return Shape.RECORDS, spec.items, "items"
         if spec.fields:

@@ -92,7 +92,7 @@ def _decide(draft: Draft, builder: Builder, entry: Entry, answer: str | None, pi
 
 
 def _view(draft: Draft, builder: Builder) -> View:
-    spec = draft.spec
+    spec, about = draft.spec, draft.spec.about
     columns = tuple(_with_rules(draft, entry, builder.column(entry)) for entry in builder.entries)
     scope = _scope(builder.entries, columns)
     own_unique = [(name,) for name, column in spec.columns.items() if column.unique]
@@ -101,7 +101,7 @@ def _view(draft: Draft, builder: Builder) -> View:
         name=draft.name,
         columns=columns,
         rules=_rules(draft, ("rules",), spec.rules, scope),
-        about=spec.about and About(spec.about.description, tuple(spec.about.titles), tuple(spec.about.not_titles)),
+        about=About(about.description, tuple(about.titles), tuple(about.not_titles)) if about else None,
         locale=spec.locale and _locale(draft, spec.locale),
         max_attempts=spec.max_attempts,
         min_confidence=spec.min_confidence,

@@ -25,6 +25,8 @@ _FORMS = [
         ("boolean", r"\b(yes ?(or|/) ?no|true ?(or|/) ?false|y/n|ja ?(oder|/) ?nein|oui ?(ou|/) ?non|si ?(o|/) ?no)\b"),
         ("boolean", r"^(\w+ ){0,2}whether\b|^(true|yes|false|set|tick|ticked|check) (if|when|for)\b|^(if|ob|si|se) "),
         ("boolean", rf"^({_AUXILIARY})\b(?! (not )?(be|date)\b)|^(est-ce|y a-t-il|indi\w+ (if|si|se)|gibt an,? ob)\b"),
+        ("boolean", r"\bor not\??$|^(indicat\w+|shows|flags?|states|says|confirms?) (that|if|when)\b"),
+        ("boolean", r"^(contains|includes|mentions|requires|allows|applies|marked as|subject to)\b"),
         ("text", r"\b(in words|spelled out|spelt out|as (free )?text|verbatim|in worten|en (toutes )?lettres)\b"),
         ("json", r"^(an? |the )?(\w+ )?(list|array|table) (of|with|the|all|every)\b|^(each|every|all)\b(?!-)"),
         ("json", r"\b(one (entry|row|record|item|line|object) (per|for)|(split|broken|separated) (\w+ )?(into|by))\b"),
@@ -41,18 +43,26 @@ _FORMS = [
         ),
         ("datetime", r"\b(datum und uhrzeit|date et heure|fecha y hora|data e h?ora)\b"),
         ("date", r"^((by|until|since|from) )?(when|wann|quand|cuando|quando|wanneer)\b"),
+        ("datetime", r"^(created|updated|sent|received|\w+ed) at$"),
+        ("date", r"^(\w+ed on|(due|valid|pay|use|deliver|effective|paid|expires) (on|until|from)|best before)$"),
+        ("date", r"^((due|pay|use|deliver) by|\w+ (am|bis))$"),
         ("url", r"^([\w'-]+ ){0,3}(web ?(address|site|page)|home page|internet ?ad+resse?|sit\w+ (web|internet))\b"),
-        ("url", r"^(pagina web|adresse web)|^where\b.*\b(online|download|on the web)"),
+        ("url", r"^(pagina web|adresse web)|^(where|(the )?(address|page))\b.*\b(online|download|the web|portal)"),
+        ("url", r"\b(linkedin|github|facebook|instagram) (profile|page)$|\((an? )?(url|link)\)|https?://"),
         ("text", r"^(who|whom|whose|where|why|wer|wo|qui|quien|how(?! long))\b"),
     )
 ]
+_SPANS = "(calendar |business |working )?(days|weeks|months|years|minutes|seconds|tagen|monaten|jours|mois|dias|meses)"
+_MEASURES = (
+    "percent(age)?|prozent|eur|euros?|usd|gbp|chf|dollars|pounds|kg|g|mg|mmol|kilo[a-z]+|grams|tonnes|tons|lbs"
+    "|met(re|er)s|m2|m3|cm|mm|km|miles|feet|lit(re|er)s|ml|gallons|kwh?|mwh|hours|degrees|celsius|acres|hectares"
+)
 _UNITS = [
-    ("integer", re.compile(r"(\bin|\ben|\(|,) ?(calendar |business |working )?(days|weeks|months|years|minutes|seconds"
-                           r"|tagen|monaten|jours|mois|dias|meses)\b")),
-    ("decimal", re.compile(r"(\bin|\ben|\bas an?|\(|,) ?(us |square |cubic |metric )?([%$€£]|(percent(age)?|prozent|eur|euros?"
-                           r"|usd|gbp|chf|dollars|pounds|kg|g|mg|mmol|kilo\w+|grams|tonnes|tons|lbs|met(re|er)s|m2|m3|cm|mm|km"
-                           r"|miles|feet|lit(re|er)s|ml|gallons|kwh?|mwh|hours|degrees|celsius|acres|hectares)\b)")),
-]  # fmt: skip
+    ("integer", re.compile(rf"(\bin|\ben|\(|,) ?{_SPANS}\b")),
+    ("decimal", re.compile(rf"(\bin|\ben|\bas an?|\(|,) ?(us |square |cubic |metric )?([%$€£°]|({_MEASURES})\b)")),
+]
+_SENTENCE = re.compile(r"^(the|this) (?!\w+ (the|an?|we|you|that|which|who|it|to|on|in|at|by|for)\b)(\w+ ){1,2}"
+                       r"(includes|contains|has|is|was|were|are|requires|allows|covers|can|may|applies)\b")  # fmt: skip
 _LEAD = re.compile(
     r"^((please |extract |give |find |enter |on which |in which |what is |what's |what was |which |what |required:? "
     r"|optional:? |the |an? |our |its |their |this |any |l[ae]s? |l'|el |il |der |die |das |het )+)"
@@ -64,7 +74,7 @@ _PHRASE_END = re.compile(
 )
 _TRAILING = re.compile(
     r"\w{2,}[^e]ed|agreed|\w+ly|due|paid|sold|owing|payable|outstanding|given|shown|held|made|sent|spent|built|taken"
-    r"|withheld|left|remaining|available|already|now|still|only|today|\w+[^s]ing"
+    r"|withheld|left|remaining|available|overdue|late|responsible|already|now|still|only|today|\w+[^s]ing"
 )
 
 
@@ -82,14 +92,14 @@ def type_cue(name: str, description: str, nested: bool = False) -> Cue:
     said, named = _cue(description, nested), _name_cue(words, nested)
     if said and said.settled:
         return said
+    if said and named and said.type == named.type and plain(words) != plain(description):
+        return said._replace(settled=named.settled)
     if named and (named.settled or not said):
         return named._replace(reason=f"{named.reason}, in its name")
     return said or Cue("text", "no cue points to another type", settled=False)
 
 
 def _name_cue(words: str, nested: bool) -> Cue | None:
-    if match := re.search(r"(?i)^(\w+ed|due|valid) (at|on|until|from)$", words):
-        return Cue("datetime" if match[2] == "at" else "date", f'it says "{match[2]}"')
     return _cue(re.sub(r"(?i)^(num|n|nb) ", "number of ", words), nested)
 
 
@@ -104,13 +114,20 @@ def _cue(description: str, nested: bool) -> Cue | None:
     for type_name, pattern in _FORMS:
         if (match := pattern.search(text)) and not (nested and type_name == "json"):
             return _timed(Cue(type_name, f'it says "{match[0].strip()}"'), text)
-    head = _head(_LEAD.sub("", text), nested)
+    head = _head(re.sub(r"^(no\.?|#|nr\.?) of ", "number of ", _LEAD.sub("", text)), nested)
+    if _SENTENCE.match(text) and not (head and head.settled and head.type != "text"):
+        return Cue("boolean", "it is a statement that holds or not", settled=False)
     if not nested and (not head or head.type == "json" or not head.settled) and (fields := phrases.fields(description)):
         return Cue("json", f'it names the fields "{fields.words}"', settled=len(fields.value) > 2 or bool(head))
     if not head or not head.settled or head.reason.endswith(('"length"', '"term"')):
         for type_name, pattern in _UNITS:
             if match := pattern.search(text):
                 return Cue(type_name, f'it gives the unit "{match[0].strip("(, ")}"')
+        if len(span := phrases.limits(description, dated=False)) == 2:
+            whole = (
+                all(end.value.isdigit() and int(end.value) <= 10 for end in span.values()) and span["max"].value != "1"
+            )
+            return Cue("integer" if whole else "decimal", f'it says "{span["min"].words}"')
     if text.endswith("?") and not re.match(r"(wh|how|w[aei]|qu|cu|com)", text) and not (head and head.settled):
         return Cue("boolean", "it is a question to answer yes or no")
     return _timed(head, text) if head else None
@@ -131,11 +148,15 @@ def _head(text: str, nested: bool) -> Cue | None:
     if not words:
         return None
     last = words[-1]
+    if re.search(r"\b(allowed|permitted|included|required|attached|enclosed)$", text) and last not in ENGLISH | LIKELY:
+        return Cue("boolean", "it is a statement that holds or not", settled=False)
     if last in ("number", "no", "#", "num"):
         counted = re.match(r" of (?!the |this |an? |our |its )([\w-]+ ){0,3}?(\w+s|people|children|staff)\b", rest)
         return Cue("integer", "it counts things") if counted else Cue("text", "such a number is an identifier")
     if last == "%" or last in ENGLISH:
         return _noun(ENGLISH.get(last, "decimal"), last, rest)
+    if words[0] == "total" and last in LIKELY and LIKELY[last] != "integer":
+        return Cue("decimal", 'it is about a "total"')
     if last in LIKELY:
         return Cue(LIKELY[last], f'it is probably about "{last}"', settled=False)
     if singular := next((form for form in _singulars(last) if form in ENGLISH), None):
@@ -178,7 +199,7 @@ def _foreign(words: list[str], text: str) -> Cue | None:
 def _modifier(words: list[str], nested: bool) -> Cue | None:
     """A guess, where the last word is unknown: it may be a verb or an adjective after the true head."""
     for word in words[:-1]:
-        if word in ENGLISH and (ENGLISH[word] != "text" and not (nested and ENGLISH[word] == "json")):
+        if ENGLISH.get(word, "text") not in ("text", "json"):
             return Cue(ENGLISH[word], f'it mentions "{word}"', settled=word in ("total", "date", "amount"))
     if not nested and re.search(r"[^sui]s$", words[-1]):
         return Cue("json", f'"{words[-1]}" is plural', settled=False) if words[-1] != "details" else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -153,7 +153,8 @@ def _comparable(column: Column, values: pl.Expr) -> pl.Expr:
 
 def _moment(text: str) -> pl.Expr:
     moment = datetime.fromisoformat(text)
-    return pl.lit(moment.replace(tzinfo=None) - moment.utcoffset() if moment.tzinfo else moment, pl.Datetime("us"))  # type: ignore[operator]
+    moment = moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta())
+    return pl.lit(moment, pl.Datetime("us"))
 
 
 def _days(start: pl.Expr, end: pl.Expr) -> pl.Expr:

@@ -36,6 +36,8 @@ class Inferred(BaseModel, frozen=True):
 def infer(name: str, description: str, stated: tuple[tuple[str, ...], str] | None, nested: bool) -> Inferred:
     """`stated` holds the types that the column's other keys allow, and why."""
     cue = type_cue(name, description, nested)
+    if nested and cue.type == "json" and not stated:
+        cue = Cue("text", 'a field holds one value unless it has a "type" or "items"')
     if stated:
         types, reason = stated
         cue = Cue(cue.type, cue.reason) if cue.type in types and len(types) > 1 else Cue(types[0], reason)
@@ -77,4 +79,5 @@ def _shape(description: str) -> tuple[Shape, dict[str, dict[str, str]], str]:
         return Shape.FREE, {}, "it names no fields"
     entry = phrases.entry(description)
     cue = type_cue("", entry, nested=True)
-    return Shape.LIST, {"item": {"description": entry, "type": cue.type if cue.settled else "text"}}, "a plain list"
+    type_name = cue.type if cue.settled and cue.type not in ("json", "boolean") else "text"
+    return Shape.LIST, {"item": {"description": entry, "type": type_name}}, "it describes a plain list"

@@ -10,7 +10,10 @@ _ENGLISH = {
         recipient party carrier insurer bank agency department role position occupation place location venue port
         origin destination diagnosis plate registration symbol ticker text wording label heading surname initials
         instruction material manufacturer product court judge institution school university issuer holder contact
-        incoterm frequency message explanation overview digits account format answer outcome signature string key""",
+        incoterm frequency message explanation overview digits account format answer outcome signature string key
+        centre center office branch plan scheme group band bracket tier basis option rule policy source channel route
+        zone team project agent broker provider carrier merchant shop store business entity applicant borrower lender
+        guarantor beneficiary payee payer consignee shipper witness inspector auditor approver specification""",
     "integer": "count headcount year age rank tally integer mileage odometer attendance occupancy",
     "decimal": """amount total subtotal sum price cost fee charge tax vat gst rate percentage percent ratio rent salary
         wage pay balance deposit discount premium deductible excess interest principal revenue income profit loss
@@ -18,7 +21,10 @@ _ENGLISH = {
         allowance dividend turnover margin weight mass height width depth length area volume distance temperature
         speed pressure density concentration latitude longitude consumption usage quantity qty net gross average mean
         gpa bmi yield duty levy toll copay contribution donation valuation worth money funding compensation price
-        proceeds spend sales assets liabilities equity ebitda apr postage diameter thickness voltage factor decimal""",
+        proceeds spend sales assets liabilities equity ebitda apr postage diameter thickness voltage factor decimal
+        cash capital debt loan mortgage retainer stipend pension royalty subsidy tuition remuneration reimbursement
+        payout overtime depreciation amortisation amortization markup arrears damages savings ph humidity altitude
+        elevation radius wattage efficiency probability proportion tolerance emissions tonnage acreage footage""",
     "date": "date day deadline birthday birthdate dob expiry expiration anniversary maturity",
     "datetime": "timestamp datetime moment eta etd",
     "url": "url uri link hyperlink website homepage webpage permalink weblink",
@@ -28,9 +34,10 @@ _ENGLISH = {
 _LIKELY = {
     "decimal": "value payment limit cap score rating reading level share size capacity hours dose credit debit change "
     "coverage shipping stake power energy index",
-    "integer": "floor days months weeks years minutes nights pages units pieces seats points",
+    "integer": """floor days months weeks years minutes nights pages units pieces seats points pallets cartons boxes
+        packages parcels bedrooms bathrooms rooms copies votes visits doses refills licences licenses""",
     "text": "period duration grade result item service site page",
-    "date": "start end",
+    "date": "start end commencement renewal termination completion",
     "datetime": "time arrival departure",
 }
 # Languages that put the head noun first.
@@ -49,11 +56,11 @@ _ROMANCE = {
 }
 # Languages that put the head noun at the end of a compound.
 _ENDINGS = {
-    "text": """nummer name naam namn navn adresse anschrift adres wahrung bezeichnung beschreibung omschrijving kennzeichen
-        leitzahl zeichen bedingungen grund""",
+    "text": """nummer name naam namn navn adresse anschrift adres wahrung bezeichnung beschreibung omschrijving
+        kennzeichen leitzahl zeichen bedingungen grund""",
     "integer": "anzahl aantal antal stuckzahl jahr jaar",
-    "decimal": """betrag bedrag belopp belob summe preis prijs pris kosten steuer steuersatz zinssatz gebuhr miete gehalt
-        gewicht flache rabatt menge kaution btw mwst moms totaal""",
+    "decimal": """betrag bedrag belopp belob summe preis prijs pris kosten steuer steuersatz zinssatz gebuhr miete
+        gehalt gewicht flache rabatt menge kaution btw mwst moms totaal""",
     "date": "datum dato stichtag geburtstag",
     "datetime": "zeitpunkt zeitstempel tijdstip",
     "url": "webseite internetseite",

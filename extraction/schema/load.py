@@ -18,7 +18,7 @@ from extraction.schema.compile import compile_view
 from extraction.schema.draft import Draft
 from extraction.schema.pydantic_models import view_of_model
 from extraction.schema.source import MAX_CHARACTERS, Source, read_yaml
-from extraction.schema.spec import Misplaced, ViewSpec
+from extraction.schema.spec import PLAIN_ENTRY, Misplaced, ViewSpec
 from extraction.schema.suggest import suggestion
 
 _EXAMPLE = 'Start with "columns:" and, indented under it, lines such as "total: The amount to pay".'
@@ -121,12 +121,9 @@ def _built_in(name: str) -> Path:
 
 def _explained(error: ValidationError, source: Source) -> ViewError:
     fault = error.errors()[0]
-    # A union adds the name of the member that failed to the path.
-    place = tuple(step for step in fault["loc"] if not str(step).startswith(("dict[", "function-", "[key]")))
+    place = tuple(step for step in fault["loc"] if step not in ("[key]", PLAIN_ENTRY))
     key = next((step for step in reversed(place) if isinstance(step, str)), "the view")
     cause = fault.get("ctx", {}).get("error")
-    if isinstance(cause, ValidationError):
-        return source.error((*place, "items"), str(_explained(cause, source)).split(": ", 1)[1])
     if cause:
         return source.error((*place, cause.key) if isinstance(cause, Misplaced) else place, str(cause))
     if fault["type"] == "missing":

@@ -140,13 +140,13 @@ _AND = r"(?:and|und|et|y|e|en|&)"
 def fields(text: str) -> Said | None:
     """The fields that a description lists, by name: "each line with its quantity and amount"."""
     opener = r"(?::|\(|\{|\b(?:with|into|including|giving|showing|having|containing|as|mit|avec|con|met)\b| [–—-] )"
-    for match in re.finditer(rf"(?i){opener}(?= *([^.;:(){{}}]+))", text):
-        listed = re.sub(r"(?i),? (for|of|per|on) (each|every)\b.*| per \w+$", "", match[1]).strip()
+    for listing in re.finditer(rf"(?i){opener}(?= *([^.;:(){{}}]+))", text):
+        listed = re.sub(r"(?i),? (for|of|per|on) (each|every)\b.*| per \w+$", "", listing[1]).strip()
         names = [_field_name(part) for part in re.split(rf"(?i),? {_AND} |,", listed) if not required(part.strip())]
         if (
             len(names) > 1
             and all(0 < len(name.split()) <= 4 for name in names)
-            and not _search(_EXAMPLES, match[0] + listed)
+            and not _search(_EXAMPLES, listing[0] + listed)
         ):
             return Said({re.sub(r"\W+", "_", name.lower()).strip("_") or name: name for name in names}, listed)
     if match := _search(r"^(?:the )?([\w ,]+ and [\w ]+?) (?:of|for) (?:each|every)\b", text):

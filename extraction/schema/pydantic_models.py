@@ -86,7 +86,7 @@ def _column(schema: Json, definitions: Json, within: tuple[str, ...]) -> dict[st
         column["choices"] = choices
     for word, (key, sign) in _LIMITS.items():
         if word in schema:
-            column[key] = f"{sign}{schema[word]}"
+            column[key] = f"{sign}{schema[word]}".removesuffix(".0")
     if entry := schema.get("items") and _column(schema["items"], definitions, within):
         column["items"] = entry.get("fields", entry)
     elif "properties" in schema:

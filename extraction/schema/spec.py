@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from typing import Annotated, Any, Literal
 
@@ -11,6 +12,9 @@ from extraction.core.records import Json, Level
 from extraction.schema.suggest import suggestion
 
 TypeName = Literal["text", "integer", "decimal", "boolean", "url", "json", "datetime", "date"]
+
+PLAIN_ENTRY = "<item>"
+"""Stands as the only field of a list of plain values."""
 
 _TYPE_WORDS = {
     "text": "text string str",
@@ -77,9 +81,14 @@ def _named(value: Any) -> Any:
     return columns
 
 
+def _or_written_as(form: Any) -> BeforeValidator:
+    """Widens what the JSON Schema allows to the short forms that loading accepts."""
+    return BeforeValidator(lambda value: value, json_schema_input_type=form)
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
-Limit = Annotated[Text, BeforeValidator(lambda value: value, json_schema_input_type=float | str)]
+Limit = Annotated[Text, _or_written_as(float | str)]
 Keyword = BeforeValidator(_keyword)
 
 
@@ -158,7 +167,7 @@ class ColumnSpec(Spec):
     """Where the value stands when it has no label."""
     xml: Texts = []
     """Paths to the value in embedded XML."""
-    items: Annotated[dict[Text, ColumnSpec] | ColumnSpec | None, Field(union_mode="left_to_right")] = None
+    items: dict[Text, ColumnSpec] | None = None
     """Makes a list: of records, given their fields, or of plain values, given a description or a type."""
     fields: dict[Text, ColumnSpec] | None = None
     """Makes one record with these fields."""
@@ -183,8 +192,8 @@ def _parts(key: str, value: Any) -> Any:
         keys = {fold(name): item for name, item in value.items()}
         typed = isinstance(keys.get("type"), str) and fold(keys["type"]) in TYPE_NAMES
         if keys.keys() <= ColumnSpec.model_fields.keys() and (typed or isinstance(keys.get("choices"), list)):
-            return ColumnSpec.model_validate(value)
-    return value
+            return {PLAIN_ENTRY: value}
+    return {PLAIN_ENTRY: value} if key == "items" and isinstance(value, str) else value
 
 
 class AboutSpec(Spec):
@@ -224,9 +233,7 @@ class ViewSpec(Spec):
 
     name: Text | None = None
     """Names the view in a workspace. The file's name is used if there is none."""
-    about: Annotated[AboutSpec | None, BeforeValidator(lambda value: value, json_schema_input_type=AboutSpec | str)] = (
-        None
-    )
+    about: Annotated[AboutSpec | None, _or_written_as(AboutSpec | str)] = None
     """A file that is something else goes to review."""
     locale: Text | None = None
     """Such as de_DE: settles 03/04/26 and 1.234 where the page does not."""
@@ -254,5 +261,11 @@ def view_json_schema() -> Json:
     """The JSON Schema of a view file, with which editors complete and check one."""
     schema = ViewSpec.model_json_schema()
     definitions = schema["$defs"]
-    definitions["ColumnSpec"] = {"anyOf": [{"type": ["string", "null"]}, definitions["ColumnSpec"]]}
+    long_form = definitions["ColumnSpec"]
+    long_form["properties"]["items"]["anyOf"].append({"$ref": "#/$defs/ColumnSpec"})
+    definitions["ColumnSpec"] = {"anyOf": [{"type": ["string", "null"]}, long_form]}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+if __name__ == "__main__":
+    print(json.dumps(view_json_schema(), indent=2))

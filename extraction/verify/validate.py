@@ -40,7 +40,8 @@ class _Threw(Exception):
     """A check raised instead of answering."""
 
 
-_THROWN = (_Threw, pl.exceptions.PolarsError, pl.exceptions.PanicException)
+_THROWN = (_Threw, pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError, OverflowError)
+"""The last two come from dates that polars can hold and Python cannot."""
 
 
 def validate(view: View, rows: Rows) -> list[list[Failure]]:

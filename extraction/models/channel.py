@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import itertools
 import os
 import random
 import time
@@ -49,22 +48,22 @@ class Channel:
     async def ask(self, question: Question, check: Callable[[], None]) -> Reply:
         """`check` raises if the run has stopped; it is called before each request."""
         size = prompt_tokens(question) if self._budget.limit is not None else 0
-        failed_at, tries = time.monotonic(), 0
-        for attempt in itertools.count():
+        failed_at, tries, failures = time.monotonic(), 0, 0
+        while True:
             try:
                 async with self._throttle.slot(), self._budget.hold(size, question.max_tokens):
                     check()
                     return await self._request(question)
             except CallError as error:
-                others_pass = self._last_good > failed_at and (attempt > 0 or error.cause is Cause.REJECTED)
+                failures += 1
+                others_pass = failures > 1 and self._last_good > failed_at
                 # An endpoint that is busy but serving is worth waiting for.
-                tries = 1 if error.cause is Cause.BUSY and others_pass and attempt < 50 else tries + 1
+                tries = 1 if error.cause is Cause.BUSY and others_pass and failures < 50 else tries + 1
                 wait = self._wait(error, tries, others_pass)
                 if error.cause is Cause.BUSY or error.retry_after is not None:
                     self._throttle.push_back(wait)
                 failed_at = time.monotonic()
                 await asyncio.sleep(wait)
-        raise AssertionError
 
     async def _request(self, question: Question) -> Reply:
         self._opening = self._opening or asyncio.create_task(self._open())
@@ -110,14 +109,15 @@ class Channel:
 
     async def _open(self) -> Client:
         url, key = self.endpoint.base_url, self._key()
+        starting = None
         if url is None:
             from extraction.models.embedded import EmbeddedServer
 
             self._server = EmbeddedServer(self.endpoint, self._on_progress)
-            url, key = await asyncio.wrap_future(self._server.start()), self._server.key
-        from extraction.models.client import Client
+            starting, key = asyncio.wrap_future(self._server.start()), self._server.key
+        from extraction.models.client import Client  # takes seconds, in which the model loads
 
-        self.client = Client(self.endpoint, url, key, self._spend)
+        self.client = Client(self.endpoint, await starting if starting else str(url), key, self._spend)
         return self.client
 
     def _spend(self, usage: Usage) -> None:
@@ -125,6 +125,9 @@ class Channel:
         self._budget.spent += usage.prompt_tokens + usage.completion_tokens
 
     async def close(self) -> None:
+        if self._opening:
+            self._opening.cancel()
+            await asyncio.gather(self._opening, return_exceptions=True)
         if self._server:
             self._server.stop()
         if self.client:

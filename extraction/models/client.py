@@ -9,7 +9,7 @@ import os
 import re
 import ssl
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -50,7 +50,7 @@ class _Exchange:
     """What is seen of a completion on its way from openai to instructor."""
 
     question: Question
-    usage: Usage = Usage()
+    usage: Usage = field(default_factory=Usage)
     thought: bool = False
     wrote_json: bool = False
 

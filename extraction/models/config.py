@@ -33,9 +33,9 @@ class Section(BaseModel):
     base_url: str | None = None
     key_variable: str | None = None
     headers: dict[str, str] = {}
-    context_tokens: int | None = Field(None, ge=512)
-    concurrency: int | None = Field(None, ge=1)
-    timeout: float | None = Field(None, gt=0)
+    context_tokens: int | None = Field(default=None, ge=512)
+    concurrency: int | None = Field(default=None, ge=1)
+    timeout: float | None = Field(default=None, gt=0)
     output: Output | None = None
     prices: Prices | None = None
     body: dict[str, JsonValue] = {}

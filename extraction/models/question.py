@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TypeAlias
 
@@ -63,7 +63,7 @@ class Fault(StrEnum):
 class Reply:
     data: dict[str, Json] | None
     """The answer, validated against the question's shape and keyed by alias; None where there is a fault."""
-    usage: Usage = Usage()
+    usage: Usage = field(default_factory=Usage)
     fault: Fault | None = None
     detail: str = ""
 

@@ -47,12 +47,13 @@ def _end_with_parent() -> None:
 
 
 def _start(path: str, settings: dict[str, Any]) -> Any:
-    import xllamacpp
+    import xllamacpp  # type: ignore[import-untyped]
 
     params = xllamacpp.CommonParams()
     params.model.path = path
     params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [settings["key"]]
     params.ui = params.endpoint_slots = params.warmup = False
+    params.force_pure_content_parser = True  # the reply is JSON from its first token, whatever the template expects
     params.n_ctx, params.n_parallel = settings["context"], 1
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
     params.cache_ram_mib = 1024  # about 5,000 tokens of the readers' fixed prefixes
@@ -63,7 +64,3 @@ def _start(path: str, settings: dict[str, Any]) -> Any:
             f"{path}: llama.cpp cannot load this model ({error}). Check that it is a whole GGUF file "
             "and that there is memory for it; if it is in the cache, delete it to fetch it again."
         ) from error
-
-
-if __name__ == "__main__":
-    main()

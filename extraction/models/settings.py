@@ -70,41 +70,42 @@ def resolve_models(
     model: str | None, base_url: str | None, checker_model: str | None, config: Path | None = None
 ) -> tuple[Endpoint | None, Endpoint | None]:
     """The extractor and the checker. Flags win over the config file."""
+    if any(name is not None and not name.strip() for name in (model, checker_model)):
+        raise UsageError("A model's name is empty. Give one, or leave the option out.")
     path = config or os.environ.get("METAVIEWS_CONFIG")
-    saved = read_config(Path(path).expanduser()) if path else Config()
+    saved = read_config(Path(path).expanduser()) if path and model != "none" else Config()
     first = _overridden(saved.extractor, model, base_url)
     second = _overridden(saved.checker, checker_model, None)
     if _is_remote(second.model) and not second.base_url and _shares_server(first, second):
-        second = second.model_copy(
-            update=_connection(first) | second.model_dump(include=_CONNECTION, exclude_unset=True)
-        )
+        second = second.model_copy(update=_connection(first) | _connection(second))
     elif first.base_url and first.model is None:
         raise UsageError("A base URL needs the name of a model on that server: add --model NAME.")
-    return _endpoint(first.model or "embedded", first), _endpoint(second.model or "none", second)
-
-
-_CONNECTION = {"base_url", "key_variable", "headers"}
+    extractor, checker = _endpoint(first.model or "embedded", first), _endpoint(second.model or "none", second)
+    if extractor and checker and extractor.name == checker.name and extractor.destination != checker.destination:
+        raise UsageError(
+            f'Both models are named "{checker.name}". Choose another checker: a model cannot check itself.'
+        )
+    return extractor, checker
 
 
 def _connection(section: Section) -> dict[str, Json]:
-    return section.model_dump(include=_CONNECTION)
+    return {name: value for name in ("base_url", "key_variable", "headers") if (value := getattr(section, name))}
 
 
 def _overridden(saved: Section, model: str | None, base_url: str | None) -> Section:
     """Saved keys and headers hold only for the saved server, and the other settings only for the saved model."""
-    if model is not None and not model.strip():
-        raise UsageError("The model's name is empty. Give one, or leave the option out to use the embedded model.")
-    if base_url and base_url.rstrip("/") != (saved.base_url or "").rstrip("/"):
-        saved = Section(**saved.model_dump(exclude=_CONNECTION, exclude_unset=True), base_url=base_url)
-    if model is None or model == saved.model:
-        return saved
-    if saved.model is None and _is_remote(model) and not _provider_name(model):
-        return saved.model_copy(update={"model": model})
-    if _is_remote(model) and _provider_name(model) == _provider_name(saved.model):
-        return Section.model_construct(model=model, **saved.model_dump(include=_CONNECTION, exclude_unset=True))
-    if saved.model is None and not saved.base_url and not _is_remote(model):
-        return saved.model_copy(update={"model": model})
-    return Section(model=model, base_url=base_url)
+    names_a_server = saved.base_url or _provider_name(saved.model)
+    if base_url:
+        moved = base_url.rstrip("/") != (saved.base_url or "").rstrip("/")
+    elif model and model != saved.model:
+        moved = not _is_remote(model) or (bool(saved.model) and _provider_name(model) != _provider_name(saved.model))
+    else:
+        moved = False
+    other_model = model and saved.model and model != saved.model
+    kept = Section().model_copy(update=_connection(saved)) if other_model else saved
+    if moved and (names_a_server or other_model):
+        kept = kept.model_copy(update={"base_url": None, "key_variable": None, "headers": {}})
+    return kept.model_copy(update={"model": model or saved.model, "base_url": base_url or kept.base_url})
 
 
 def _shares_server(extractor: Section, checker: Section) -> bool:

@@ -76,7 +76,7 @@ def _prepare(checkpoint: Checkpoint, target: Path, on_progress: OnProgress) -> N
 
 def download(checkpoint: Checkpoint, name: str, folder: Path, on_progress: OnProgress) -> None:
     from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+    from tqdm import tqdm  # type: ignore[import-untyped]
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **options: Any) -> None:

@@ -1,1 +1,5 @@
 """The metaviews command."""
+
+from extraction.cli.app import main
+
+__all__ = ["main"]

@@ -1,0 +1,96 @@
+"""The public names."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pydantic import BaseModel
+
+from extraction.core.errors import MetaviewsError
+from extraction.grid.export import check_target
+from extraction.grid.grid import Grid
+from extraction.store import views
+from extraction.store.database import DEFAULT_FOLDER, Store
+from extraction.store.listing import Selection
+
+__all__ = ["Grid", "MetaviewsError", "Workspace", "run"]
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+
+class Workspace:
+    """The folder that keeps documents, rows and their history: `.metaviews` unless another is named."""
+
+    def __init__(self, path: StrPath | None = None) -> None:
+        self.path = Path(path or DEFAULT_FOLDER).expanduser().resolve()
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.path)!r})"
+
+    def grid(self, name: str, *, batch: str | None = None) -> Grid:
+        """The rows of the view with this name, or those of one batch. No model is needed."""
+        with Store(self.path) as store:
+            return Grid(self.path, views.spelled(store, name), Selection(batch=batch))
+
+
+def run(
+    view: StrPath | Mapping[str, Any] | type[BaseModel],
+    *paths: StrPath | Iterable[StrPath],
+    out: StrPath | None = None,
+    workspace: StrPath | None = None,
+    model: str | None = None,
+    base_url: str | None = None,
+    checker_model: str | None = None,
+    config: StrPath | None = None,
+    concurrency: int | None = None,
+    max_attempts: int | None = None,
+    budget_tokens: int | None = None,
+    batch: str | None = None,
+    password: str | Sequence[str] = (),
+    strict: bool = False,
+    quiet: bool = False,
+) -> Grid:
+    """Run a view over files, folders, globs or URLs, and return the grid of their rows.
+
+    The keywords are the flags of `metaviews run`. A run that stops early raises MetaviewsError, with its work kept
+    and `out` written; a spent budget only warns. With `strict` it raises too, as do rows that failed or await review.
+    """
+    from extraction.cli.progress import showing_progress
+    from extraction.core.records import Status
+    from extraction.models.throttle import BudgetError
+    from extraction.operations import sources
+    from extraction.operations.run import InterruptError, run_view
+    from extraction.operations.session import Options
+    from extraction.schema.load import load_view
+
+    draft = load_view(Path(view) if isinstance(view, os.PathLike) else view)
+    names = sources.check(p for given in paths for p in ([given] if isinstance(given, str | os.PathLike) else given))
+    target = check_target(out) if out else None
+    options = Options(
+        *(model, base_url, checker_model, Path(config) if config else None, concurrency, max_attempts, budget_tokens),
+        batch=batch,
+        passwords=(password,) if isinstance(password, str) else tuple(password),
+    )
+    options.endpoints()
+    with Store(workspace, create=True) as store, showing_progress(quiet) as progress:
+        inputs = sources.gather(store, names, skip=[Path(draft.places.origin), *filter(None, [target])])
+        report = run_view(store, draft, inputs, options, progress=progress)
+    grid = Grid(store.root, draft.name, Selection(report.intake.row_ids))
+    if target:
+        grid.export(target)
+    if isinstance(report.stopped, InterruptError):
+        raise KeyboardInterrupt
+    if report.stopped and (strict or not isinstance(report.stopped, BudgetError)):
+        raise report.stopped
+    for line in [*report.intake.warnings(), *filter(None, [report.stopped])]:
+        warnings.warn(str(line), stacklevel=2)
+    if strict and report.counts.keys() & {Status.REVIEW, Status.FAILED}:
+        raise MetaviewsError(f"Some rows have failed or await review: {grid!r}. Open them with Workspace().grid(name).")
+    return grid

@@ -1,0 +1,79 @@
+"""Documents by content hash: from the workspace's cache, or else from the parser's processes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack
+from typing import Self
+
+from extraction.core.errors import DocumentError
+from extraction.documents import codec
+from extraction.documents.document import Document
+from extraction.documents.parse import PARSER_VERSION
+from extraction.documents.pool import ParserPool
+from extraction.store import content
+from extraction.store.database import Store
+
+_AHEAD_BYTES = 64 * 2**20
+
+
+class Documents:
+    """Use it from one thread. No process is started until a document has to be parsed."""
+
+    def __init__(self, store: Store, passwords: Sequence[str] = ()) -> None:
+        self._store, self._passwords = store, passwords
+        self._stack = ExitStack()
+        self._pool = self._stack.enter_context(ParserPool(passwords))
+        self._started: dict[str, tuple[Future[Document], int]] = {}
+        self._wanted: dict[str, None] = {}
+        self._failures: dict[str, DocumentError] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def expect(self, digests: Iterable[str]) -> None:
+        """These will be asked for soon, in this order."""
+        self._wanted |= {d: None for d in digests if not content.is_parsed(self._store, d, PARSER_VERSION)}
+        self._feed()
+
+    def get(self, digest: str) -> Document:
+        """Raises DocumentError."""
+        self._wanted.pop(digest, None)
+        if digest not in self._started and digest not in self._failures:
+            if cached := content.parsed(self._store, digest, PARSER_VERSION):
+                document = codec.load(cached)
+                if not (document.gaps and self._passwords):  # a password may open what was missed before
+                    return document
+            self._start(digest)
+        if digest in self._failures:
+            raise self._failures[digest]
+        try:
+            document = self._started[digest][0].result()
+        except DocumentError as error:
+            self._failures[digest] = DocumentError(str(error), error.code)
+            raise
+        finally:
+            del self._started[digest]
+        self._feed()
+        content.keep_parsed(self._store, digest, PARSER_VERSION, codec.dump(document))
+        return document
+
+    def _feed(self) -> None:
+        """Keep the parsers busy without holding many large files in memory."""
+        while self._wanted and sum(size for _, size in self._started.values()) < _AHEAD_BYTES:
+            digest = next(iter(self._wanted))
+            del self._wanted[digest]
+            if digest not in self._started and digest not in self._failures:
+                self._start(digest)
+
+    def _start(self, digest: str) -> None:
+        try:
+            data = content.get(self._store, digest)
+        except DocumentError as error:
+            self._failures[digest] = error
+        else:
+            self._started[digest] = (self._pool.submit(data), len(data))

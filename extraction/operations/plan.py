@@ -1,0 +1,116 @@
+"""Which rows need work, and in which steps.
+
+A step is a batch that is settled together, knowing the lessons of all steps up to its horizon and no others. Steps
+follow the order of the files and are saved before the work, so neither timing nor a crash changes what a row knew.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from extraction.core.records import Status
+from extraction.store import rows
+from extraction.store.database import Store, to_json
+from extraction.store.rows import Head
+from extraction.store.views import Edition
+
+_FIRST_SIZES = (4, 4, 8, 16)
+"""Small at first, so that layouts are learned early."""
+_FULL_SIZE = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """How a row was worked on, beside its view's edition and its content."""
+
+    engine: str
+    effort: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    depth: int
+    """How many full steps are in flight at once. With 1, a step is one document, and teaches the next."""
+
+    @classmethod
+    def of(cls, small_model: bool, concurrency: int) -> Pace:
+        return cls(1 if small_model else 2 + math.ceil(concurrency / _FULL_SIZE))
+
+    def steps(self) -> Iterator[tuple[int, int]]:
+        """Each step's size, and how many steps back its horizon lies."""
+        if self.depth == 1:
+            return itertools.repeat((1, 1))
+        return itertools.chain(((size, 2) for size in _FIRST_SIZES), itertools.repeat((_FULL_SIZE, self.depth)))
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    number: int
+    horizon: int
+    row_ids: list[int]
+
+
+def needing_work(store: Store, edition: Edition, row_ids: Sequence[int], stamp: Stamp) -> list[int]:
+    """Those of these rows that a run could change. A duplicate stands for its original."""
+    wanted: dict[int, None] = {}
+    for row_id in row_ids:
+        head = rows.head(store, row_id)
+        if head and head.duplicate_of:
+            head = rows.head(store, head.duplicate_of)
+        if head and head.hash and _needs_work(head, edition, stamp):
+            wanted[head.id] = None
+    return list(wanted)
+
+
+def _needs_work(head: Head, edition: Edition, stamp: Stamp) -> bool:
+    if head.status in (Status.PENDING, Status.FAILED) or (head.edition_id, head.engine) != (edition.id, stamp.engine):
+        return True
+    return head.unsettled and head.status != Status.REJECTED and head.effort != stamp.effort
+
+
+def outdated(store: Store, edition: Edition) -> list[int]:
+    """Rows that were finished under another edition of the view, or that were set back when it changed."""
+    found = store.query(
+        """SELECT r.id FROM rows r JOIN files f ON f.id = r.file_id
+           WHERE view_id = ? AND effort IS NOT NULL AND (edition_id != ? OR status = 'pending') AND status != 'failed'
+           ORDER BY f.path""",
+        edition.view_id,
+        edition.id,
+    )
+    return [row_id for (row_id,) in found]
+
+
+def plan(store: Store, edition: Edition, row_ids: Sequence[int], pace: Pace) -> list[Step]:
+    """Queue these rows. Those that an interrupted run had queued keep their steps."""
+    name, wanted = f"{edition.id}/{pace.depth}", to_json(list(row_ids))
+    with store.transaction():
+        store.query("DELETE FROM queue WHERE view_id = ? AND pace != ?", edition.view_id, name)
+        queued = {row_id for (row_id,) in store.query("SELECT row_id FROM queue WHERE view_id = ?", edition.view_id)}
+        last = max(
+            store.one(f"SELECT max(step) FROM {table} WHERE view_id = ?", edition.view_id) or 0
+            for table in ("queue", "lessons")
+        )
+        fresh = (row_id for row_id in row_ids if row_id not in queued)
+        for number, (size, lag) in enumerate(pace.steps(), last + 1):
+            if not (batch := list(itertools.islice(fresh, size))):
+                break
+            for row_id in batch:
+                horizon = max(number - lag, last)
+                store.query("INSERT INTO queue VALUES (?, ?, ?, ?, ?)", row_id, edition.view_id, name, number, horizon)
+        found = store.query(
+            "SELECT step, horizon, row_id FROM json_each(?) w JOIN queue ON row_id = w.value ORDER BY step, w.key",
+            wanted,
+        )
+    groups = itertools.groupby(found, key=lambda entry: entry[:2])
+    return [Step(number, horizon, [row_id for *_, row_id in group]) for (number, horizon), group in groups]
+
+
+def mark(store: Store, row_id: int, stamp: Stamp, finished: bool) -> None:
+    """Record that a row was worked on. One that is not finished keeps its step."""
+    effort = stamp.effort if finished else None
+    store.query("UPDATE rows SET engine = ?, effort = ? WHERE id = ?", stamp.engine, effort, row_id)
+    if finished:
+        store.query("DELETE FROM queue WHERE row_id = ?", row_id)

@@ -1,0 +1,191 @@
+"""Run a view over some documents."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import astuple, dataclass, field, replace
+from decimal import Decimal
+from functools import partial
+from typing import TypeAlias
+
+from filelock import FileLock, Timeout
+
+from extraction.core.errors import MetaviewsError, WorkspaceError
+from extraction.core.records import Status, Usage
+from extraction.documents.parse import PARSER_VERSION
+from extraction.loop.settle import LOOP_VERSION
+from extraction.models.throttle import BudgetError
+from extraction.operations import plan
+from extraction.operations.driver import Driver
+from extraction.operations.intake import Intake, take_in
+from extraction.operations.parsing import Documents
+from extraction.operations.plan import Pace, Stamp
+from extraction.operations.progress import Progress
+from extraction.operations.session import Options, Session, compile_pinned, local_user, open_session
+from extraction.operations.settler import Settler, Threads
+from extraction.operations.sources import Inputs
+from extraction.schema.draft import Draft
+from extraction.store import listing, log, views
+from extraction.store.database import Store, now, to_json
+from extraction.store.listing import Selection
+from extraction.store.log import EventKind
+from extraction.store.rows import Cause
+from extraction.store.views import Edition
+
+MakeSettler: TypeAlias = Callable[[Session, Pace], Settler]
+
+
+class InterruptError(MetaviewsError):
+    """The user pressed Ctrl-C."""
+
+
+@dataclass
+class Report:
+    edition: Edition
+    intake: Intake
+    counts: dict[Status, int] = field(default_factory=dict)
+    worked: int = 0
+    """Rows that were read or judged; the others were up to date."""
+    repaired: int = 0
+    """Cells verified with another value than their first reading."""
+    rejudged: int = 0
+    """Rows of other files, judged again without a model because the view has changed."""
+    usage: Usage = field(default_factory=Usage)
+    cost: Decimal | None = None
+    seconds: float = 0.0
+    stopped: MetaviewsError | None = None
+    """Why the run did not finish: an outage, a BudgetError or an InterruptError."""
+
+
+def on_threads(session: Session, pace: Pace) -> Settler:
+    return Threads(session.models, pace.depth)
+
+
+def run_view(
+    store: Store,
+    draft: Draft,
+    inputs: Inputs,
+    options: Options,
+    *,
+    actor: str | None = None,
+    progress: Progress | None = None,
+    make_settler: MakeSettler = on_threads,
+) -> Report:
+    """Give every source a row, and settle those that need it. A run that stops early still returns its report."""
+    started, progress = time.monotonic(), progress or Progress()
+    with open_session(store, draft.name, options, progress) as session, taking_turns(store, session.view_id, progress):
+        for line in (*draft.notes, _destination(session)):
+            progress.notice(line)
+        cause = _begin(store, session, options, actor or local_user())
+        try:
+            edition = _adopt(store, draft, session, options, cause)
+            report = Report(edition, take_in(store, edition, inputs, cause, options.batch, progress))
+            try:
+                _work(store, session, options, cause, progress, make_settler, report)
+            except KeyboardInterrupt:
+                report.stopped = InterruptError("The run was interrupted.")
+        except BaseException as error:
+            with suppress(WorkspaceError):
+                _end(store, session, cause, error, {})
+            raise
+        report.stopped = report.stopped or session.caller.stopped or session.caller.postponed
+        report.counts = listing.counts(store, session.view_id, Selection(report.intake.row_ids))
+        report.usage, report.cost = session.caller.usage, session.caller.cost
+        report.seconds = time.monotonic() - started
+        _end(store, session, cause, report.stopped, report.counts)
+        return report
+
+
+@contextmanager
+def taking_turns(store: Store, view_id: int, progress: Progress) -> Iterator[None]:
+    """One run of a view at a time, so that nothing is paid for twice. The system frees the lock of a killed run."""
+    lock = FileLock(store.root / f"view-{view_id}.lock")
+    with store.reporting():
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            progress.notice("Another run of this view is under way in this workspace. Waiting for it to end.")
+            lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _destination(session: Session) -> str:
+    if not session.endpoints:
+        return "No model is used: no document leaves this machine."
+    where = " and to ".join(dict.fromkeys(endpoint.destination for endpoint in session.endpoints))
+    private = all(endpoint.embedded for endpoint in session.endpoints)
+    return f"Documents go to {where}" + (": none leaves it." if private else ".")
+
+
+def _adopt(store: Store, draft: Draft, session: Session, options: Options, cause: Cause) -> Edition:
+    compiled = compile_pinned(store, draft, session)
+    edition = views.adopt(store, compiled.view, draft, compiled.pins, cause.actor)
+    if options.max_attempts is None:
+        return edition
+    return replace(edition, view=replace(edition.view, max_attempts=options.max_attempts))
+
+
+def _work(
+    store: Store,
+    session: Session,
+    options: Options,
+    cause: Cause,
+    progress: Progress,
+    make_settler: MakeSettler,
+    report: Report,
+) -> None:
+    edition = report.edition
+
+    def driver(session: Session, make_settler: MakeSettler, stage: str) -> Driver:
+        names = [endpoint.name for endpoint in session.endpoints]
+        effort = to_json([names, edition.view.max_attempts, len(options.passwords)])
+        stamp = Stamp(f"{PARSER_VERSION}.{LOOP_VERSION}", effort)
+        pace = Pace.of(any(e.traits.small for e in session.endpoints), session.caller.concurrency)
+        settler = partial(make_settler, session, pace)
+        return Driver(store, edition, cause, stamp, pace, documents, session.caller, settler, names, progress, stage)
+
+    with Documents(store, options.passwords) as documents:
+        first = driver(session, make_settler, "Extracting")
+        try:
+            first.work(plan.needing_work(store, edition, report.intake.row_ids, first.stamp))
+        finally:
+            report.worked, report.repaired = first.done, first.repaired
+        if not session.caller.postponed:
+            # These files were not named, so they are not sent anywhere.
+            rest = driver(replace(session, endpoints=[], models=None), on_threads, "Checking earlier rows")
+            rest.work(plan.outdated(store, edition))
+            report.rejudged = rest.done
+
+
+def _begin(store: Store, session: Session, options: Options, actor: str) -> Cause:
+    model = session.endpoints[0].name if session.endpoints else None
+    with store.transaction():
+        store.query("UPDATE runs SET outcome = 'killed' WHERE view_id = ? AND outcome IS NULL", session.view_id)
+        run_id = store.one(
+            "INSERT INTO runs (view_id, actor, model, batch, started) VALUES (?, ?, ?, ?, ?) RETURNING id",
+            *(session.view_id, actor, model, options.batch, now()),
+        )
+        log.audit(store, actor, "run.started", view_id=session.view_id, run=run_id, model=model)
+    return Cause(actor, "extracted", run_id=run_id)
+
+
+def _end(store: Store, session: Session, cause: Cause, stop: BaseException | None, counts: dict[Status, int]) -> None:
+    if stop is None:
+        outcome, kind = "finished", EventKind.RUN_FINISHED
+    elif isinstance(stop, BudgetError):
+        outcome, kind = "budget_spent", EventKind.BUDGET_SPENT
+    else:
+        outcome = "interrupted" if isinstance(stop, InterruptError | KeyboardInterrupt) else "failed"
+        kind = EventKind.RUN_FAILED
+    with store.transaction():
+        store.query(
+            "UPDATE runs SET ended = ?, outcome = ?, calls = ?, prompt_tokens = ?, completion_tokens = ? WHERE id = ?",
+            *(now(), outcome, *astuple(session.caller.usage), cause.run_id),
+        )
+        log.audit(store, cause.actor, f"run.{outcome}", view_id=session.view_id, run=cause.run_id)
+        log.emit(store, kind, session.view_id, run=cause.run_id, outcome=outcome, rows=counts)

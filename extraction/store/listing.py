@@ -1,0 +1,139 @@
+"""Reading many rows: which ones, in what order, their values, and their exported form."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from extraction.core.errors import UsageError
+from extraction.core.records import Cell, Json, Status, Usage
+from extraction.store import views
+from extraction.store.database import Store, to_json
+from extraction.store.rows import cell_verdict
+from extraction.store.views import Edition
+
+_CHUNK = 500
+# A duplicate has no cells of its own: it shows its original's, so that it follows every correction.
+_SHOWN = """json_each(?) wanted CROSS JOIN rows r ON r.id = wanted.value JOIN files f ON f.id = r.file_id
+            JOIN rows shown ON shown.id = coalesce(r.duplicate_of, r.id)"""
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Some rows of a view. Each field that is given narrows it."""
+
+    ids: Sequence[int] | None = None
+    statuses: Sequence[str] | None = None
+    batch: str | None = None
+
+    def where(self, view_id: int) -> tuple[str, list[object]]:
+        """A condition on `rows r`, and its parameters."""
+        clauses: dict[str, object] = {"r.view_id = ?": view_id}
+        if self.ids is not None:
+            clauses["r.id IN (SELECT value FROM json_each(?))"] = to_json(list(self.ids))
+        if self.statuses is not None:
+            clauses["r.status IN (SELECT value FROM json_each(?))"] = to_json(list(self.statuses))
+        if self.batch is not None:
+            clauses["r.batch = ?"] = self.batch
+        return " AND ".join(clauses), list(clauses.values())
+
+
+EVERY_ROW = Selection()
+
+
+def counts(store: Store, view_id: int, selection: Selection = EVERY_ROW) -> dict[Status, int]:
+    where, parameters = selection.where(view_id)
+    found = dict(store.query(f"SELECT r.status, count(*) FROM rows r WHERE {where} GROUP BY 1", *parameters))
+    return {status: found[status] for status in Status if status in found}
+
+
+def select(
+    store: Store,
+    view_id: int,
+    selection: Selection = EVERY_ROW,
+    *,
+    sort: str | None = None,
+    descending: bool = False,
+    limit: int = -1,
+    offset: int = 0,
+) -> list[int]:
+    """Row ids in the order of their files, or of the column `sort` with empty cells last."""
+    where, parameters = selection.where(view_id)
+    way = "DESC" if descending else "ASC"
+    if sort is None:
+        join, order = "JOIN files f ON f.id = r.file_id", f"f.path {way}"
+    else:
+        join = "LEFT JOIN cells c ON c.row_id = r.id AND c.name = ?"
+        order, parameters = f"c.sort {way} NULLS LAST", [sort, *parameters]
+    sql = f"SELECT r.id FROM rows r {join} WHERE {where} ORDER BY {order}, r.id LIMIT ? OFFSET ?"
+    return [row_id for (row_id,) in store.query(sql, *parameters, limit, offset)]
+
+
+def values(store: Store, edition: Edition, ids: Sequence[int]) -> list[tuple[str, str, str]]:
+    """Each row's file, status, and values as JSON text."""
+    found = store.query(f"SELECT f.path, r.status, shown.data, shown.edition_id FROM {_SHOWN}", to_json(list(ids)))
+    holds = cache(partial(_columns_that_hold, store, edition))
+
+    def narrowed(data: str, edition_id: int | None) -> str:
+        return to_json({name: value for name, value in json.loads(data).items() if name in holds(edition_id)})
+
+    return [(path, status, data if old == edition.id else narrowed(data, old)) for path, status, data, old in found]
+
+
+def records(store: Store, edition: Edition, ids: Sequence[int]) -> Iterator[dict[str, Json]]:
+    """Each row as a line of a `.jsonl` export holds it, a few at a time."""
+    holds = cache(partial(_columns_that_hold, store, edition))
+    names = [column.name for column in edition.view.columns]
+    for start in range(0, len(ids), _CHUNK):
+        for edition_id, *fields in store.query(
+            f"""SELECT shown.edition_id, f.path, r.status, shown.data, v.verdict, original.path FROM {_SHOWN}
+                LEFT JOIN verdicts v ON v.row_id = shown.id
+                LEFT JOIN files original ON original.id = shown.file_id AND shown.id != r.id""",
+            to_json(list(ids[start : start + _CHUNK])),
+        ):
+            yield _record(names, holds(edition_id), fields)
+
+
+def _record(names: list[str], holding: set[str], fields: list[Any]) -> dict[str, Json]:
+    path, status, data, verdict, original = fields
+    data, verdict = json.loads(data), json.loads(verdict or '{"problems":[],"cells":{}}')
+    cells = {name: cell for name, cell in verdict["cells"].items() if name in holding}
+    problems = verdict["problems"]
+    if status == Status.DUPLICATE:
+        problems = [{"code": "duplicate", "message": f"The same bytes as {original}."}]
+    if status != Status.FAILED:
+        cells = {name: cells.get(name) or cell_verdict(Cell(None, Status.PENDING)) for name in names}
+    return {
+        "file": path,
+        "status": status,
+        "problems": problems,
+        "values": {name: data.get(name) if name in holding else None for name in names},
+        "cells": cells,
+        "usage": (None if original else verdict.get("usage")) or asdict(Usage()),
+    }
+
+
+def _columns_that_hold(store: Store, edition: Edition, written_under: int | None) -> set[str]:
+    """The columns that still mean what they meant when a row was written."""
+    then = views.keys_of(store, written_under).readings if written_under else {}
+    return {name for name, key in edition.keys.readings.items() if then.get(name) == key}
+
+
+def find(store: Store, view_id: int, file: str | os.PathLike[str]) -> int | None:
+    """The row of a file, given by its path as shown, any other path to it, or the end of its path."""
+    typed = os.fspath(file).encode("utf-8", "backslashreplace").decode("utf-8")
+    name = typed if "://" in typed else Path(typed).as_posix()
+    rows = "SELECT r.id, f.path FROM files f JOIN rows r ON r.file_id = f.id AND r.view_id = ?1"
+    found = (
+        store.query(f"{rows} WHERE f.path = ?2", view_id, name)
+        or store.query(f"{rows} WHERE f.location = ?2", view_id, store.locate(Path(typed).parent) + Path(typed).name)
+        or store.query(f"{rows} WHERE substr(f.path, -length(?2)) = ?2 ORDER BY f.path LIMIT 4", view_id, f"/{name}")
+    )
+    if len(found) > 1:
+        raise UsageError(f'"{name}" could be {" or ".join(path for _, path in found)}. Give more of its path.')
+    return found[0][0] if found else None

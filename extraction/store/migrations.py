@@ -1,0 +1,191 @@
+"""The workspace's tables, as a list of small named steps. Append to the list; never change a released step."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+
+MIGRATIONS: tuple[tuple[str, str], ...] = (
+    (
+        "files and their content",
+        """
+        CREATE TABLE files (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            location TEXT NOT NULL UNIQUE,  -- what makes it the same file next time
+            path TEXT NOT NULL UNIQUE,      -- what people call it
+            version INTEGER NOT NULL DEFAULT 0,
+            hash TEXT,                      -- null until it has been read once
+            signature TEXT,                 -- size and times: while they hold, the file is not read again
+            missing INTEGER NOT NULL DEFAULT 0
+        );
+        CREATE INDEX files_by_hash ON files (hash);
+        CREATE TABLE file_versions (
+            file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+            version INTEGER NOT NULL,
+            hash TEXT NOT NULL,
+            size INTEGER NOT NULL,
+            at TEXT NOT NULL,
+            actor TEXT NOT NULL,
+            PRIMARY KEY (file_id, version)
+        ) WITHOUT ROWID;
+        CREATE TABLE parses (hash TEXT PRIMARY KEY, parser INTEGER NOT NULL, document BLOB NOT NULL);
+        """,
+    ),
+    (
+        "views and runs",
+        """
+        CREATE TABLE views (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL UNIQUE,
+            pins TEXT NOT NULL DEFAULT '{}',
+            edition_id INTEGER REFERENCES editions  -- null until it has been run
+        );
+        CREATE TABLE editions (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            view_id INTEGER NOT NULL REFERENCES views,
+            key TEXT NOT NULL,
+            source TEXT NOT NULL,
+            origin TEXT NOT NULL,
+            folder TEXT,  -- where the view's file was, if it had one
+            pins TEXT NOT NULL,
+            keys TEXT NOT NULL,
+            UNIQUE (view_id, key)
+        );
+        CREATE TABLE runs (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            view_id INTEGER NOT NULL REFERENCES views,
+            actor TEXT NOT NULL,
+            model TEXT,
+            batch TEXT,
+            started TEXT NOT NULL,
+            ended TEXT,
+            outcome TEXT,
+            calls INTEGER NOT NULL DEFAULT 0,
+            prompt_tokens INTEGER NOT NULL DEFAULT 0,
+            completion_tokens INTEGER NOT NULL DEFAULT 0
+        );
+        """,
+    ),
+    (
+        "rows and their versions",
+        """
+        CREATE TABLE rows (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            view_id INTEGER NOT NULL REFERENCES views,
+            file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+            part INTEGER NOT NULL DEFAULT 1,
+            version INTEGER NOT NULL DEFAULT 0,
+            status TEXT NOT NULL DEFAULT 'pending',
+            batch TEXT,
+            hash TEXT,
+            duplicate_of INTEGER REFERENCES rows,
+            edition_id INTEGER REFERENCES editions,
+            engine TEXT,                            -- the versions of the parser and the loop that judged it
+            effort TEXT,                            -- the models and the cap that it was given
+            unsettled INTEGER NOT NULL DEFAULT 1,   -- more effort could still change it
+            data TEXT NOT NULL DEFAULT '{}',        -- its values, by column name
+            UNIQUE (file_id, view_id, part)
+        );
+        CREATE INDEX rows_by_status ON rows (view_id, status, batch, file_id);
+        CREATE INDEX rows_by_hash ON rows (hash, view_id, duplicate_of);
+        CREATE INDEX rows_by_original ON rows (duplicate_of) WHERE duplicate_of IS NOT NULL;
+        CREATE TABLE verdicts (row_id INTEGER PRIMARY KEY REFERENCES rows ON DELETE CASCADE, verdict TEXT NOT NULL);
+        CREATE TABLE cells (
+            row_id INTEGER NOT NULL REFERENCES rows ON DELETE CASCADE,
+            name TEXT NOT NULL,
+            view_id INTEGER NOT NULL,
+            status TEXT NOT NULL,
+            sort,  -- the value as SQLite can order it; a decimal is approximate here
+            PRIMARY KEY (row_id, name)
+        ) WITHOUT ROWID;
+        CREATE INDEX cells_by_value ON cells (view_id, name, sort);
+        CREATE TABLE row_versions (
+            row_id INTEGER NOT NULL REFERENCES rows ON DELETE CASCADE,
+            version INTEGER NOT NULL,
+            at TEXT NOT NULL,
+            actor TEXT NOT NULL,
+            action TEXT NOT NULL,
+            note TEXT,
+            run_id INTEGER REFERENCES runs,
+            edition_id INTEGER NOT NULL REFERENCES editions,
+            hash TEXT,
+            decided INTEGER NOT NULL,  -- it holds a person's decision
+            body BLOB NOT NULL,
+            PRIMARY KEY (row_id, version)
+        );
+        """,
+    ),
+    (
+        "replies, lessons and the queue",
+        """
+        CREATE TABLE replies (
+            key TEXT PRIMARY KEY,
+            hash TEXT NOT NULL,
+            view_id INTEGER REFERENCES views,
+            at TEXT NOT NULL,
+            model TEXT NOT NULL,
+            purpose TEXT NOT NULL,
+            calls INTEGER NOT NULL,
+            prompt_tokens INTEGER NOT NULL,
+            completion_tokens INTEGER NOT NULL,
+            reply TEXT NOT NULL
+        );
+        CREATE INDEX replies_by_hash ON replies (hash);
+        CREATE TABLE lessons (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            row_id INTEGER NOT NULL UNIQUE REFERENCES rows ON DELETE CASCADE,
+            view_id INTEGER NOT NULL,
+            hash TEXT NOT NULL,
+            step INTEGER NOT NULL,
+            lesson TEXT NOT NULL
+        );
+        CREATE INDEX lessons_by_step ON lessons (view_id, step);
+        CREATE TABLE queue (
+            row_id INTEGER PRIMARY KEY REFERENCES rows ON DELETE CASCADE,
+            view_id INTEGER NOT NULL,
+            pace TEXT NOT NULL,
+            step INTEGER NOT NULL,
+            horizon INTEGER NOT NULL
+        );
+        """,
+    ),
+    (
+        "audit log and events",
+        """
+        CREATE TABLE audit (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            at TEXT NOT NULL,
+            actor TEXT NOT NULL,
+            action TEXT NOT NULL,
+            view_id INTEGER,
+            file_id INTEGER,
+            row_id INTEGER,
+            detail TEXT NOT NULL
+        );
+        CREATE TRIGGER audit_is_never_changed BEFORE UPDATE ON audit
+        BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+        CREATE TRIGGER audit_is_never_deleted BEFORE DELETE ON audit
+        BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+        CREATE TRIGGER audit_is_never_replaced BEFORE INSERT ON audit WHEN NEW.id IN (SELECT id FROM audit)
+        BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+        CREATE TABLE events (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            at TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            view_id INTEGER,
+            row_id INTEGER,
+            detail TEXT NOT NULL
+        );
+        """,
+    ),
+)
+
+
+def statements(script: str) -> Iterator[str]:
+    """A script's statements one by one, because `executescript` would commit the transaction around them."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

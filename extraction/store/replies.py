@@ -1,0 +1,37 @@
+"""Every reply of a model, kept as it arrives, so that no question is paid for twice."""
+
+from __future__ import annotations
+
+import json
+
+from extraction.core.records import Usage
+from extraction.models.question import Fault, Question, Reply
+from extraction.store.database import Store, now, to_json
+
+
+def lookup(store: Store, question: Question) -> Reply | None:
+    found = store.one("SELECT reply FROM replies WHERE key = ?", question.key)
+    if found is None:
+        return None
+    data, fault, detail = json.loads(found)
+    return Reply(data, fault=Fault(fault) if fault else None, detail=detail)
+
+
+def keep(store: Store, view_id: int | None, question: Question, reply: Reply) -> None:
+    usage = reply.usage
+    store.query(
+        "INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        *(question.key, question.subject, view_id, now(), question.model.name, question.purpose),
+        *(usage.calls, usage.prompt_tokens, usage.completion_tokens, to_json([reply.data, reply.fault, reply.detail])),
+    )
+
+
+def spent_on(store: Store, view_id: int, digest: str | None) -> Usage:
+    """All that a view has paid to read a document, runs that were killed included."""
+    (totals,) = store.query(
+        """SELECT total(calls), total(prompt_tokens), total(completion_tokens) FROM replies
+           WHERE hash = ? AND view_id = ?""",
+        digest,
+        view_id,
+    )
+    return Usage(*map(int, totals))

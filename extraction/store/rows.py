@@ -1,0 +1,173 @@
+"""Writing rows, and reading one back whole. Only `operations.commit` calls `write`.
+
+A row is kept three ways: its values (`rows.data`, indexed in `cells`), its verdict as users see it (`verdicts`),
+and everything, with each reading and critique, once a version (`row_versions`). A big grid reads only the first.
+"""
+
+from __future__ import annotations
+
+import json
+import zlib
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from functools import cache
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from extraction.core.records import Cell, Critique, Json, Row, Status
+from extraction.schema.view import Column, ColumnType
+from extraction.store.database import Store, now, to_json
+from extraction.store.views import Edition
+
+DECIDED = (Status.APPROVED, Status.REJECTED)
+_OPEN = (Status.REVIEW, Status.PENDING)
+
+
+class Head(NamedTuple):
+    """Where a row stands, without its cells."""
+
+    id: int
+    view_id: int
+    file_id: int
+    version: int
+    status: str
+    batch: str | None
+    hash: str | None
+    duplicate_of: int | None
+    edition_id: int | None
+    engine: str | None
+    effort: str | None
+    unsettled: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """Who changed a row, and why."""
+
+    actor: str
+    action: str
+    note: str | None = None
+    run_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    number: int
+    at: str
+    cause: Cause
+    hash: str | None
+    row: Row
+
+
+_HEAD = ", ".join(Head._fields)
+
+
+def head(store: Store, row_id: int) -> Head | None:
+    found = store.query(f"SELECT {_HEAD} FROM rows WHERE id = ?", row_id)
+    return Head(*found[0]) if found else None
+
+
+def of_file(store: Store, view_id: int, file_id: int) -> Head:
+    """The file's row in this view; a pending one is made if it has none."""
+    found = store.query(f"SELECT {_HEAD} FROM rows WHERE file_id = ? AND view_id = ? AND part = 1", file_id, view_id)
+    found = found or store.query(
+        f"INSERT INTO rows (file_id, view_id) VALUES (?, ?) RETURNING {_HEAD}", file_id, view_id
+    )
+    return Head(*found[0])
+
+
+def load(store: Store, row: Head) -> Row:
+    body = store.one("SELECT body FROM row_versions WHERE row_id = ? AND version = ?", row.id, row.version)
+    return _decode(body) if body else Row(Status.PENDING)
+
+
+def versions(store: Store, row_id: int) -> list[Version]:
+    found = store.query(
+        """SELECT version, at, hash, body, actor, action, note, run_id FROM row_versions
+           WHERE row_id = ? ORDER BY version""",
+        row_id,
+    )
+    return [Version(number, at, Cause(*cause), digest, _decode(body)) for number, at, digest, body, *cause in found]
+
+
+def is_decided(row: Row) -> bool:
+    return row.status in DECIDED or any(cell.status in DECIDED for cell in row.cells.values())
+
+
+def write(store: Store, edition: Edition, before: Head, row: Row, cause: Cause) -> int:
+    """Make `row` the next version, and return its number."""
+    version = before.version + 1
+    store.query(
+        "INSERT INTO row_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        *(before.id, version, now(), cause.actor, cause.action, cause.note, cause.run_id),
+        *(edition.id, before.hash, is_decided(row), _encode(row)),
+    )
+    unsettled = row.status in _OPEN or any(cell.status in _OPEN for cell in row.cells.values())
+    store.query(
+        "UPDATE rows SET version = ?, status = ?, edition_id = ?, unsettled = ?, data = ? WHERE id = ?",
+        *(version, row.status, edition.id, unsettled, to_json({n: c.value for n, c in row.cells.items()}), before.id),
+    )
+    store.query("INSERT OR REPLACE INTO verdicts VALUES (?, ?)", before.id, to_json(_verdict(row)))
+    store.query("DELETE FROM cells WHERE row_id = ?", before.id)
+    for column in edition.view.columns:
+        if cell := row.cells.get(column.name):
+            store.query(
+                "INSERT INTO cells VALUES (?, ?, ?, ?, ?)",
+                *(before.id, column.name, before.view_id, cell.status, sort_key(column, cell.value)),
+            )
+    return version
+
+
+def sort_key(column: Column, value: Json) -> float | str | None:
+    """What `cells.sort` holds for a value. Equal values have equal keys; check a match against the value itself."""
+    if value is None or column.type == ColumnType.JSON:
+        return None
+    if column.type in (ColumnType.DECIMAL, ColumnType.INTEGER, ColumnType.BOOLEAN):
+        return float(value)
+    if column.type == ColumnType.DATETIME and (moment := datetime.fromisoformat(value)).tzinfo:
+        return moment.astimezone(UTC).isoformat()
+    return str(value).casefold().encode("utf-8", "replace").decode("utf-8")
+
+
+def cell_verdict(cell: Cell) -> dict[str, Json]:
+    """A cell as it stands under `cells` in an exported row."""
+    evidence = cell.evidence
+    return {
+        "status": cell.status,
+        "confidence": cell.confidence,
+        "attempts": cell.attempts,
+        "first": cell.first,
+        "reader": cell.reader,
+        "page": evidence.page if evidence else None,
+        "quote": evidence.quote if evidence else None,
+        "box": [round(edge, 2) for edge in evidence.box] if evidence else None,
+        "problems": [_problem(problem) for problem in cell.problems],
+    }
+
+
+def _verdict(row: Row) -> dict[str, Json]:
+    return {
+        "problems": [_problem(problem) for problem in row.problems],
+        "cells": {name: cell_verdict(cell) for name, cell in row.cells.items()},
+        "usage": asdict(row.usage),
+    }
+
+
+def _problem(problem: Critique) -> dict[str, Json]:
+    extras = {name: getattr(problem, name) for name in ("record", "field", "page", "line")}
+    extras["level"] = None if problem.level == "error" else problem.level
+    return {"code": problem.code, "message": problem.message} | {k: v for k, v in extras.items() if v is not None}
+
+
+@cache
+def _codec() -> TypeAdapter[Row]:
+    return TypeAdapter(Row)
+
+
+def _encode(row: Row) -> bytes:
+    return zlib.compress(to_json(_codec().dump_python(row, exclude_defaults=True, warnings=False)).encode(), 1)
+
+
+def _decode(body: bytes) -> Row:
+    return _codec().validate_python(json.loads(zlib.decompress(body)))

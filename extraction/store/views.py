@@ -1,0 +1,120 @@
+"""Views by name, their pins, and each edition of a view that has been run."""
+
+from __future__ import annotations
+
+import difflib
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+from extraction.core.errors import UsageError
+from extraction.core.records import Json
+from extraction.schema.view import Column, View
+from extraction.store import log
+from extraction.store.database import Store, to_json
+
+if TYPE_CHECKING:
+    from extraction.schema.draft import Draft
+
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    """What must stay the same for work that was done under one edition to hold under another."""
+
+    verdict: str
+    about: str
+    readings: dict[str, str]
+    types: dict[str, str]
+
+    @classmethod
+    def of(cls, view: View) -> Keys:
+        from extraction.schema.keys import reading_key, verdict_key
+
+        return cls(
+            verdict_key(view),
+            view.about.description if view.about else "",
+            {column.name: reading_key(column) for column in view.columns},
+            {column.name: _type_of(column) for column in view.columns},
+        )
+
+
+def _type_of(column: Column) -> str:
+    return to_json([column.type, column.day_only, column.shape, [[part.name, _type_of(part)] for part in column.parts]])
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    """A compiled view, as a workspace knows it."""
+
+    id: int
+    view_id: int
+    view: View
+    keys: Keys
+
+
+def names(store: Store) -> list[str]:
+    return [name for (name,) in store.query("SELECT name FROM views WHERE edition_id IS NOT NULL ORDER BY name")]
+
+
+def register(store: Store, name: str) -> tuple[int, dict[str, Json]]:
+    """The view's id and its pins."""
+    with store.transaction():
+        store.query("INSERT INTO views (name) SELECT ?1 WHERE ?1 NOT IN (SELECT name FROM views)", name)
+        ((view_id, pins),) = store.query("SELECT id, pins FROM views WHERE name = ?", name)
+    return view_id, json.loads(pins)
+
+
+def pin(store: Store, view_id: int, pins: Mapping[str, Json]) -> None:
+    store.query("UPDATE views SET pins = ? WHERE id = ?", to_json(dict(pins)), view_id)
+
+
+def adopt(store: Store, view: View, draft: Draft, pins: Mapping[str, Json], actor: str) -> Edition:
+    """Make this the view's current edition. Verdicts given under another no longer vouch for anything."""
+    keys = Keys.of(view)
+    key = hashlib.sha256(json.dumps(asdict(keys), sort_keys=True).encode()).hexdigest()
+    with store.transaction():
+        view_id, _ = register(store, view.name)
+        edition_id = store.one(
+            """INSERT INTO editions VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (view_id, key)
+               DO UPDATE SET source = ?3, origin = ?4, folder = ?5, pins = ?6 RETURNING id""",
+            *(view_id, key, draft.source, draft.places.origin, draft.folder and store.locate(draft.folder)),
+            *(to_json(dict(pins)), to_json(asdict(keys))),
+        )
+        if store.one("SELECT edition_id FROM views WHERE id = ?", view_id) != edition_id:
+            store.query("UPDATE views SET edition_id = ? WHERE id = ?", edition_id, view_id)
+            store.query(
+                "UPDATE rows SET status = 'pending' WHERE view_id = ? AND status IN ('verified', 'review')", view_id
+            )
+            log.audit(store, actor, "view.changed", view_id=view_id, edition=edition_id)
+    return Edition(edition_id, view_id, view, keys)
+
+
+def current(store: Store, name: str) -> Edition:
+    """The view as it was last run, compiled from its pins with no model."""
+    from extraction.schema.compile import compile_view
+    from extraction.schema.load import load_text
+
+    edition_id, view_id, source, origin, folder, pins = store.query(
+        """SELECT e.id, v.id, source, origin, folder, e.pins FROM views v JOIN editions e ON e.id = v.edition_id
+           WHERE name = ?""",
+        spelled(store, name),
+    )[0]
+    view = compile_view(load_text(source, origin, folder and store.local_path(folder)), json.loads(pins)).view
+    return Edition(edition_id, view_id, view, keys_of(store, edition_id))
+
+
+def keys_of(store: Store, edition_id: int) -> Keys:
+    return Keys(**json.loads(store.one("SELECT keys FROM editions WHERE id = ?", edition_id)))
+
+
+def spelled(store: Store, name: str) -> str:
+    known = names(store)
+    if name in known:
+        return name
+    if len(alike := [other for other in known if other.casefold() == name.casefold()]) == 1:
+        return alike[0]
+    listed = ", ".join(f'"{other}"' for other in difflib.get_close_matches(name, known, n=10, cutoff=0))
+    advice = f"It has {listed}." if known else "Run a view first."
+    raise UsageError(f'{store.root}: this workspace has no view called "{name}". {advice}')

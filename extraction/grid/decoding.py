@@ -13,6 +13,9 @@ from extraction.schema.frames import to_series
 from extraction.schema.kinds import PLACES, WHOLE_DIGITS
 from extraction.schema.view import Column, ColumnType, Shape, View
 
+_CHUNK = 2000
+"""Rows decoded at a time. All at once is several times slower, for the memory that it takes."""
+
 
 def decode(view: View, rows: Sequence[str]) -> list[pl.Series]:
     """Each row is the JSON text of its values by column name."""
@@ -32,8 +35,10 @@ def _decode_plain(columns: Sequence[Column], rows: Sequence[str]) -> dict[str, p
     """Leaves out what polars refuses: a value in review need not fit its column."""
     if not columns or not rows:
         return {}
+    record = _written_record(columns)
+    chunks = (pl.Series(rows[start : start + _CHUNK], dtype=pl.String) for start in range(0, len(rows), _CHUNK))
     try:
-        written = pl.Series(rows, dtype=pl.String).str.json_decode(_written_record(columns)).struct.unnest()
+        written = pl.concat([chunk.str.json_decode(record) for chunk in chunks], rechunk=True).struct.unnest()
     except pl.exceptions.PolarsError:
         return {}
     typed = {}

@@ -74,16 +74,25 @@ def run_view(
     make_settler: MakeSettler = on_threads,
 ) -> Report:
     """Give every source a row, and settle those that need it. A run that stops early still returns its report."""
-    started, progress = time.monotonic(), progress or Progress()
+    try:
+        return _run(store, draft, inputs, options, actor or local_user(), progress or Progress(), make_settler)
+    except KeyboardInterrupt:
+        raise InterruptError("The run was interrupted before every file had a row. Repeat the command.") from None
+
+
+def _run(
+    store: Store, draft: Draft, inputs: Inputs, options: Options, actor: str, progress: Progress, settler: MakeSettler
+) -> Report:
+    started = time.monotonic()
     with open_session(store, draft.name, options, progress) as session, taking_turns(store, session.view_id, progress):
         for line in (*draft.notes, _destination(session)):
             progress.notice(line)
-        cause = _begin(store, session, options, actor or local_user())
+        cause = _begin(store, session, options, actor)
         try:
             edition = _adopt(store, draft, session, options, cause)
             report = Report(edition, take_in(store, edition, inputs, cause, options.batch, progress))
             try:
-                _work(store, session, options, cause, progress, make_settler, report)
+                _work(store, session, options, cause, progress, settler, report)
             except KeyboardInterrupt:
                 report.stopped = InterruptError("The run was interrupted.")
         except BaseException as error:

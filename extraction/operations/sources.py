@@ -96,6 +96,8 @@ def _matches(name: str) -> Iterator[Path]:
 def _local(store: Store, name: str, folders: list[str]) -> Iterator[Source]:
     visited = {store.root}
     for path in sorted(_matches(name)):
+        if path.resolve().is_relative_to(store.root):
+            continue
         if path.is_dir():
             folders.append(_storable(store.locate(path)))
             yield from _walk(store, path, visited)

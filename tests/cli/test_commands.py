@@ -104,7 +104,7 @@ def test_text_from_documents_and_models_stays_text(desk, metaviews, monkeypatch)
 
 def test_compile_prints_types_with_reasons_and_pins_the_models_choice(desk, metaviews):
     desk.put("open.yaml", "columns:\n  total: The grand total, always present\n  zorp: The zorp\n")
-    desk.endpoint.handler = lambda request: dict.fromkeys(request.keys, "integer")
+    desk.endpoint.handler = lambda request: {"kind": "count"}
     first = json.loads(metaviews("compile", "open.yaml", "--json", *desk.flags).out)["columns"]
     assert (first["total"]["type"], first["total"]["required"], first["zorp"]["type"]) == ("decimal", True, "integer")
     assert json.loads(metaviews("compile", "open.yaml", "--json", "--model", "none").out)["columns"] == first

@@ -44,7 +44,7 @@ def test_outage_leaves_rows_pending_and_the_same_command_finishes_them(desk):
 def test_spent_budget_leaves_rows_pending(desk):
     desk.bills(12)
     with pytest.warns(UserWarning, match="budget"):
-        stopped = desk.rows(budget_tokens=1500)
+        stopped = desk.rows(budget_tokens=600)
     assert len(stopped) == 12
     assert "pending" in statuses(stopped) and "review" not in statuses(stopped)
     assert events()[-1] == "run.budget_spent"
@@ -80,8 +80,7 @@ def test_two_runs_at_once_pay_once(desk):
     desk.bills(6)
     with ThreadPoolExecutor(2) as pool:
         heights = list(pool.map(lambda _: desk.run().verified().height, range(2)))
-    asked = [str(request.body) for request in desk.endpoint.requests]
-    together = len(asked)
+    together = len(desk.endpoint.requests)
     desk.run(workspace="alone")
     assert heights == [6, 6]
     assert len(desk.endpoint.requests) == 2 * together

@@ -60,6 +60,7 @@ def _prepare(checkpoint: Checkpoint, target: Path, on_progress: OnProgress) -> N
 
     staging = target.with_suffix(".partial")  # outlives an interruption, so that whole files are fetched once
     unfinished = staging / target.name
+    shutil.rmtree(staging / ".cache", ignore_errors=True)  # the hub's client never resumes the halves it leaves there
     for name in SOURCE_FILES:
         if not (staging / name).exists():
             download(checkpoint, name, staging, on_progress)

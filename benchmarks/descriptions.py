@@ -53,15 +53,14 @@ def main() -> None:
     arguments = parser.parse_args()
     with asking(arguments.model, arguments.base_url) as (ask, traits):
         for path in arguments.files:
-            cases, right, asked = list(read_cases(path)), 0, 0
+            cases, right = list(read_cases(path)), 0
             for wanted, name, description in cases:
                 compiled = compile_view(load_view({"columns": {name: description}}), ask=ask, model=traits)
                 found, reason = compiled.view.columns[0].type, compiled.reasons[name]["type"]
                 right += found == wanted
-                asked += reason == "the model chose it"
                 if found != wanted and arguments.mistakes:
                     print(f"  {name}: {description} -> {found}, not {wanted} ({reason})")
-            print(f"{path.name}: {right} of {len(cases)} right ({right / len(cases):.0%}); the model chose {asked}")
+            print(f"{path.name}: {right} of {len(cases)} right ({right / len(cases):.0%})")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from extraction.core.errors import ViewError
 from extraction.core.records import Json
 from extraction.schema.cues import plain
 from extraction.schema.draft import Draft
-from extraction.schema.infer import Inferred, infer
+from extraction.schema.infer import STATED, Inferred, infer
 from extraction.schema.keys import fingerprint
 from extraction.schema.kinds import fits, is_date
 from extraction.schema.source import Place
@@ -59,7 +59,11 @@ class Builder:
     def __init__(self, draft: Draft, pins: Mapping[str, Json]) -> None:
         self.draft, self.old_pins = draft, pins
         self.entries = self._entries(draft.spec.columns, ("columns",), "")
-        self.has_rules = bool(draft.spec.rules or draft.spec.sign_off or any(e.spec.rules for e in self.everything()))
+        rules = [*draft.spec.rules, *(rule for entry in self.everything() for rule in entry.spec.rules)]
+        self._rule_text = " ".join([draft.spec.sign_off or "", *(f"{rule.check} {rule.when}" for rule in rules)])
+
+    def may_be_in_a_rule(self, entry: Entry) -> bool:
+        return str(entry.place[1]).replace("`", "``") in self._rule_text or entry.name in self._rule_text
 
     def everything(self, entries: Sequence[Entry] | None = None) -> Iterator[Entry]:
         for entry in self.entries if entries is None else entries:
@@ -67,7 +71,9 @@ class Builder:
             yield from self.everything(entry.parts)
 
     def undecided(self) -> list[Entry]:
-        return [entry for entry in self.everything() if entry.is_open]
+        """Open entries, but not the fields of one, which go if it turns out not to be a list."""
+        unsure = {part for entry in self.everything() if entry.is_open for part in entry.parts}
+        return [entry for entry in self.everything() if entry.is_open and entry not in unsure]
 
     def pins(self) -> dict[str, Json]:
         kept = (entry for entry in self.everything() if entry.pinned and not entry.is_open)
@@ -82,16 +88,20 @@ class Builder:
 
     def _entry(self, name: str, key: str, prefix: str, place: Place, spec: ColumnSpec, nested: bool) -> Entry:
         path, stated = prefix + name.replace(".", "\\."), _stated_type(spec)
-        wording = fingerprint([name, spec.description, spec.type])
+        wording = fingerprint([name, spec.description, spec.type, bool(spec.items or spec.fields)])
         pin = self.old_pins.get(path)
         inferred = Inferred.model_validate(pin) if pin and pin.get("wording") == wording else None
         if inferred is None or (stated and inferred.type not in stated[0]):
             inferred = infer(name, spec.description, stated, nested)
         entry = Entry(name, key, path, place, spec, wording, inferred)
+        self.retype(entry, inferred)
+        return entry
+
+    def retype(self, entry: Entry, inferred: Inferred) -> None:
+        entry.inferred, entry.shape, entry.parts = inferred, None, []
         if inferred.type == "json":
             entry.shape, specs, under = self._shape(entry)
-            entry.parts = self._entries(specs, (*place, under), f"{path}.", nested=True)
-        return entry
+            entry.parts = self._entries(specs, (*entry.place, under), f"{entry.path}.", nested=True)
 
     def _shape(self, entry: Entry) -> tuple[Shape, Mapping[str, ColumnSpec], str]:
         spec, inferred = entry.spec, entry.inferred
@@ -181,7 +191,7 @@ def _is_number(text: str) -> bool:
 def _stated_type(spec: ColumnSpec) -> tuple[tuple[str, ...], str] | None:
     """The types that the column's other keys allow, the likeliest first, and why."""
     if spec.type:
-        return (spec.type,), "the view says so"
+        return (spec.type,), STATED
     if spec.items is not None or spec.fields is not None:
         return ("json",), "it has items or fields"
     if limit := spec.min or spec.max:
@@ -196,7 +206,7 @@ def _stated_type(spec: ColumnSpec) -> tuple[tuple[str, ...], str] | None:
 def _mode(entry: Entry) -> tuple[Mode, str]:
     spec, inferred = entry.spec, entry.inferred
     if spec.mode:
-        return Mode(spec.mode), "the view says so"
+        return Mode(spec.mode), STATED
     if (spec.format or inferred.format) == "currency":
         return Mode.NORMALISED, "a symbol or name becomes a currency code"
     if inferred.type == "boolean":
@@ -212,7 +222,7 @@ def _reasons(entry: Entry) -> dict[str, str]:
     reasons = {"type": "", "mode": _mode(entry)[1], "required": "nothing says that it is"} | entry.inferred.reasons
     reasons.pop("written", None)
     given = ("required", "format", "choices", "min", "max", "pattern")
-    return reasons | {key: "the view says so" for key in given if getattr(entry.spec, key) not in (None, [])}
+    return reasons | {key: STATED for key in given if getattr(entry.spec, key) not in (None, [])}
 
 
 def _keys(names: Sequence[str]) -> dict[str, str]:

@@ -23,7 +23,7 @@ from extraction.schema.suggest import suggestion
 from extraction.schema.syntax import RuleError, parse_rule
 from extraction.schema.view import About, Column, Lookup, Rule, Shape, View
 
-_FALLBACKS = ("text", "decimal", "date", "boolean")
+_FALLBACKS = ("text", "decimal", "date", "boolean", "json")
 _SAME_KIND = {"integer": "decimal", "datetime": "date", "url": "text"}
 
 
@@ -47,13 +47,14 @@ def compile_view(
     """Raises ViewError, always before the model is asked. A `trial` only checks, and leaves open types open."""
     builder = Builder(draft, pins)
     view = _view(draft, builder)
-    if not trial and (undecided := builder.undecided()):
+    while not trial and (undecided := builder.undecided()):
         for entry in undecided:
             _narrow(draft, builder, entry)
-        asked = builder.undecided() if ask and model else []
-        answers = dict(zip(asked, ask_types(asked, ask, model), strict=True)) if ask and model else {}
-        for entry in builder.undecided():
-            _decide(draft, builder, entry, answers.get(entry), pin=entry not in answers or bool(answers[entry]))
+        still_open = builder.undecided()
+        answers = ask_types(still_open, ask, model) if ask and model else [None] * len(still_open)
+        for entry, answer in zip(still_open, answers, strict=True):
+            _decide(draft, builder, entry, answer)
+            entry.pinned = bool(answer) or not (ask and model)  # a model that gave no answer is asked again next time
         view = _view(draft, builder)
     return Compiled(view, builder.pins(), builder.reasons())
 
@@ -61,34 +62,35 @@ def compile_view(
 def _suits(draft: Draft, builder: Builder, entry: Entry, type_name: str) -> bool:
     """Whether the view's rules allow an open column to be of this type."""
     before = entry.inferred
-    entry.inferred = before.decided(type_name, "")
+    builder.retype(entry, before.decided(type_name, ""))
     try:
         _view(draft, builder)
     except ViewError:
         return False
     finally:
-        entry.inferred = before
+        builder.retype(entry, before)
     return True
 
 
 def _narrow(draft: Draft, builder: Builder, entry: Entry) -> None:
     """Settle an open column whose rules leave it one kind of type."""
-    if not builder.has_rules:
+    if not builder.may_be_in_a_rule(entry):
         return
     allowed = [name for name in _FALLBACKS if _suits(draft, builder, entry, name)]
-    if len(allowed) == 1:
+    if len(allowed) <= 1:
         guess = entry.inferred.type
-        chosen = guess if _SAME_KIND.get(guess) == allowed[0] else allowed[0]
-        entry.inferred = entry.inferred.decided(chosen, "the rules allow no other kind")
+        chosen = allowed[0] if allowed and _SAME_KIND.get(guess) != allowed[0] else guess
+        builder.retype(entry, entry.inferred.decided(chosen, "the rules allow no other kind"))
+        _view(draft, builder)  # where they allow none, this says why
 
 
-def _decide(draft: Draft, builder: Builder, entry: Entry, answer: str | None, pin: bool) -> None:
+def _decide(draft: Draft, builder: Builder, entry: Entry, answer: str | None) -> None:
     guess = entry.inferred
-    options = [(answer, "the model chose it")] if answer else []
+    options = [(answer, "the model chose it")] if answer and (answer != guess.type or answer == "text") else []
     options += [(guess.type, guess.reasons["type"]), *((name, "the rules allow it") for name in _FALLBACKS)]
-    suitable = (option for option in options if not builder.has_rules or _suits(draft, builder, entry, option[0]))
-    entry.inferred = guess.decided(*next(suitable, options[0]))
-    entry.pinned = pin
+    free = not builder.may_be_in_a_rule(entry)
+    suitable = (option for option in options if free or _suits(draft, builder, entry, option[0]))
+    builder.retype(entry, guess.decided(*next(suitable, options[0])))
 
 
 def _view(draft: Draft, builder: Builder) -> View:

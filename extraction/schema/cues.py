@@ -7,7 +7,7 @@ import unicodedata
 from typing import NamedTuple
 
 from extraction.schema import phrases
-from extraction.schema.lexicon import ANYWHERE, ENDINGS, ENGLISH, LIKELY, ROMANCE
+from extraction.schema.lexicon import ANYWHERE, ENDINGS, ENGLISH, HINTS, LIKELY, ROMANCE, SINGULAR
 from extraction.schema.spec import TYPE_NAMES, fold
 
 
@@ -23,19 +23,23 @@ _FORMS = [
     (type_name, re.compile(pattern))
     for type_name, pattern in (
         ("boolean", r"\b(yes ?(or|/) ?no|true ?(or|/) ?false|y/n|ja ?(oder|/) ?nein|oui ?(ou|/) ?non|si ?(o|/) ?no)\b"),
-        ("boolean", r"^(\w+ ){0,2}whether\b|^(true|yes|false|set|tick|ticked|check) (if|when|for)\b|^(if|ob|si|se) "),
+        ("text", r"^(whether|is|was) (it|this|the \w+) (is |was )?(an? )?\w+(, (an? )?\w+)+,? or "),
+        ("boolean", r"^(\w+ ){0,2}whether\b|^(true|yes|false|set|tick|ticked|check) (if|when|for)\b"),
+        ("boolean", r"^(if [^,]*$|(ob|si|se) )"),
         ("boolean", rf"^({_AUXILIARY})\b(?! (not )?(be|date)\b)|^(est-ce|y a-t-il|indi\w+ (if|si|se)|gibt an,? ob)\b"),
         ("boolean", r"\bor not\??$|^(indicat\w+|shows|flags?|states|says|confirms?) (that|if|when)\b"),
+        ("json", r"^(everyone|everybody|everything)\b"),
         ("boolean", r"^(contains|includes|mentions|requires|allows|applies|marked as|subject to)\b"),
         ("text", r"\b(in words|spelled out|spelt out|as (free )?text|verbatim|in worten|en (toutes )?lettres)\b"),
         ("json", r"^(an? |the )?(\w+ )?(list|array|table) (of|with|the|all|every)\b|^(each|every|all)\b(?!-)"),
         ("json", r"\b(one (entry|row|record|item|line|object) (per|for)|(split|broken|separated) (\w+ )?(into|by))\b"),
         ("json", r"\bas (an? )?(json|list|array|object|record)\b|\bkey.value\b|^(alle|tous|toutes|todos|todas|tutti) "),
-        ("json", r"\b(of|for) (each|every)\b.* and |\band\b.*\b(of|for) (each|every)\b|\beach with\b"),
+        ("json", r"^for (each|every)\b|\band\b.*\b(of|for) (each|every)\b|\beach with\b|s and their\b"),
         ("decimal", r"^(how (much|heavy|far|big|large|tall)|wie ?(viel|hoch)|cuanto|quanto)\b"),
         ("decimal", r"^(how many|(the )?(total )?number of) (hours|kilo\w+|lit(re|er)s|tonnes|tons|miles|kwh)\b"),
         ("integer", r"^(how (many|old)|wie viele|combien d|cuant[oa]s|quant[ie]\b|quantos|hoeveel|anzahl|aantal)"),
         ("integer", r"^(le )?nombre d(e |')\w+s\b|^(el |il |o )?(numero|cantidad) (de \w+s|di \w+i)\b"),
+        ("integer", r"^(the )?(number of )?times\b|\b(beats|breaths|words|revolutions) per minute\b"),
         ("integer", r"\b(whole (number|years|days|months|units)|an integer)\b"),
         (
             "datetime",
@@ -44,8 +48,8 @@ _FORMS = [
         ("datetime", r"\b(datum und uhrzeit|date et heure|fecha y hora|data e h?ora)\b"),
         ("date", r"^((by|until|since|from) )?(when|wann|quand|cuando|quando|wanneer)\b"),
         ("datetime", r"^(created|updated|sent|received|\w+ed) at$"),
-        ("date", r"^(\w+ed on|(due|valid|pay|use|deliver|effective|paid|expires) (on|until|from)|best before)$"),
-        ("date", r"^((due|pay|use|deliver) by|\w+ (am|bis))$"),
+        ("date", r"^((\w+ )?\w+ed on|(due|valid|pay|use|deliver|effective|paid|expires) (on|until|from)|best before)$"),
+        ("date", r"^((due|pay|use|deliver) by|\w+ (am|bis))$|^(tag de[rs]|jour d[eu']|dia de)"),
         ("url", r"^([\w'-]+ ){0,3}(web ?(address|site|page)|home page|internet ?ad+resse?|sit\w+ (web|internet))\b"),
         ("url", r"^(pagina web|adresse web)|^(where|(the )?(address|page))\b.*\b(online|download|the web|portal)"),
         ("url", r"\b(linkedin|github|facebook|instagram) (profile|page)$|\((an? )?(url|link)\)|https?://"),
@@ -64,13 +68,15 @@ _UNITS = [
 _SENTENCE = re.compile(r"^(the|this) (?!\w+ (the|an?|we|you|that|which|who|it|to|on|in|at|by|for)\b)(\w+ ){1,2}"
                        r"(includes|contains|has|is|was|were|are|requires|allows|covers|can|may|applies)\b")  # fmt: skip
 _LEAD = re.compile(
-    r"^((please |extract |give |find |enter |on which |in which |what is |what's |what was |which |what |required:? "
-    r"|optional:? |the |an? |our |its |their |this |any |l[ae]s? |l'|el |il |der |die |das |het )+)"
+    r"^((if [^,]+, |please |extract |give |find |enter |on which |in which |what is |what's |what was "
+    r"|which |what |required:? |optional:? |the |an? |our |its |their |this |any "
+    r"|l[ae]s? |l'|el |il |der |die |das |het )+)"
 )
 _PHRASE_END = re.compile(
-    r"[,;:(?]|\.( |$)| [-–—] | (of|on|in|at|to|for|from|by|with|without|per|as|that|which|who|when|where|if|before|after"
-    r"|including|excluding|incl|excl|under|between|during|the|a|an|this|we|you|they|it|is|are|was|were|has|does|did|must"
-    r"|plus|less|such|against|over|into|until|de|du|des|del|della|di|da|do|der|van|fur|inkl|inklusive|ohne)\b| d'"
+    r"[,;:(?]|\.( |$)| [-–—] | (of|on|in|at|to|for|from|by|with|without|per|as|that|which|who|when|where|if|before"
+    r"|after|including|excluding|incl|excl|under|between|during|the|a|an|this|we|you|they|it|is|are|was|were"
+    r"|has|does|did|must|plus|less|such|against|over|into|until"
+    r"|de|du|des|del|della|di|da|do|der|van|fur|inkl|inklusive|ohne)\b| d'"
 )
 _TRAILING = re.compile(
     r"\w{2,}[^e]ed|agreed|\w+ly|due|paid|sold|owing|payable|outstanding|given|shown|held|made|sent|spent|built|taken"
@@ -153,6 +159,8 @@ def _head(text: str, nested: bool) -> Cue | None:
     if last in ("number", "no", "#", "num"):
         counted = re.match(r" of (?!the |this |an? |our |its )([\w-]+ ){0,3}?(\w+s|people|children|staff)\b", rest)
         return Cue("integer", "it counts things") if counted else Cue("text", "such a number is an identifier")
+    if re.fullmatch(_MEASURES, last) and len(last) > 2:
+        return Cue("decimal", f'it measures "{last}"')
     if last == "%" or last in ENGLISH:
         return _noun(ENGLISH.get(last, "decimal"), last, rest)
     if words[0] == "total" and last in LIKELY and LIKELY[last] != "integer":
@@ -161,7 +169,9 @@ def _head(text: str, nested: bool) -> Cue | None:
         return Cue(LIKELY[last], f'it is probably about "{last}"', settled=False)
     if singular := next((form for form in _singulars(last) if form in ENGLISH), None):
         return _plural(singular, last, rest, nested)
-    return _foreign(words, text) or _modifier(words, nested)
+    if re.match(r"( \w+)? (who|whom|whose)\b", rest) and not last.endswith("s"):
+        return Cue("text", "it names a person")
+    return _foreign(words, text) or _modifier(words, rest, nested)
 
 
 def _noun(type_name: str, word: str, rest: str) -> Cue:
@@ -196,11 +206,15 @@ def _foreign(words: list[str], text: str) -> Cue | None:
     return next((Cue(type_name, f'it says "{word}"') for word, type_name in ANYWHERE.items() if word in text), None)
 
 
-def _modifier(words: list[str], nested: bool) -> Cue | None:
+def _modifier(words: list[str], rest: str, nested: bool) -> Cue | None:
     """A guess, where the last word is unknown: it may be a verb or an adjective after the true head."""
     for word in words[:-1]:
         if ENGLISH.get(word, "text") not in ("text", "json"):
             return Cue(ENGLISH[word], f'it mentions "{word}"', settled=word in ("total", "date", "amount"))
-    if not nested and re.search(r"[^sui]s$", words[-1]):
-        return Cue("json", f'"{words[-1]}" is plural', settled=False) if words[-1] != "details" else None
+    if hint := next((word for word in words if word in HINTS), None):
+        return Cue(HINTS[hint], f'it mentions "{hint}"', settled=False)
+    if not nested and re.search(r"[^sui]s$", words[-1]) and words[-1] not in SINGULAR:
+        return Cue("json", f'"{words[-1]}" is plural', settled=False)
+    if len(words) <= 2 and re.fullmatch(r"\w{3,}(ed|able|ible)", words[0]) and not rest:
+        return Cue("boolean", f'"{words[0]}" is a state that holds or not', settled=False)
     return None

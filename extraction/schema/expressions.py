@@ -20,7 +20,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     **{"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "and": operator.and_, "or": operator.or_},
 }
-_RESERVED = re.compile(r"\^.*\$|\*|check_output|index|failure_case", re.DOTALL)
+_RESERVED = re.compile(r"\^.*\$|\*|check_output", re.DOTALL)
 
 
 def frame_name(column: Column) -> str:

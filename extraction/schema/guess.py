@@ -51,8 +51,13 @@ def ask_types(entries: Sequence[Entry], ask: Ask, model: Traits) -> list[str | N
     prompts = [_prompt(entry.name, entry.inferred.description) for entry in entries]
     questions = [Question(model, "compile", _SYSTEM, prompt, ValueKind, 32, examples=examples) for prompt in prompts]
     answers = [_TYPES.get((reply.data or {}).get("kind", "")) for reply in ask(questions)] if questions else []
-    nested = [len(entry.place) > 2 for entry in entries]
-    return ["text" if inner and answer == "json" else answer for answer, inner in zip(answers, nested, strict=True)]
+    return [answer and _weighed(answer, entry, model) for answer, entry in zip(answers, entries, strict=True)]
+
+
+def _weighed(answer: str, entry: Entry, model: Traits) -> str:
+    """A small model says "text" when it does not know, which is no reason to drop a guess. A field is not a list."""
+    unsure = model.small and answer == "text"
+    return entry.inferred.type if unsure or (answer == "json" and len(entry.place) > 2) else answer
 
 
 def _prompt(name: str, description: str) -> str:

@@ -11,6 +11,8 @@ from extraction.schema import phrases
 from extraction.schema.cues import Cue, plain, type_cue
 from extraction.schema.view import Shape
 
+STATED = "the view says so"
+
 
 class Inferred(BaseModel, frozen=True):
     """Stored in the workspace as a column's pin."""
@@ -56,17 +58,17 @@ def _details(description: str, cue: Cue) -> Inferred:
     reasons = {"type": cue.reason} | {key: f'it says "{finding.words}"' for key, finding in said.items()}
     values = {key: finding.value for key, finding in said.items()}
     if cue.type == "json":
-        values["shape"], values["parts"], reasons["shape"] = _shape(description)
+        values["shape"], values["parts"], reasons["shape"] = _shape(description, cue.reason == STATED)
     return Inferred(type=cue.type, settled=cue.settled, reasons=reasons, description=description, **values)
 
 
 _MANY = re.compile(r"\b(lists?|liste|lista|array|each|every|all|per|one (entry|row|record)|table|rows|breakdown)\b")
-_PLURAL = re.compile(r"^(the )?(\w+ ){0,2}?\w+[^s\W]s\b(?!')")
+_PLURAL = re.compile(r"^(the )?([\w']+ ){0,2}?\w+[^s\W]s\b(?!')")
 _ONE = re.compile(r"\b(split|broken|separated|divided|an? (\w+ )?(object|record)|structured|components|parts)\b")
-_FREE = re.compile(r"\b(json|key.value|mapping|dictionary|map of)\b")
+_FREE = re.compile(r"\b(json|object|key.value|mapping|dictionary|map of)\b")
 
 
-def _shape(description: str) -> tuple[Shape, dict[str, dict[str, str]], str]:
+def _shape(description: str, stated: bool) -> tuple[Shape, dict[str, dict[str, str]], str]:
     text = plain(description)
     if fields := phrases.fields(description):
         subject = text[: text.find(plain(fields.words))]
@@ -75,7 +77,7 @@ def _shape(description: str) -> tuple[Shape, dict[str, dict[str, str]], str]:
         return Shape.RECORDS if many else Shape.RECORD, parts, f'it names the fields "{fields.words}"'
     if (_FREE.search(text) and not re.search(r"\b(list|array)\b", text)) or _ONE.search(text):
         return Shape.FREE, {}, "it names no fields"
-    if not (_MANY.search(text) or _PLURAL.match(text)):
+    if stated and not (_MANY.search(text) or _PLURAL.match(text)):
         return Shape.FREE, {}, "it names no fields"
     entry = phrases.entry(description)
     cue = type_cue("", entry, nested=True)

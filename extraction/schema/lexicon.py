@@ -13,7 +13,7 @@ _ENGLISH = {
         incoterm frequency message explanation overview digits account format answer outcome signature string key
         centre center office branch plan scheme group band bracket tier basis option rule policy source channel route
         zone team project agent broker provider carrier merchant shop store business entity applicant borrower lender
-        guarantor beneficiary payee payer consignee shipper witness inspector auditor approver specification""",
+        guarantor beneficiary payee payer consignee shipper witness inspector auditor approver specification range""",
     "integer": "count headcount year age rank tally integer mileage odometer attendance occupancy",
     "decimal": """amount total subtotal sum price cost fee charge tax vat gst rate percentage percent ratio rent salary
         wage pay balance deposit discount premium deductible excess interest principal revenue income profit loss
@@ -24,7 +24,8 @@ _ENGLISH = {
         proceeds spend sales assets liabilities equity ebitda apr postage diameter thickness voltage factor decimal
         cash capital debt loan mortgage retainer stipend pension royalty subsidy tuition remuneration reimbursement
         payout overtime depreciation amortisation amortization markup arrears damages savings ph humidity altitude
-        elevation radius wattage efficiency probability proportion tolerance emissions tonnage acreage footage""",
+        elevation radius wattage efficiency probability proportion tolerance emissions tonnage acreage footage
+        adjustment rounding coinsurance annuity valuation spread surplus deficit shortfall overhead liability""",
     "date": "date day deadline birthday birthdate dob expiry expiration anniversary maturity",
     "datetime": "timestamp datetime moment eta etd",
     "url": "url uri link hyperlink website homepage webpage permalink weblink",
@@ -35,11 +36,18 @@ _LIKELY = {
     "decimal": "value payment limit cap score rating reading level share size capacity hours dose credit debit change "
     "coverage shipping stake power energy index",
     "integer": """floor days months weeks years minutes nights pages units pieces seats points pallets cartons boxes
-        packages parcels bedrooms bathrooms rooms copies votes visits doses refills licences licenses""",
+        packages parcels bedrooms bathrooms rooms copies votes visits doses refills licences licenses
+        dependants dependents children adults guests passengers""",
     "text": "period duration grade result item service site page",
-    "date": "start end commencement renewal termination completion",
+    "date": "start end commencement renewal termination completion cutoff",
     "datetime": "time arrival departure",
 }
+# Words that, before a noun that is not known, make a type likely.
+_HINTS = {
+    "decimal": "annual monthly weekly daily hourly yearly quarterly maximum minimum estimated accrued taxable",
+    "url": "online web",
+}
+SINGULAR = ("details", "species", "series", "premises", "headquarters", "means", "news", "goods", "contents", "works")
 # Languages that put the head noun first.
 _ROMANCE = {
     "text": """nom nombre nome numero num adresse direccion indirizzo endereco morada code codigo codice devise moneda
@@ -82,4 +90,5 @@ def _by_word(table: dict[str, str]) -> dict[str, str]:
     return {word: type_name for type_name, words in table.items() for word in words.split()}
 
 
-ENGLISH, LIKELY, ROMANCE, ENDINGS, ANYWHERE = map(_by_word, (_ENGLISH, _LIKELY, _ROMANCE, _ENDINGS, _ANYWHERE))
+ENGLISH, LIKELY, HINTS = map(_by_word, (_ENGLISH, _LIKELY, _HINTS))
+ROMANCE, ENDINGS, ANYWHERE = map(_by_word, (_ROMANCE, _ENDINGS, _ANYWHERE))

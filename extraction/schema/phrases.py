@@ -54,7 +54,7 @@ def choices(text: str) -> Said | None:
 
 _FORMATS = {
     "currency": r"\biso.?4217\b|^(?:(?!in |of |and )[\w'’-]+ ){0,4}(currency|w[aä]hrung|devise|moneda|valuta|moeda)"
-    r"(?! (symbol|sign|name))\b",
+    r"(s?code\b|(?= ?($|[,.;:(?]|(code|of|in|for|on|that|the|used|is|are|as|de[rsl]?|du|della)\b)))",
     "iban": r"^(?:(?!of |and )[\w'’-]+ ){0,3}iban\b",
     "email": r"^(?:(?!of |and |in )[\w'’-]+ ){0,3}e-?mail([ -]?ad+ress?e?\b|(?= ?($|[,.(]|of |for |to )))",
 }
@@ -116,18 +116,26 @@ def limits(text: str, dated: bool) -> dict[str, Said]:
     span = _search(rf"(?:between|zwischen|entre) {value} ?%? (?:and|und|et|y) {value}", text) or _search(
         rf"(?:{_CLAUSE}|\b(?:from|range|scale of) )(?:from )?{value} ?%? ?(?:to|-|–) ?{value}(?= ?%? ?($|[,;.)]))", text
     )
-    if span and not _search(r"\b(aged?|for|of \w+s)\s*$", text[: span.start()]):
+    if span and _is_about_the_value(span):
         ends = [_plain_number(end) for end in span.group(1, 2)]
         low, high = ends if dated else sorted(ends, key=float)
         return {"min": Said(low, span[0].strip(",;:(. ")), "max": Said(high, span[0].strip(",;:(. "))}
     found: dict[str, Said] = {}
     for key, sign, words in _LIMITS:
-        if match := _search(rf"{_CLAUSE}((?:{words}) ?{value})", text):
+        match = _search(rf"{_CLAUSE}((?:{words}) ?{value})(?= ?(%|\w+)? ?($|[,;.)]|and\b|but\b))", text)
+        if match and _is_about_the_value(match) and (dated or not _search("after|before", match[1])):
             found.setdefault(key, Said(sign + _plain_number(match[2]), match[1]))
     for key, bound, words in () if dated else _SIGNS:
-        if match := _search(rf"{_CLAUSE}({words})", text):
+        if (match := _search(rf"{_CLAUSE}({words})", text)) and _is_about_the_value(match):
             found.setdefault(key, Said(bound, match[1]))
     return found
+
+
+def _is_about_the_value(match: re.Match[str]) -> bool:
+    """False in "the fee if the weight is above 30", where the limit belongs to something else."""
+    opens_clause = _search(r"^([,;:(.]|must|should|has to)", match[0])
+    condition = r"\b(if|when|where|whose|that|aged?|for|on)\b[^,;:(.]*$"
+    return bool(opens_clause) or not _search(condition, match.string[: match.start()])
 
 
 def _plain_number(text: str) -> str:

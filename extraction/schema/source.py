@@ -57,6 +57,7 @@ def read_yaml(text: str, origin: str) -> tuple[Json, Source]:
     if len(text) > MAX_CHARACTERS:
         raise source.error_at(1, f"a view may have {MAX_CHARACTERS:,} characters at most. Is this the right file?")
     lines = [_spaced(line) for line in re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))]
+    lines = ["" if line.startswith("```") else line for line in lines]  # pasted from a chat or a wiki
     root = _compose(lines, source)
     return (None if root is None else _Walk(lines, source).value(root, ())), source
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
@@ -32,7 +33,7 @@ _KEY_SYNONYMS = {"minimum": "min", "maximum": "max", "normalized": "normalised",
 
 def fold(word: str) -> str:
     """A keyword however it was typed: `Date & Time` gives `date_time`."""
-    folded = re.sub(r"[\W_]+", "_", word.casefold()).strip("_")
+    folded = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", word).casefold()).strip("_")
     return _KEY_SYNONYMS.get(folded, folded)
 
 
@@ -181,6 +182,10 @@ class ColumnSpec(Spec):
         if not isinstance(data, dict):
             return data
         return {key: _parts(fold(key), value) for key, value in data.items()}
+
+    @classmethod
+    def advice(cls, key: str) -> str:
+        return f'{super().advice(key)} A list\'s fields belong under "items:".'
 
 
 def _parts(key: str, value: Any) -> Any:

@@ -47,6 +47,12 @@ def test_cues_alone_type_nine_descriptions_in_ten():
         ("Tax rate between 0 and 100", {"minimum": Bound("0"), "maximum": Bound("100")}),
         ("Number of guests, at least 1 and at most 1,200", {"minimum": Bound("1"), "maximum": Bound("1200")}),
         ("Fee on orders of more than 50 units", {"minimum": None}),
+        ("The fee charged if the weight is above 30", {"minimum": None}),
+        ("The price, after 2 discounts", {"minimum": None}),
+        ("Discount for orders between 100 and 500", {"minimum": None}),
+        ("The foreign currency account", {"format": None}),
+        ("If printed, the due date", {"type": "datetime"}),
+        ("Price for each unit including tax and duty", {"type": "decimal"}),
         ("Number of children aged between 2 and 12", {"minimum": None}),
         ("Issue date, always present", {"required": True, "day_only": True}),
         ("The invoice number (required)", {"required": True}),
@@ -161,3 +167,22 @@ def test_linear_equations_are_recognised(rule, terms, tolerance):
     equation = compiled(columns, rules=[rule]).view.rules[0].equation
     found = equation and ({term.column: term.coefficient for term in equation.terms}, equation.tolerance)
     assert found == (terms and (terms, Decimal(tolerance)))
+
+
+@pytest.mark.parametrize(("words", "kind", "shape"), [("Crew", "list", "list"), ("Allergens", "text", None)])
+def test_a_column_has_a_shape_exactly_when_the_model_makes_it_a_list(words, kind, shape):
+    first = compiled({"x": words}, {}, answering(kind, []), MODEL)
+    assert (first.view.columns[0].shape, len(first.view.columns[0].parts)) == (shape, bool(shape))
+    assert compiled({"x": words}, first.pins).view == first.view
+
+
+def test_rules_that_no_type_can_satisfy_are_refused_before_the_model_is_asked():
+    asked = []
+    with pytest.raises(ViewError):
+        compiled({"x": "Torque", "y": "Crew"}, {}, answering("text", asked), MODEL, rules=["x * 2 > 0", "x = 'a'"])
+    assert asked == []
+
+
+def test_a_small_model_that_says_text_does_not_overrule_a_guess():
+    small = Traits("small", 8000, small=True)
+    assert compiled({"x": "Allergens"}, {}, answering("text", []), small).view.columns[0].type == "json"

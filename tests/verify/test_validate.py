@@ -148,7 +148,7 @@ STRICT = view_of(rules=RULES)
 
 
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
-@given(st.fixed_dictionaries({name: NUMBERS | ODD for name in COLUMNS}))
+@given(st.fixed_dictionaries(dict.fromkeys(COLUMNS, NUMBERS | ODD)))
 def test_one_odd_row_never_throws_or_changes_another(odd):
     rows = [{"net": "2", "tax": "3", "total": "6"}, {"net": "2", "tax": "3", "total": "7"}]
     first, _, last = validate(STRICT, [rows[0], odd, rows[1]])

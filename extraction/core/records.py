@@ -90,6 +90,10 @@ class Reading:
     model: str | None = None
     weak: bool = False
     """The reader's word counts for less: a small model, or a guess from the place on the page."""
+    tied: bool = False
+    """The reader found other values as likely as this one."""
+    proof: str = ""
+    """The equation among printed values that backs the reading, if one does."""
     saw_all: bool = True
     """The reader saw every passage that could hold the value, so its "absent" means something."""
     said: Json = None

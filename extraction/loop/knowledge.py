@@ -1,0 +1,96 @@
+"""A read-only snapshot of what earlier rows of a view have taught: layouts, which strategies work, and rates."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+from extraction.core.records import Json
+from extraction.readers.layout import Marks, Teaching
+from extraction.values.scanner import Habits
+from extraction.verify.rates import Rates, Tally
+
+_MOST_EXAMPLES = 3000
+_NEIGHBOURS = 12
+_SAME_LAYOUT = 0.45
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """One settled row, as far as its layout goes."""
+
+    subject: str
+    fingerprint: Marks
+    columns: Mapping[str, Teaching]
+    """By reading key, so that a reworded column forgets what it learned."""
+    sender: str
+    habits: Habits
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    examples: tuple[Example, ...] = ()
+    strategies: Mapping[tuple[str, str], Tally] = field(default_factory=dict)
+    """How often each strategy, by column and name, gave the value that was then verified."""
+    rates: Rates = field(default_factory=Rates)
+
+    def taught(self, lessons: Iterable[Json]) -> Knowledge:
+        """A new snapshot that also knows these lessons, given oldest first."""
+        examples = {example.subject: example for example in self.examples}
+        strategies, reviews = dict(self.strategies), dict(self.rates.reviews)
+        for lesson in filter(None, lessons):
+            if lesson["columns"]:
+                examples.pop(lesson["subject"], None)
+                examples[lesson["subject"]] = _example(lesson)
+            for column, strategy, worked in lesson["tried"]:
+                _count(strategies, (column, strategy), worked)
+            for model, column, support, right in lesson["reviews"]:
+                _count(reviews, (model, column, support), right)
+        return Knowledge(tuple(examples.values())[-_MOST_EXAMPLES:], strategies, Rates(reviews))
+
+    def alike(self, fingerprint: Marks, subject: str) -> list[Example]:
+        """Other documents of the same layout: people's corrections first, then the most alike, then the newest."""
+        shared = Counter(at for mark in fingerprint for at in self._holders.get(mark, ()))
+        ranked = []
+        for at, count in shared.items():
+            example = self.examples[at]
+            likeness = count / max(len(fingerprint), len(example.fingerprint))
+            if likeness >= _SAME_LAYOUT and count >= 4 and example.subject != subject:
+                ranked.append((any(t.corrected for t in example.columns.values()), round(likeness, 1), at))
+        return [self.examples[at] for *_, at in sorted(ranked, reverse=True)[:_NEIGHBOURS]]
+
+    def success(self, column: str, strategy: str) -> float:
+        """A strategy's record, in steps coarse enough that a few tries do not reorder the ladder."""
+        worked, tried = self.strategies.get((column, strategy), (0, 0))
+        return round((worked + 5) / (tried + 10) * 4) / 4
+
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        holders: dict[str, list[int]] = {}
+        for at, example in enumerate(self.examples):
+            for mark in example.fingerprint:
+                holders.setdefault(mark, []).append(at)
+        return holders
+
+
+def _count(tallies: dict[Key, Tally], key: Key, right: bool) -> None:
+    so_far = tallies.get(key, (0, 0))
+    tallies[key] = (so_far[0] + right, so_far[1] + 1)
+
+
+def _example(lesson: Json) -> Example:
+    columns = {
+        key: Teaching(
+            tuple(map(frozenset, taught["places"])),
+            None if taught["absent"] is None else frozenset(taught["absent"]),
+            taught["corrected"],
+        )
+        for key, taught in lesson["columns"].items()
+    }
+    return Example(
+        lesson["subject"], frozenset(lesson["fingerprint"]), columns, lesson["sender"], Habits(*lesson["habits"])
+    )

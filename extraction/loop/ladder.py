@@ -1,0 +1,121 @@
+"""Which cells are read next, and how. No cell is asked for in the same way twice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from extraction.core.records import Critique
+from extraction.loop.case import CRITIC, NOT_RETRIES, Case
+from extraction.loop.job import Models
+from extraction.loop.verdict import breaches, doubts
+from extraction.models.question import Traits
+from extraction.readers.choice import choose, options
+from extraction.readers.focus import focus
+from extraction.readers.inquiry import Inquiry, Request
+from extraction.readers.model import first_reading, second_reading, wide_reading
+from extraction.schema.view import Column, Mode
+from extraction.verify.support import GEOMETRY
+
+Critiques = dict[str, list[Critique]]
+
+_READERS: dict[str, Callable[[Request], list[Inquiry]]] = {
+    "model": first_reading,
+    "second": second_reading,
+    "focus": focus,
+    "choice": choose,
+    "wide": wide_reading,
+}
+_WANTS_A_WITNESS = ("uncorroborated", "low_confidence")
+_NO_READING_HELPS = ("ambiguous", "illegible", "xml_disagrees")
+
+
+def first_inquiries(case: Case, models: Models) -> list[Inquiry]:
+    """One reading of every cell that the free readers left unsettled."""
+    unread = [column for column in _open(case) if "model" not in _tried(case, column, models)]
+    wanted = [c for c in unread if (found := doubts(case, c)) or not case.readings[c.name] if not _hopeless(found)]
+    if models.extractor.small:  # it reads a table no better than the table reader, and takes a minute to
+        wanted = [column for column in wanted if not any(r.reader == "table" for r in case.readings[column.name])]
+    return first_reading(Request(case.survey, models.extractor, tuple(wanted))) if wanted else []
+
+
+def next_inquiries(case: Case, models: Models) -> tuple[list[Inquiry], Critiques]:
+    """The next strategy for each flagged cell that has one left, with the critiques that call for it."""
+    critiques = _flagged(case)
+    steps: dict[str, list[Column]] = {}
+    for name, found in critiques.items():
+        column = case.view.column(name)
+        if strategy := next(_strategies(case, column, found, models), None):
+            steps.setdefault(strategy, []).append(column)
+    if len(steps) > 1:  # repairs first, so that one blind check can cover the whole document
+        steps.pop("second", None)
+    faults = {name: [c for c in found if c.code not in _WANTS_A_WITNESS] for name, found in critiques.items()}
+    requests = {s: Request(case.survey, _model(s, models), tuple(c), faults, case.readings) for s, c in steps.items()}
+    return [inquiry for strategy, request in requests.items() for inquiry in _READERS[strategy](request)], critiques
+
+
+def _open(case: Case) -> list[Column]:
+    return [column for column in case.view.columns if column.name not in case.locked] if case.is_open else []
+
+
+def _hopeless(critiques: list[Critique]) -> bool:
+    return bool(critiques) and critiques[0].code in _NO_READING_HELPS
+
+
+def _flagged(case: Case) -> Critiques:
+    """The cells to re-read: those in doubt and, of a failed rule's, the ones with the least other support."""
+    flagged = {column.name: doubts(case, column) for column in _open(case)}
+    for failure in case.failures:
+        suspects = {name: _support(case, name) for name in failure.columns if name in flagged}
+        least = min(suspects.values(), default=1.0)
+        if failure.level == "error" and (least < case.view.min_confidence or len(failure.columns) == 1):
+            for name in (name for name, support in suspects.items() if support <= least + 0.05):
+                flagged[name] = [c for c in breaches(case, name) if c.level == "error"] + doubts(
+                    case, case.view.column(name)
+                )
+    return {name: found for name, found in flagged.items() if found and (_reopened(case, name) or not _hopeless(found))}
+
+
+def _support(case: Case, name: str) -> float:
+    chosen = case.chosen.get(name)
+    return chosen.confidence if chosen else 0.0
+
+
+def _reopened(case: Case, name: str) -> bool:
+    """Whether a critic has spoken since the model last did."""
+    return bool(case.readings[name]) and case.readings[name][-1].reader == CRITIC
+
+
+def _model(strategy: str, models: Models) -> Traits:
+    return models.checker if models.checker and strategy in ("second", "choice") else models.extractor
+
+
+def _tried(case: Case, column: Column, models: Models) -> set[str]:
+    asked = (reading for reading in case.readings[column.name] if reading.model)
+    return {"focus" if r.reader == "record" else r.reader for r in asked if r.model == _model(r.reader, models).name}
+
+
+def _strategies(case: Case, column: Column, critiques: list[Critique], models: Models) -> Iterator[str]:
+    """The strategies that could still settle a cell, the most promising first."""
+    tried, name = _tried(case, column, models), column.name
+    retries = ["focus", *(["choice"] if options(case.survey, column) else []), "wide"]
+    retries.sort(key=lambda strategy: -case.knowledge.success(name, strategy))
+    if _reopened(case, name):
+        yield from (strategy for strategy in [*retries, *NOT_RETRIES] if strategy not in tried)
+        return
+    if case.view.max_attempts == 0:
+        return
+    chosen = case.chosen.get(name)
+    has_witness = not models.extractor.small or bool(models.checker and models.checker.name != models.extractor.name)
+    if not has_witness:
+        # Only geometry can vouch for a small model, and showing it more of the page makes it worse.
+        can_agree = not column.shape and any(r.reader in GEOMETRY and not r.tied for r in case.readings[name])
+        retries = [
+            s for s in retries if s != "wide" and (can_agree or (s == "focus" and not chosen and not column.shape))
+        ]
+    unwitnessed = chosen and any(r.model for r in chosen.readings) and column.mode is not Mode.WRITTEN
+    check = ["second"] if has_witness and unwitnessed else []
+    if case.attempts(name) >= case.view.max_attempts:
+        retries = []
+    only_lacks_a_witness = all(critique.code in _WANTS_A_WITNESS for critique in critiques)
+    order = check + retries if only_lacks_a_witness or critiques[0].code == "uncorroborated" else retries + check
+    yield from (strategy for strategy in order if strategy not in tried)

@@ -1,0 +1,61 @@
+"""The loop. It opens no file and no database, so one function serves a run, a correction, a test and a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from extraction.core.records import Answer, Reading
+from extraction.loop.case import Case
+from extraction.loop.job import Job, Models, Outcome
+from extraction.loop.knowledge import Knowledge
+from extraction.loop.ladder import Critiques, first_inquiries, next_inquiries
+from extraction.loop.lesson import lesson
+from extraction.loop.repair import judge
+from extraction.loop.verdict import conclude
+from extraction.readers import about
+from extraction.readers.inquiry import Inquiry
+from extraction.schema.view import View
+
+LOOP_VERSION = 1
+"""Raised whenever the same readings could get another verdict, so that stored rows are judged again."""
+
+Plan = tuple[Case, list[Inquiry], Critiques]
+
+
+def settle(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models | None) -> list[Outcome]:
+    """Read every cell, then re-read the flagged ones until each passes or has no strategy left."""
+    cases = [Case(view, job, knowledge) for job in jobs]
+    if models:
+        _check_about(view, cases, models)
+        _ask(models, [(case, first_inquiries(case, models), {}) for case in cases])
+    flagged = cases
+    while flagged:
+        judge(view, flagged)
+        flagged = _ask(models, [(case, *next_inquiries(case, models)) for case in flagged]) if models else []
+    rows = [conclude(case) for case in cases]
+    return [Outcome(row, lesson(case, row)) for case, row in zip(cases, rows, strict=True)]
+
+
+def _ask(models: Models, plans: list[Plan]) -> list[Case]:
+    """Put a whole batch's questions at once, and return the cases that had any."""
+    asked = [(case, inquiry, critiques) for case, inquiries, critiques in plans for inquiry in inquiries]
+    replies = models.ask([inquiry.question for _, inquiry, _ in asked]) if asked else []
+    for (case, inquiry, critiques), reply in zip(asked, replies, strict=True):
+        case.hear(inquiry, reply, critiques)
+    return [case for case, inquiries, _ in plans if inquiries]
+
+
+def _check_about(view: View, cases: list[Case], models: Models) -> None:
+    """Where no heading says what a document is, ask. A small model says yes to anything, so it is not asked."""
+    model = next((model for model in (models.checker, models.extractor) if model and not model.small), None)
+    if view.about is None or model is None:
+        return
+    unknown = [
+        case for case in cases if case.is_open and not case.title and all(r.model != model.name for r in case.about)
+    ]
+    replies = models.ask([about.question(case.survey, view.about, model) for case in unknown]) if unknown else []
+    for case, reply in zip(unknown, replies, strict=True):
+        if case.note(reply):
+            said = (reply.data or {}).get(about.ANSWER.key)
+            answer = Answer.FOUND if isinstance(said, bool) else Answer.CANNOT_TELL
+            case.about.append(Reading("about", answer, said, model=model.name, said=said))

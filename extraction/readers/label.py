@@ -1,0 +1,64 @@
+"""The label reader: the value whose caption, or place on the page, best fits the column."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from extraction.core.records import Answer, Reading
+from extraction.readers.candidate import FIRM, LABELLED, Candidate
+from extraction.readers.survey import Survey
+from extraction.schema.view import Column, ColumnType
+from extraction.readers.vocabulary import caption_words, vocabulary
+from extraction.values.mention import Kind
+from extraction.values.scanner import SCANNED
+from extraction.values.words import has_digit
+from extraction.verify.kinds import identity, kind_of
+from extraction.verify.locate import typed
+
+_MARGIN = 0.025
+"""Two values whose scores are closer than this are tied."""
+
+
+def read_labels(survey: Survey) -> dict[str, list[Reading]]:
+    return {column.name: _read(survey, column) for column in survey.view.columns}
+
+
+def shortlist(survey: Survey, column: Column) -> list[Candidate]:
+    """The best candidate for each distinct value, best first."""
+    best: dict[Hashable, Candidate] = {}
+    for candidate in survey.candidates(column):
+        best.setdefault(identity(column, typed(column, candidate.spot.value)), candidate)
+    return list(best.values())
+
+
+def _read(survey: Survey, column: Column) -> list[Reading]:
+    labelled = [candidate for candidate in shortlist(survey, column) if candidate.score >= LABELLED]
+    if not labelled and _all_accounted_for(survey, column):
+        return [Reading("label", Answer.ABSENT, note="no label for it, and no such value unaccounted for", weak=True)]
+    leaders = [candidate for candidate in labelled if candidate.score > labelled[0].score - _MARGIN][:4]
+    return [_reading(survey, column, candidate, tied=len(leaders) > 1) for candidate in leaders]
+
+
+def _all_accounted_for(survey: Survey, column: Column) -> bool:
+    """Whether every printed value that could be the column's is known to be something else."""
+    kind, sheet = kind_of(column), survey.sheet
+    if kind not in SCANNED or column.required or any(page.ocr for page in sheet.document.pages):
+        return False
+    candidates = survey.candidates(column)
+    explained = {str(c.spot.value) for c in candidates if c.taken_by or c.score < 0}
+    open_ = [c for c in candidates if str(c.spot.value) not in explained]
+    if kind is Kind.IDENTIFIER:  # postcodes and telephone numbers look like codes, but have no such caption
+        open_ = [c for c in open_ if c.score > 0 or "no" in "".join(caption_words(c.caption)[-1:])[-2:]]
+    # A label with figures that we cannot parse is no proof of absence.
+    printed = (p for p in sheet.phrases if vocabulary(column).fit(p.text.split(":")[0]).exact)
+    near = (other for p in printed for other in (p, sheet.right_of(p), sheet.below(p.span)) if other)
+    return not open_ and not any(has_digit(phrase.text) for phrase in near)
+
+
+def _reading(survey: Survey, column: Column, candidate: Candidate, tied: bool) -> Reading:
+    found = survey.locator.at(column, candidate.spot)
+    note = candidate.reason or f'labelled "{candidate.caption.strip(" .:")[-60:]}"'
+    lacks_time = column.type is ColumnType.DATETIME and not column.day_only and "T" not in found.value
+    weak = tied or lacks_time or candidate.score < FIRM
+    return replace(survey.reading("place" if candidate.reason else "label", found, note), weak=weak, tied=tied)

@@ -1,0 +1,126 @@
+"""Names and addresses that have no label, known by the conventions of a business letter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from extraction.readers.blocks import Blocks, is_name_tail
+from extraction.readers.candidate import Candidate
+from extraction.readers.captions import is_prose
+from extraction.schema.view import Column
+from extraction.values import names
+from extraction.values.words import fold, has_digit, words
+from extraction.verify.sheet import Phrase, Sheet, Spot
+
+_SENDING = frozenset(
+    {"issued", "issuer", "issuing", "sent", "sender", "seller", "vendor", "supplier", "merchant", "shop", "store"}
+)
+_RECEIVING = frozenset({"addressed", "addressee", "recipient", "receives", "customer", "buyer", "client", "billed"})
+
+
+def is_sender(column: Column) -> bool:
+    said = words(f"{column.name} {column.description}")
+    role = next((word for word in said if word in _SENDING | _RECEIVING), None)
+    return column.place == "top" or role in _SENDING
+
+
+def is_addressee(column: Column) -> bool:
+    return not is_sender(column) and bool(_RECEIVING & set(words(f"{column.name} {column.description}")))
+
+
+class Letterhead:
+    def __init__(self, sheet: Sheet, blocks: Blocks) -> None:
+        self._sheet, self._blocks = sheet, blocks
+
+    def senders(self, taken: list[Spot]) -> list[Candidate]:
+        """The first name on the page, unless another shows more signs of being the sender's own."""
+        free = self._free(taken)
+        with_form = [spot for spot in free if names.has_legal_form(spot.value)]
+        found = []
+        for spot in free:
+            first = spot is (with_form or free)[0] and spot.span.line < 12
+            signs = self._signs(spot)
+            score = 0.3 + 0.25 * first + 0.15 * names.has_legal_form(spot.value) + 0.12 * min(signs, 2)
+            if first and (taken or len({names.bare_name(other.value) for other in with_form}) == 1):
+                score += 0.1
+            reason = "the name that heads the page" if first else "a name on the page"
+            found.append(Candidate(spot, min(score, 0.9), reason=reason))
+        return found
+
+    def addressees(self, taken: list[Spot]) -> list[Candidate]:
+        """The first name with an address under it that is nobody else's."""
+        blocks = [spot for spot in self._free(taken) if self._has_address(spot)]
+        scores = [0.8 if len({names.bare_name(spot.value) for spot in blocks}) == 1 else 0.6] + [0.45] * len(blocks)
+        return [Candidate(s, score, reason="the address block") for s, score in zip(blocks, scores, strict=False)]
+
+    def address_under(self, name: Spot | None) -> Iterator[Candidate]:
+        """The address that goes with a name, or with no name the first on the page."""
+        starts = self._sheet.phrases[:8]
+        if name:
+            phrase = self._sheet.phrase_at(name.spans[-1])
+            rest = re.match(r"\W*", self._sheet.lines[phrase.span.line].text[name.spans[-1].end : phrase.span.end])
+            offset = name.spans[-1].end - phrase.span.start + (rest.end() if rest else 0)
+            if spot := self._blocks.address(phrase, offset):
+                yield Candidate(
+                    spot, 0.8 if names.has_postcode(spot.value) else 0.6, reason="the address under the name"
+                )
+                return
+        if spot := next(filter(None, map(self._blocks.address, starts)), None):
+            yield Candidate(spot, 0.6, reason="the first address on the page")
+
+    def _free(self, taken: list[Spot]) -> list[Spot]:
+        others = {names.bare_name(str(spot.value)) for spot in taken}
+        return [s for s in self._names if names.bare_name(s.value) not in others and not any(map(s.overlaps, taken))]
+
+    @cached_property
+    def _names(self) -> list[Spot]:
+        """On the first page: names with a legal form, and other phrases that head an address."""
+        found: list[Spot] = []
+        for phrase in self._sheet.phrases:
+            if self._sheet.page(phrase.span) > 1 or len(found) > 12:
+                break
+            if self._could_be_name(phrase) and (spot := self._blocks.name(phrase)):
+                plain = not (has_digit(spot.value) or names.is_address_line(spot.value) or self._in_address(phrase))
+                if names.has_legal_form(spot.value) or (plain and self._has_address(spot)):
+                    found += [] if any(map(spot.overlaps, found)) else [spot]
+        return found
+
+    def _could_be_name(self, phrase: Phrase) -> bool:
+        text = phrase.text[: names.name_end(phrase.text)]
+        return not (
+            is_prose(text) or is_name_tail(text) or self._blocks.is_caption(phrase) or names.CONTACT.match(text)
+        )
+
+    def _in_address(self, phrase: Phrase) -> bool:
+        above = self._sheet.above(phrase.span, reach=0.5)
+        follows = above and (names.is_address_line(above.text) or names.has_legal_form(above.text))
+        return bool(follows and above and names.name_end(above.text) == len(above.text.rstrip(" ,;:")))
+
+    def _has_address(self, name: Spot) -> bool:
+        phrase = self._sheet.phrase_at(name.spans[-1])
+        if names.is_address_line(self._sheet.lines[phrase.span.line].text[name.spans[-1].end : phrase.span.end]):
+            return True
+        for following, _ in zip(self._sheet.column_from(phrase, reach=2.2), range(3), strict=False):
+            if names.is_address_line(following.text) and not names.has_legal_form(following.text):
+                return True
+            if not has_digit(following.text) and names.has_legal_form(following.text):
+                return False
+        return False
+
+    def _signs(self, name: Spot) -> int:
+        """How many marks of a sender a name bears: large type, a return address, a repeat, its own domain."""
+        phrase, bare = self._sheet.phrase_at(name.span), names.bare_name(name.value)
+        large = phrase.box.height > 1.2 * self._sheet.usual_height
+        return_address = names.is_address_line(phrase.text[name.span.end - phrase.span.start :])
+        repeated = sum(names.bare_name(other.value) == bare for other in self._names) > 1
+        domain = any(len(host) > 3 and (host in bare or bare in host) for host in self._hosts)
+        return large + return_address + repeated + domain
+
+    @cached_property
+    def _hosts(self) -> set[str]:
+        return {
+            fold(host)
+            for host in re.findall(r"(?:www\.|https?://(?!www))([\w-]+)\.", self._sheet.document.text.lower())
+        }

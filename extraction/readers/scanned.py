@@ -1,0 +1,111 @@
+"""Candidates for columns whose values are known by their shape: numbers, dates, codes, links."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from extraction.readers.candidate import LABELLED, Candidate
+from extraction.readers.captions import Setting, is_amount, settings
+from extraction.readers.vocabulary import NO_FIT, Fit, vocabulary
+from extraction.schema.view import Column, ColumnType
+from extraction.values.mention import Kind
+from extraction.values.words import has_digit, words
+from extraction.verify.locate import typed
+from extraction.verify.sheet import Sheet, Span, Spot
+
+_CLOSING = frozenset({"end", "ends", "last", "to", "until", "final", "out", "expiry", "departure"})
+_SHARE = frozenset({"rate", "percent", "percentage", "share"})
+_SPACED_CODE = re.compile(r"(?:^|(?<=: ))(?:[A-Z]{1,4} |\d[\w/-]* )(?:[A-Z\d][A-Z\d/-]* ?){1,5}$")
+
+
+def captioned(sheet: Sheet, kind: Kind) -> list[tuple[Spot, Setting]]:
+    found: list[tuple[Spot, Setting]] = []
+    for index in range(len(sheet.lines)):
+        spots = _codes(sheet, index) if kind is Kind.IDENTIFIER else sheet.spots_in(kind, index)
+        found += zip(spots, settings(sheet, kind, spots), strict=True)
+    return found
+
+
+def _codes(sheet: Sheet, index: int) -> list[Spot]:
+    """A line's identifiers: not amounts or bracketed asides, and whole where they are printed with spaces."""
+    text, spots = sheet.lines[index].text, sheet.spots_in(Kind.IDENTIFIER, index)
+    if not spots:
+        return []
+    amounts = [spot for spot in sheet.spots_in(Kind.NUMBER, index) if spot.unit or re.search(r"\.\d\d$", spot.value)]
+    spots = [s for s in spots if text[s.span.start - 1 : s.span.start] != "(" and not any(map(s.overlaps, amounts))]
+    for phrase in sheet.phrases_in(index):
+        match = _SPACED_CODE.search(phrase.text)
+        if match and has_digit(match[0]) and words(match[0])[:1] != ("no",):
+            whole = Spot(match[0], (Span(index, phrase.span.start + match.start(), phrase.span.end),))
+            if any(whole.overlaps(spot) for spot in spots) and not sheet.spots_in(Kind.DATE, index):
+                spots = [spot for spot in spots if not spot.overlaps(whole)] + [whole]
+    return sorted(spots, key=lambda spot: spot.span)
+
+
+def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setting]]) -> Iterator[Candidate]:
+    said = set(words(f"{column.name} {column.description}"))
+    takes_percent = bool(said & _SHARE) or "%" in column.name + column.description
+    closing = bool(_CLOSING & set(words(column.name))) or bool({"last", "end"} & said)
+    for spot, setting in found:
+        if (spot.unit == "%" and not takes_percent) or typed(column, spot.other or spot.value) is None:
+            continue
+        fit, caption = _fit(column, kind, setting, closing)
+        score = fit.score
+        if score > 0 and kind is Kind.NUMBER:
+            score *= _likeness(column, spot, setting, takes_percent)
+        if score > 0 and column.pattern and not re.search(column.pattern, str(spot.value)):
+            score *= 0.5
+        yield Candidate(spot, score, caption, fit.exact)
+
+
+def _fit(column: Column, kind: Kind, setting: Setting, closing: bool) -> tuple[Fit, str]:
+    """The better of the captions beside and above, discounted where other values share it."""
+    names = vocabulary(column)
+    beside = names.fit(setting.beside) if setting.beside else NO_FIT
+    above = names.fit(setting.above) if setting.above else NO_FIT
+    if beside.score < 0 and (not above.exact or setting.stacked):
+        return beside, setting.beside
+    crossed = beside.score >= LABELLED and above.score >= LABELLED and setting.company > 1
+    if crossed:
+        return Fit(max(beside.score, above.score), True), f"{setting.beside}, {setting.above}"
+    sideways = beside.score * _share(kind, setting, closing, above) * (0.85 if setting.prose and beside.exact else 1)
+    downward = above.score * (0.45 if setting.stacked else 0.6 if setting.beside.endswith(":") else 0.99)
+    if (
+        kind is Kind.DATE
+        and setting.company == 2
+        and bool(setting.position) != closing
+        and not setting.above.count("/")
+    ):
+        downward *= 0.97
+    if downward > max(sideways, 0):
+        return above._replace(score=downward), setting.above
+    if above.score < 0 and sideways <= 0:
+        return above, setting.above
+    return beside._replace(score=sideways), setting.beside or setting.above
+
+
+def _share(kind: Kind, setting: Setting, closing: bool, above: Fit) -> float:
+    if setting.company == 1:
+        return 1.0
+    if kind is Kind.NUMBER:
+        return 0.3 if above.score < 0 else 0.75 if setting.position == setting.company - 1 else 0.7
+    wanted = setting.company - 1 if closing and kind is Kind.DATE else 0
+    return 1.0 if setting.position == wanted else 0.35
+
+
+def _likeness(column: Column, spot: Spot, setting: Setting, takes_percent: bool) -> float:
+    if column.type is ColumnType.INTEGER:
+        return 0.5 if is_amount(spot) else 1.0
+    if takes_percent and spot.unit == "%":
+        return 1.0
+    return (0.9 if takes_percent else 1.0) if is_amount(spot) else 0.85 if setting.company == 1 else 0.5
+
+
+def the_only_one(candidates: list[Candidate], kind: str) -> list[Candidate]:
+    """Where nothing is labelled and the page prints one value of the kind, however often, that value."""
+    values = {str(candidate.spot.value).split("T")[0] for candidate in candidates}
+    if len(values) != 1 or any(c.score >= LABELLED or c.score < 0 for c in candidates):
+        return candidates
+    return [replace(candidate, score=0.6, reason=f"the only {kind} printed") for candidate in candidates]

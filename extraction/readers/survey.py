@@ -1,0 +1,132 @@
+"""One document as the readers share it: every column's candidates, ranked."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+
+from extraction.core.records import Answer, Reading
+from extraction.documents.document import Document
+from extraction.readers.blocks import Blocks, is_labelled
+from extraction.readers.candidate import LABELLED, Candidate
+from extraction.readers.captions import Setting
+from extraction.readers.letterhead import Letterhead, is_addressee, is_sender
+from extraction.readers.scanned import captioned, scanned_candidates, the_only_one
+from extraction.schema.view import Column, ColumnType, Mode, View
+from extraction.values.mention import Kind
+from extraction.values.scanner import SCANNED
+from extraction.values.words import fold
+from extraction.verify.kinds import kind_of
+from extraction.verify.locate import Located, Locator
+from extraction.verify.sheet import Sheet, Span, Spot
+
+_TRUTH = {"yes": True, "true": True, "ja": True, "oui": True, "no": False, "false": False, "nein": False, "non": False}
+
+
+class Survey:
+    def __init__(self, view: View, document: Document, subject: str = "") -> None:
+        self.view, self.subject = view, subject
+        self.sheet = Sheet(document, view.locale)
+        self.locator = Locator(self.sheet)
+        self.blocks = Blocks(view, self.sheet)
+        self._captioned: dict[Kind, list[tuple[Spot, Setting]]] = {}
+
+    def candidates(self, column: Column) -> list[Candidate]:
+        """Best first; ties go to the earlier."""
+        return self._ranked.get(column.name, [])
+
+    def captioned(self, kind: Kind) -> list[tuple[Spot, Setting]]:
+        if kind not in self._captioned:
+            self._captioned[kind] = captioned(self.sheet, kind)
+        return self._captioned[kind]
+
+    def reading(self, reader: str, found: Located, note: str = "") -> Reading:
+        answer = Answer.FOUND if found.value is not None else Answer.CANNOT_TELL if found.flaw else Answer.ABSENT
+        evidence = self.sheet.evidence(found.spans) if found.spans else None
+        return Reading(reader, answer, found.value, evidence, found.flaw, note)
+
+    @cached_property
+    def _ranked(self) -> dict[str, list[Candidate]]:
+        columns = [c for c in self.view.columns if c.mode is not Mode.WRITTEN and c.type is not ColumnType.JSON]
+        ranked = {column.name: self._rank(self._by_label(column)) for column in columns}
+        self._yield_to_better_labels(ranked)
+        self._place(columns, ranked)
+        self._settle_currency(columns, ranked)
+        return {name: self._rank(candidates) for name, candidates in ranked.items()}
+
+    def _rank(self, candidates: list[Candidate]) -> list[Candidate]:
+        return sorted(candidates, key=lambda c: (-round(c.score, 3), c.spot.span))
+
+    def _by_label(self, column: Column) -> list[Candidate]:
+        kind = kind_of(column)
+        if kind in SCANNED:
+            found = list(scanned_candidates(column, kind, self.captioned(kind)))
+        elif kind is Kind.JUDGEMENT:
+            found = self._answers(column)
+        else:
+            phrases = [label for label in column.labels if len(label.split()) > 2]
+            places = [(label, spans) for label in phrases for spans in self.locator.text.exact(label)]
+            found = [*self.blocks.labelled(column, kind), *self.blocks.in_sentences(column, places)]
+        return [replace(c, score=c.score * 0.5) if self.sheet.is_cover(c.spot.span) else c for c in found]
+
+    def _answers(self, column: Column) -> list[Candidate]:
+        """A yes, a no or one of the choices, printed after a label."""
+        options = {fold(choice): choice for choice in column.choices} or _TRUTH
+        labelled = (c for c in self.blocks.labelled(column, Kind.TEXT) if fold(c.spot.value) in options)
+        found = [replace(c, spot=replace(c.spot, value=options[fold(c.spot.value)])) for c in labelled]
+        printed = [Spot(choice, spans) for choice in column.choices for spans in self.locator.text.exact(choice)]
+        found += [Candidate(spot, 0.0) for spot in printed if not any(spot.overlaps(c.spot) for c in found)]
+        return the_only_one(found, "choice")
+
+    def _yield_to_better_labels(self, ranked: dict[str, list[Candidate]]) -> None:
+        """Mark each candidate whose caption fits another column better: "Due date" is not the issue date's."""
+        claims: dict[Span, list[tuple[float, bool, str]]] = {}
+        for name, candidates in ranked.items():
+            for candidate in candidates:
+                if candidate.score >= LABELLED:
+                    claims.setdefault(candidate.spot.span, []).append(
+                        (candidate.score, candidate is candidates[0], name)
+                    )
+        for name, candidates in ranked.items():
+            for index, candidate in enumerate(candidates):
+                score, is_best, owner = max(claims.get(candidate.spot.span, [(0.0, False, name)]))
+                if owner != name and score > candidate.score + 0.004 and (is_best or not candidate.exact):
+                    kept = candidate.score if candidate.exact else 0.0
+                    candidates[index] = replace(candidate, score=min(candidate.score, 0.39 * kept), taken_by=owner)
+            ranked[name] = self._rank(candidates)
+
+    def _place(self, columns: list[Column], ranked: dict[str, list[Candidate]]) -> None:
+        """Where no label speaks, go by the place on the page."""
+        letterhead = Letterhead(self.sheet, self.blocks)
+        kinds = Counter(kind_of(column) for column in columns)
+        named = sorted((c for c in columns if kind_of(c) is Kind.NAME or c.place), key=lambda c: not is_sender(c))
+        for column in named:
+            if ranked[column.name] and ranked[column.name][0].score >= 0.7:
+                continue
+            taken = [c.spot for other in named if other is not column for c in ranked[other.name][:1] if c.score >= 0.5]
+            taken += [candidate.spot for candidate in ranked[column.name] if candidate.score < 0]
+            if is_sender(column) or is_addressee(column):
+                find = letterhead.senders if is_sender(column) else letterhead.addressees
+                ranked[column.name] = self._rank(ranked[column.name] + find(taken))
+        for column in columns:
+            kind, found = kind_of(column), ranked[column.name]
+            if kind is Kind.ADDRESS and not is_labelled(found) and (is_sender(column) or is_addressee(column)):
+                owners = (c.spot for n in named if is_sender(n) == is_sender(column) for c in ranked[n.name][:1])
+                if (owner := next(owners, None)) or is_sender(column):
+                    found += letterhead.address_under(owner)
+            elif kind in SCANNED - {Kind.NUMBER, Kind.IDENTIFIER} and kinds[kind] == 1:
+                ranked[column.name] = the_only_one(found, kind)
+
+    def _settle_currency(self, columns: list[Column], ranked: dict[str, list[Candidate]]) -> None:
+        """Of several currencies, prefer the one that the best-labelled amounts are printed in."""
+        amounts = [c for column in columns if column.type is ColumnType.DECIMAL for c in ranked[column.name][:1]]
+        amounts = [c for c in amounts if c.score >= LABELLED and c.spot.unit not in ("", "%")]
+        for column in columns:
+            if kind_of(column) is Kind.CURRENCY:
+                ranked[column.name] = [
+                    replace(c, score=0.8, reason="printed with the amounts", taken_by=None)
+                    if c.score < 0.8 and any(c.spot.overlaps(amount.spot) for amount in amounts)
+                    else c
+                    for c in ranked[column.name]
+                ]

@@ -1,0 +1,149 @@
+"""How well a printed caption names a column, going by the column's labels, name and description."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from extraction.schema.view import Column
+from extraction.values.currencies import signs
+from extraction.values.words import stem, words
+
+_FILLER = frozenset(
+    "the a an of is are be was to in on at for by and or this that it its as our your you we us has have one any".split()  # noqa: SIM905
+)
+_WITH = frozenset({"incl", "after", "with", "plus"})
+_WITHOUT = frozenset({"excl", "before", "without", "pre", "less"})
+_SAYS_NOTHING = frozenset({"amount", "value", "name", "final", "grand", "overall", "s"})
+_SENTENCE = 7
+"""A caption of more words than this is running text."""
+
+
+class Fit(NamedTuple):
+    score: float
+    """Near 1 for a label printed exactly, 0 for an unrelated caption, negative for one that rules the value out."""
+    exact: bool = False
+
+
+NO_FIT, VETO = Fit(0.0), Fit(-1.0)
+
+
+@lru_cache(maxsize=20_000)
+def caption_words(text: str) -> tuple[str, ...]:
+    """A caption's words, without the currency that it may mention."""
+    text = re.sub(r"\b(?:in )?([A-Z]{2,3})\b", lambda match: "" if match[1] in signs() else match[0], text)
+    return words(text)
+
+
+def keys(labels: Iterable[str]) -> list[str]:
+    """Labels without their spaces, so that "Sub Total" and "Subtotal" are one."""
+    return [key for label in labels if (key := "".join(words(label)))]
+
+
+def runs(said: tuple[str, ...], longest: int = 8) -> dict[str, tuple[int, int]]:
+    """Each run of neighbouring words as a key, with where it starts and ends."""
+    ends = range(len(said) + 1)
+    return {"".join(said[a:b]): (a, b) for a in ends for b in ends[a + 1 : a + 1 + longest]}
+
+
+class Vocabulary:
+    def __init__(self, column: Column) -> None:
+        labels = list(dict.fromkeys(keys(column.labels)))
+        self._labels = {key: 1 - min(0.07, 0.18 / max(len(labels) - 1, 1)) * rank for rank, key in enumerate(labels)}
+        name = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name))
+        self._labels.setdefault("".join(name), 0.82 if labels else 0.92)
+        self._not_labels = set(keys(column.not_labels))
+        self._name = {stem(word) for word in name} - _FILLER
+        self._described, self._qualified, self._excluded = _parse(column.description)
+        self._excluded -= self._name
+        self.cues = frozenset(self._name | self._described - _SAYS_NOTHING)
+        """Word stems that mark a passage as being about the column."""
+        self._fits: dict[tuple[str, ...], Fit] = {}
+
+    def fit(self, caption: str) -> Fit:
+        said = caption_words(caption)[-14:]
+        if said not in self._fits:
+            if len(self._fits) > 20_000:
+                self._fits.clear()
+            self._fits[said] = self._fit(said) if said else NO_FIT
+        return self._fits[said]
+
+    def _fit(self, said: tuple[str, ...]) -> Fit:
+        found = runs(said)
+        if "".join(said) in self._labels:
+            return Fit(self._labels["".join(said)], exact=True)
+        labelled = [(key, found[key]) for key in found.keys() & self._labels.keys()]
+        for key in found.keys() & self._not_labels:
+            start, end = found[key]
+            if not any(a <= start and end <= b for _, (a, b) in labelled):
+                return VETO
+        if self._contradicts(said):
+            return VETO
+        partial = max((self._partial(said, self._labels[key], *at) for key, at in labelled), default=0.0)
+        return Fit(max(partial, self._paraphrase(said)))
+
+    def _contradicts(self, said: tuple[str, ...]) -> bool:
+        """Whether the caption says "before" where the description says "after", or names what it rules out."""
+        wanted = set(self._qualified.values())
+        opposite = _WITHOUT if wanted == {True} else _WITH if wanted == {False} else frozenset()
+        return len(said) <= _SENTENCE and bool(opposite & set(said) or self._excluded & set(map(stem, said)))
+
+    def _partial(self, said: tuple[str, ...], worth: float, start: int, end: int) -> float:
+        """A label among other words: the more of those, and the further from the value, the less it says."""
+        if len(said) > _SENTENCE:
+            after = [word for word in said[end:] if word not in _FILLER]
+            return worth * max(0.5 + 0.08 * min(end - start, 4) - 0.08 * len(after), 0.2)
+        foreign = [word for word in self._plain(said[:start] + said[end:]) if not self._knows(word)]
+        return worth * (0.95 if not foreign else max(0.7 + 0.04 * min(end - start, 3) - 0.06 * len(foreign), 0.3))
+
+    def _paraphrase(self, said: tuple[str, ...]) -> float:
+        """A caption made of the words of the name and the description."""
+        plain = self._plain(said)
+        known = {stem(word) for word in plain if self._knows(word)}
+        telling = known & (self._name | self._described) - _SAYS_NOTHING
+        if len(said) > _SENTENCE:
+            return min(0.15 * len(telling), 0.5)
+        foreign = sum(not self._knows(word) for word in plain)
+        if not telling or foreign:
+            return max(min(0.25 * len(telling), 0.6) + 0.1 * bool(telling & self._name) - 0.05 * foreign, 0.0)
+        if self._name <= known:
+            telling_more = known - self._name - {"amount", "value", "name"}
+            return 0.92 + 0.03 * min(len(telling_more) + (len(plain) < len(said) and bool(self._qualified)), 2)
+        return min(0.55 + 0.12 * (len(known) - 1) + 0.1 * bool(telling & self._name), 0.85)
+
+    def _plain(self, said: tuple[str, ...]) -> list[str]:
+        """The words that say what the value is: no filler, and no "including ..." that the description shares."""
+        agreed = {w for wanted in self._qualified.values() for w in (_WITH if wanted else _WITHOUT)}
+        cut = next((index for index, word in enumerate(said) if word in agreed), len(said))
+        return [word for word in said[:cut] if word not in _FILLER]
+
+    def _knows(self, word: str) -> bool:
+        root = stem(word)
+        done = word.endswith("ed") and self._qualified.get(root, False)  # "rounded" is "after rounding"
+        return root in self._name or root in self._described or word in _SAYS_NOTHING or done
+
+
+def _parse(description: str) -> tuple[set[str], dict[str, bool], set[str]]:
+    """A description's stems: what the value is, what it is with (True) or without, and what it is not."""
+    described, qualified, excluded = set(), {}, set()
+    for clause in re.split(r"[,;.(]", description):
+        governor = ""
+        for word in words(clause):
+            if word in _WITH | _WITHOUT or word == "not":
+                governor = word
+            elif word in _FILLER:
+                continue
+            elif governor == "not":
+                excluded.add(stem(word))
+            elif governor:
+                qualified[stem(word)] = governor in _WITH
+            else:
+                described.add(stem(word))
+    return described, qualified, excluded - described
+
+
+@lru_cache(maxsize=2000)
+def vocabulary(column: Column) -> Vocabulary:
+    return Vocabulary(column)

@@ -1,0 +1,49 @@
+"""Comparing words regardless of case, accents, punctuation and the usual abbreviations."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_SPELLINGS = {
+    "no": "number nr num nro numero nummer numer nº",
+    "amount": "amt",
+    "quantity": "qty",
+    "reference": "ref",
+    "incl": "inc including inclusive included includes inkl inklusive",
+    "excl": "ex exc excluding exclusive excluded exkl exklusive",
+}
+_STANDARD = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_NUMBER_SIGN = re.compile(r"#|№|\bn\.?\s?[°º]", re.IGNORECASE)
+_COMPOUND_NUMBER = re.compile(r"(?<=\w{3})(nummer|nr)$")
+_ENDING = re.compile(r"(?<=\w{3})(able|ment|ing|ed|es|e|s)$")
+
+
+def unaccent(text: str) -> str:
+    text = text.casefold()
+    if text.isascii():
+        return text
+    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+
+
+def fold(text: str) -> str:
+    """Letters and digits alone, so that two spellings of one text compare equal."""
+    return re.sub(r"[\W_]+", "", unaccent(text))
+
+
+@lru_cache(maxsize=20_000)
+def words(text: str) -> tuple[str, ...]:
+    """The words of a caption or description, each in its standard spelling; figures are left out."""
+    found = re.findall(r"[^\W\d_]+", unaccent(_NUMBER_SIGN.sub(" no ", text)))
+    return tuple(_STANDARD.get(word) or _COMPOUND_NUMBER.sub("no", word) for word in found)
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    """Enough of an English word to match its inflections: pay, payable, payment."""
+    return _ENDING.sub("", word)
+
+
+def has_digit(text: str) -> bool:
+    return any(char.isdigit() for char in text)

@@ -1,0 +1,76 @@
+"""What a column's values look like in print, and when two of them are the same."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+from decimal import Decimal, InvalidOperation
+from functools import lru_cache
+
+from extraction.core.records import Json
+from extraction.schema.view import Column, ColumnType, Mode, Shape
+from extraction.values.mention import Kind
+from extraction.values.patterns import COUNTS
+from extraction.values.words import fold, words
+
+_BY_TYPE = {
+    ColumnType.INTEGER: Kind.NUMBER,
+    ColumnType.DECIMAL: Kind.NUMBER,
+    ColumnType.DATETIME: Kind.DATE,
+    ColumnType.URL: Kind.URL,
+    ColumnType.JSON: Kind.COMPOUND,
+}
+_NOUNS = {
+    Kind.IDENTIFIER: "no id identifier reference code",
+    Kind.ADDRESS: "address adresse anschrift",
+    Kind.DURATION: "duration long",
+    Kind.NAME: "name who company business firm organisation organization person people party parties customer client"
+    " supplier vendor merchant shop store committee employer institution",
+}
+_CLAUSE = re.compile(r"[,;:(]| (?:that|which|on|in|for|to|with|from|if|as) ", re.IGNORECASE)
+
+
+@lru_cache(maxsize=2000)
+def kind_of(column: Column) -> Kind:
+    if column.mode is Mode.JUDGED:
+        return Kind.JUDGEMENT
+    if column.format:
+        return Kind(column.format)
+    if column.type in _BY_TYPE:
+        return _BY_TYPE[column.type]
+    subject = _CLAUSE.split(column.description)[0]
+    for said in (words(subject.split(" of ")[0]), words(column.name), words(subject)):
+        if {"phone", "telephone", "fax", "email", "mail"} & set(said):
+            return Kind.TEXT
+        for kind, nouns in _NOUNS.items():
+            if set(nouns.split()) & set(said):
+                return kind
+    return Kind.TEXT
+
+
+def identity(column: Column, value: Json) -> Hashable:
+    """Equal for two values that say the same thing, such as 119.0 and 119.00."""
+    if value is None or isinstance(value, bool):
+        return value
+    if column.shape is Shape.RECORDS:
+        return tuple(_record_identity(column, record) for record in value)
+    if column.shape is Shape.RECORD:
+        return _record_identity(column, value)
+    if column.shape is Shape.LIST:
+        return frozenset(identity(column.parts[0], entry) for entry in value)
+    kind = kind_of(column)
+    if kind is Kind.NUMBER:
+        try:
+            return Decimal(str(value))
+        except InvalidOperation:
+            return str(value)
+    if kind is Kind.DURATION:
+        counts = re.findall(r"\d+", value) or [str(COUNTS.index(word)) for word in words(value) if word in COUNTS]
+        return (*counts[:1], fold(value.split()[-1]).rstrip("s")) if counts else fold(value)
+    if kind is Kind.URL:
+        return re.sub(r"^https?://|/$", "", value)
+    return fold(str(value))
+
+
+def _record_identity(column: Column, record: Json) -> Hashable:
+    return tuple(identity(part, record.get(part.name)) for part in column.parts)

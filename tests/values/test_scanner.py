@@ -1,0 +1,131 @@
+from datetime import date, datetime, timedelta, timezone
+from decimal import Decimal
+
+import pytest
+from babel.dates import format_date
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from extraction.values.mention import Kind
+from extraction.values.scanner import Scanner
+
+seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
+
+
+def read(kind, line, *context, locale=None):
+    return [(m.value, m.other) if m.other else m.value for m in Scanner([line, *context], locale).in_line(kind, 0)]
+
+
+def grouped(digits, separator, lakh):
+    head, groups = digits[:-3], [digits[-3:]]
+    size = 2 if lakh else 3
+    while head:
+        head, groups = head[:-size], [head[-size:], *groups]
+    return separator.join(groups)
+
+
+MARKS = [(",", ".", False), (",", ".", True), (".", ",", False), (" ", ",", False), (" ", ".", False),
+         ("'", ".", False), ("’", ".", False), ("", ".", False), ("", ",", False)]  # fmt: skip
+UNITS = ["{}", "${}", "€ {}", "{} €", "EUR {}", "{} CHF", "RM{}"]
+NEGATIVES = ["-{}", "−{}", "–{}", "({})", "{}-", "{} CR", "{} cr"]
+
+
+@seeded
+@given(
+    st.integers(-(10**12), 10**12), st.sampled_from(MARKS), st.sampled_from(UNITS), st.sampled_from(NEGATIVES),
+    st.booleans(),
+)  # fmt: skip
+def test_any_amount_under_any_convention_parses_back_exactly(cents, marks, unit, negative, sign_inside):
+    separator, mark, lakh = marks
+    figure = f"{grouped(str(abs(cents) // 100), separator, lakh)}{mark}{abs(cents) % 100:02}"
+    sign = negative if cents < 0 else "{}"
+    printed = unit.format(sign.format(figure)) if sign_inside else sign.format(unit.format(figure))
+    assert read(Kind.NUMBER, f"Sum\t{printed}") == [f"{Decimal(cents).scaleb(-2):f}"], printed
+
+
+@seeded
+@given(
+    st.dates(date(1990, 1, 1), date(2045, 12, 31)),
+    st.sampled_from(
+        ["en_US", "en_GB", "de_DE", "fr_FR", "es_ES", "it_IT", "pt_PT", "nl_NL", "sv_SE", "pl_PL", "da_DK"]
+    ),
+    st.sampled_from(["short", "medium", "long", "full"]),
+)
+def test_any_day_in_any_locale_parses_back_exactly(day, locale, length):
+    printed = format_date(day, length, locale).replace("\u202f", " ")
+    assert read(Kind.DATE, f"On {printed}.", locale=locale) == [day.isoformat()], printed
+
+
+@seeded
+@given(st.datetimes(datetime(2000, 1, 1), datetime(2040, 1, 1)), st.integers(-24, 28))
+def test_any_moment_keeps_its_time_and_zone(moment, half_hours):
+    printed = moment.replace(microsecond=0, tzinfo=timezone(timedelta(minutes=30 * half_hours))).isoformat()
+    assert read(Kind.DATE, printed) == [printed]
+
+
+@pytest.mark.parametrize(
+    ("line", "context", "values"),
+    [
+        ("1.234", [], [("1.234", "1234")]),
+        ("1.234", ["5,60"], ["1234"]),
+        ("1.234\t5.60", ["7,10", "8,20"], ["1.234", "5.60"]),
+        ("¥12,300", [], ["12300"]),
+        ("KWD 451.006", [], ["451.006"]),
+        ("$1,200", [], ["1200"]),
+        ("$815. 47", [], ["815.47"]),
+        ("Additive\t.045", [], ["0.045"]),
+        ("120,- €", [], ["120"]),
+        ("A6388/26 26-2667 03.04.2026 12:30", [], []),
+        ("Nails 1.50 2 150.00", [], ["1.50", "2", "150.00"]),
+        ("Carried 2 150.00", [], ["2", ("150.00", "2150.00")]),
+        ("Sum - 12.00", [], ["12.00"]),
+        ("two (2) copies", [], ["2"]),
+    ],
+)
+def test_a_number_is_read_as_its_document_means_it(line, context, values):
+    assert read(Kind.NUMBER, line, *context) == values
+
+
+@pytest.mark.parametrize(
+    ("context", "value"),
+    [
+        ([], ("2026-04-03", "2026-03-04")),
+        (["Delivered 25/03/2026"], "2026-04-03"),
+        (["Delivered 03/25/2026"], "2026-03-04"),
+        (["25/03/2026", "03/25/2026"], ("2026-04-03", "2026-03-04")),
+        (["Dates are MM/DD/YYYY"], "2026-03-04"),
+        (["Sent on March 4th, 2026"], "2026-03-04"),
+        (["03/05/2026", "Net 30"], "2026-04-03"),
+    ],
+)
+def test_date_order_is_settled_by_the_page_or_left_open(context, value):
+    assert read(Kind.DATE, "03/04/2026", *context) == [value]
+
+
+@pytest.mark.parametrize(
+    ("printed", "value"),
+    [
+        ("this 2nd day of June, 2011", "2011-06-02"),
+        ("05-Mar-26", "2026-03-05"),
+        ("1er août 2026", "2026-08-01"),
+        ("March 5, 2026 at 2:30 pm CET", "2026-03-05T14:30:00+01:00"),
+        ("5 March 2026 09:00-11:00", "2026-03-05T09:00:00"),
+    ],
+)
+def test_dates_in_words(printed, value):
+    assert read(Kind.DATE, printed) == [value]
+
+
+@pytest.mark.parametrize(
+    ("line", "context", "value"),
+    [
+        ("€5", "", "EUR"),
+        ("$5", "", ("USD", "CAD")),
+        ("$5", "Dayton, OH 45402", "USD"),
+        ("$5", "Dayton, OH 45402. All amounts are in SGD.", "SGD"),
+        ("$5", "Dayton, OH 45402 and Toronto, Canada", ("USD", "CAD")),
+        ("5 kr", "Oslo, Norge", "NOK"),
+    ],
+)
+def test_a_shared_currency_sign_is_settled_by_the_page_or_left_open(line, context, value):
+    assert read(Kind.CURRENCY, line, context) == [value]

@@ -1,0 +1,145 @@
+# Labels are listed best first: where a page prints two of them, the earlier one wins.
+# `xml` paths read the data inside Factur-X and ZUGFeRD files, which is checked against the page.
+name: Inbound Invoices
+about:
+  description: one supplier invoice, receipt or credit note
+  titles: [Invoice, Bill, Receipt, Credit note, Credit memo, Debit note, Rechnung, Handelsrechnung, Teilrechnung,
+    Schlussrechnung, Abschlagsrechnung, Korrekturrechnung, Rechnungskorrektur, Stornorechnung, Gutschrift, Quittung,
+    Rechnungsnummer, Facture, Avoir, Factura, Fattura, Fatura, Factuur, Factuurnummer, Creditnota, Faktura, Lasku]
+  not_titles: [Quotation, Quote, Estimate, Proposal, Purchase order, Sales order, Order confirmation, Pro forma,
+    Pro forma invoice, Delivery note, Packing slip, Statement, Statement of account, Remittance advice, Reminder,
+    Angebot, Kostenvoranschlag, Bestellung, Auftragsbestätigung, Lieferschein, Mahnung, Zahlungserinnerung, Devis,
+    Bon de commande, Bon de livraison, Presupuesto, Albarán, Preventivo, Offerte, Offert]
+columns:
+  invoice_number:
+    description: The number the seller gave this invoice or credit note
+    type: text
+    required: true
+    labels: [Credit note no., Credit memo no., Gutschrift Nr., Avoir n°, Invoice no., Tax invoice no., Invoice ID,
+      Inv no., Rechnungsnummer, Rechnung Nr., Handelsrechnung Nr., Facture n°, N° de facture, Factura n.º,
+      Número de factura, Fattura n., Numero fattura, Factuurnummer, Fakturanummer, Faktura nr, Faktura VAT nr,
+      Laskun numero, Bill no., Document no., Belegnummer, Invoice reference, Credit note, Invoice, Rechnung, Facture,
+      Avoir, Factura, Fattura, Factuur, Faktura, Receipt no., Number]
+    not_labels: [Original, Previous, Order, PO, Quote, Customer, Client, Account, Phone, Tel, Fax, VAT, Tax no.,
+      Company, Registration, Item, Serial, Tracking, Delivery, Kunde, Kundennummer, Bestellung, Lieferung, Vertrag,
+      Artikel, USt, Commande]
+    xml: [ExchangedDocument/ID, HeaderExchangedDocument/ID]
+  issue_date:
+    description: The date the invoice was issued
+    type: date
+    required: true
+    labels: [Credit note date, Date of issue, Issue date, Date issued, Issued on, Issued at, Issued, Invoice date,
+      Date of invoice, Tax invoice date, Inv date, Bill date, Billing date, Document date, Rechnungsdatum, Belegdatum,
+      Ausstellungsdatum, Date de facture, Date de facturation, Date d'émission, Fecha de factura, Fecha de emisión,
+      Data fattura, Data de emissão, Factuurdatum, Fakturadatum, Fakturadato, Data wystawienia, Laskun päivä, Date,
+      Dated, Datum, Fecha, Data, Dato, Nr. vom, Rechnung vom, Rechnung von, Facture du, Date paid]
+    not_labels: &other_dates [Original, Previous, Next, Order, Ordered, Delivery, Delivered, Ship, Shipped, Shipping,
+      Service, Supply, Period, Birth, Valid, Returns, Warranty, Printed, Check in, Check out, Bestellung, Bestelldatum,
+      Lieferung, Lieferdatum, Leistungsdatum, Abrechnungszeitraum, Berechnungszeitraum, Zeitraum, Skonto, Discount,
+      Livraison, Commande, Période, Entrega, Orderdatum]
+    xml: [ExchangedDocument/IssueDateTime, HeaderExchangedDocument/IssueDateTime]
+  due_date:
+    description: The date payment is due, if one is printed
+    type: date
+    labels: [Due date, Date due, Payment due, Payment due date, Due on, Due by, Pay by, Please pay by, Payable by,
+      Fällig am, Fälligkeit, Fälligkeitsdatum, Zahlbar bis, Zahlungsziel, Échéance, Date d'échéance,
+      Date limite de paiement, Vencimiento, Fecha de vencimiento, Scadenza, Vencimento, Vervaldatum, Förfallodatum,
+      Forfallsdato, Forfaldsdato, Termin płatności, Eräpäivä, Due, Remit until, Remit by, Netto bis,
+      Überweisen Sie bis zum, Bitte bis zum, Ohne Abzug bis]
+    not_labels: *other_dates
+    xml: SpecifiedTradePaymentTerms/DueDateDateTime
+  seller:
+    description: The name of the company or person that issued the invoice
+    type: text
+    required: true
+    place: top
+    labels: [Seller, Supplier, Vendor, Sold by, Issued by, Bill from, Billed by, From, Verkäufer, Rechnungssteller,
+      Rechnungsersteller, Lieferant, Vendeur, Fournisseur, Émetteur, Proveedor, Emisor, Fornitore, Leverancier,
+      Säljare, Selger, Sælger, Sprzedawca]
+    not_labels: &other_parties [Ship to, Shipping address, Deliver to, Delivery address, Contact, Bank, Lieferadresse,
+      Lieferanschrift, Warenempfänger, Zahlungsempfänger, Art Nr, Referenz, Adresse de livraison]
+    xml: SellerTradeParty/Name
+  buyer:
+    description: The name of the customer that the invoice is addressed to
+    type: text
+    labels: [Bill to, Billed to, Invoice to, Invoiced to, Sold to, Buyer, Käufer/Leistungsempfänger,
+      Rechnungsempfänger, Käufer, Facturé à, Facturer à, Acheteur, Facturar a, Customer name, Customer, Client,
+      Billing address, Invoice address, Rechnungsadresse, Rechnungsanschrift, Adresse de facturation, Factuuradres,
+      Kunde, Cliente, Klant, Kund, Nabywca, Issued to, Recipient, To]
+    not_labels: *other_parties
+    xml: BuyerTradeParty/Name
+  currency:
+    description: The currency that the invoice is billed in
+    format: currency
+    labels: [Currency, Invoice currency, Währung, Beträge in, Devise, Moneda, Valuta, Waluta, Amounts are in]
+    xml: InvoiceCurrencyCode
+  net:
+    description: The amount before tax, after any discount and shipping
+    type: decimal
+    labels: [Total before tax, Total before VAT, Total excl. VAT, Total excl. tax, Total excl. GST, Net total,
+      Total net, Net amount, Untaxed amount, Taxable amount, Rechnungssumme ohne USt., Rechnungssumme netto,
+      Nettobetrag, Nettosumme, Summe netto, Gesamt netto, Total HT, Total hors taxes, Base imponible, Imponibile,
+      Totaal excl. btw, Exclusief btw, Summa exkl. moms, Sum ekskl. mva, Beløb ekskl. moms, Excl. VAT, Excl. tax, Net, Netto,
+      Total goods, Subtotal, Zwischensumme, Sous-total, Subtotaal, Positionssumme, Summe, Total]
+    not_labels: &other_sums [Carried, Brought, Previous, Deposit, Discount, Cash, Change, Weight, Quantity, Übertrag,
+      Skonto, Rabatt, Anzahlungen, Zuschläge, Abschläge, Acompte, Remise]
+    xml: [SpecifiedTradeSettlementHeaderMonetarySummation/TaxBasisTotalAmount,
+      SpecifiedTradeSettlementMonetarySummation/TaxBasisTotalAmount]
+  tax:
+    description: The total tax
+    type: decimal
+    labels: [Total tax, Tax total, Total VAT, VAT total, Total GST, Total taxes, USt. gesamt, Summe Umsatzsteuer,
+      Total TVA, Total taxes, Total IVA, Tax amount, VAT amount, Steuerbetrag, Montant TVA, Sales tax, VAT, GST, HST,
+      Tax, Taxes, Umsatzsteuer, Mehrwertsteuer, USt., MwSt., TVA, IVA, BTW, Moms, MVA, ALV, Consumption tax]
+    not_labels: [Before, Excl., Incl., With, Without, Ohne, Hors, Netto, Brutto, Rate, No., ID]
+    xml: TaxTotalAmount
+  total:
+    description: The grand total including tax, whatever has been paid already
+    type: decimal
+    required: true
+    labels: [Grand total, Total with tax, Total incl. VAT, Total incl. tax, Total incl. GST, Invoice total,
+      Total amount, Gross total, Gross amount, Total credit, Bruttosumme, Rechnungssumme brutto, Rechnungsbetrag,
+      Gesamtbetrag, Gesamtsumme, Bruttobetrag, Endbetrag, Total TTC, Total factura, Importe total, Totale fattura,
+      Totaal incl. btw, Factuurbedrag, Total, Totaal, Totale, Totalt, Razem, Gesamt, Brutto, Total due, Total payable,
+      Total to pay, To pay, Att betala, Å betale, At betale, Do zapłaty, Te betalen, Due payable, Amount payable,
+      Zahlbetrag, Net à payer, Amount due, Balance due]
+    not_labels: *other_sums
+    xml: GrandTotalAmount
+  line_items:
+    description: One entry for each billed line
+    xml: IncludedSupplyChainTradeLineItem
+    items:
+      description:
+        description: What was sold
+        type: text
+        labels: [Description, Item description, Details, Product, Service, Item, Items, Activity, Particulars,
+          Beschreibung, Bezeichnung, Artikelbeschreibung, Leistung, Produkt, Artikel, Désignation, Libellé, Concepto,
+          Descripción, Descrizione, Descrição, Omschrijving, Benämning, Beskrivning, Beskrivelse, Nazwa, Title]
+        xml: SpecifiedTradeProduct/Name
+      quantity:
+        description: How many or how much
+        type: decimal
+        labels: [Quantity, Hours, Hrs, Units, Menge, Anzahl, Qté, Quantité, Cantidad, Quantità, Qtà, Quantidade,
+          Aantal, Antal, Antall, Ilość, Amount]
+        xml: BilledQuantity
+      unit_price:
+        description: The price of one unit
+        type: decimal
+        labels: [Unit price, Unit cost, Price each, Price, Rate, Each, Einzelpreis, Nettopreis, Preis/Einheit, Preis,
+          Prix unitaire, P.U. HT, P.U., Prix, Precio, Precio unitario, Prezzo, Preço, Prijs, Prijs per stuk, À-pris,
+          Pris, Enhetspris, Cena]
+        xml: NetPriceProductTradePrice/ChargeAmount
+      amount:
+        description: The line's amount
+        type: decimal
+        labels: [Line total, Net amount, Total, Amount, Extended price, Ext. price, Value, Subtotal, Nettobetrag,
+          Gesamtpreis, Gesamtbetrag, Betrag, Gesamt, Entgelt, Summe, Montant HT, Total HT, Montant, Importe, Importo,
+          Totale, Valor, Bedrag, Totaal, Belopp, Beløp, Beløb, Wartość, Net, Price]
+        xml: LineTotalAmount
+rules:
+  - abs(net + tax - total) <= 0.02
+  - check: due_date >= issue_date
+    message: The due date is before the issue date
+  - check: abs(sum(line_items.amount) - net) <= 0.05
+    level: warn
+    message: The lines do not add up to the net amount

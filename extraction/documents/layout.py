@@ -53,7 +53,7 @@ def _runs(pieces: Iterable[Piece]) -> list[list[Piece]]:
         if (
             last
             and abs(piece.bottom - last.bottom) < _SAME_BASELINE * size
-            and -0.2 * size < piece.left - last.right < PHRASE_GAP * size
+            and -0.3 * size < piece.left - last.right < (PHRASE_GAP if piece.joint is None else 2) * size
         ):
             runs[-1].append(piece)
         else:
@@ -102,9 +102,7 @@ def _overlap(one: _Row, other: _Row) -> float:
 
 def _collide(one: _Row, other: _Row) -> bool:
     slack = 0.5 * (one.bottom - one.top)
-    return any(
-        min(a[-1].right, b[-1].right) - max(a[0].left, b[0].left) > slack for a in one.runs for b in other.runs
-    )
+    return any(min(a[-1].right, b[-1].right) - max(a[0].left, b[0].left) > slack for a in one.runs for b in other.runs)
 
 
 def _line(row: _Row, page: int, number: int) -> Line:
@@ -113,7 +111,7 @@ def _line(row: _Row, page: int, number: int) -> Line:
     last = None
     for run in sorted(row.runs, key=lambda run: run[0].left):
         for piece in run:
-            joint = _joint(last, piece) if last else ""
+            joint = _joint(last, piece, piece is not run[0]) if last else ""
             box = Box(round(piece.left, 2), round(piece.top, 2), round(piece.right, 2), round(piece.bottom, 2))
             if last and not joint:
                 word = words.pop()
@@ -126,11 +124,11 @@ def _line(row: _Row, page: int, number: int) -> Line:
     return Line(page, number, text, tuple(words))
 
 
-def _joint(last: Piece, piece: Piece) -> str:
+def _joint(last: Piece, piece: Piece, same_run: bool) -> str:
+    if same_run and piece.joint is not None:
+        return piece.joint
     size = min(piece.bottom - piece.top, last.bottom - last.top)
     gap = piece.left - last.right
-    if piece.joint is not None and gap < 2 * size:
-        return piece.joint
     if gap >= PHRASE_GAP * size or gap < -0.5 * size:
         return GAP
     return "" if gap < _TOUCHING * size and abs(piece.bottom - last.bottom) < _SAME_BASELINE * size else " "

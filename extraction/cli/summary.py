@@ -48,12 +48,12 @@ def show_run(store: Store, report: Report, out: Path | None, workspace: Path | N
 
 
 def show_rows(view: View, records: Sequence[dict[str, Json]], total: int) -> None:
-    """As many columns as fit, numbers first. A cell in review is marked with `?`, which needs no colour."""
+    """As many columns as fit: required ones, then amounts. `?` marks review where there is no colour."""
     files = [_tail(safe(Path(row["file"]).name)) for row in records]
     texts = {column.name: [_cell(row, column) for row in records] for column in view.columns}
     room = console().width - max(map(len, ["file", *files])) - len("  duplicate")
     fitting = set()
-    for column in sorted(view.columns, key=lambda c: (c is not view.columns[0], c.type != ColumnType.DECIMAL)):
+    for column in sorted(view.columns, key=lambda c: (not c.required, c.type != ColumnType.DECIMAL)):
         width = 2 + max(text.cell_len for text in [styled(column.name), *texts[column.name]])
         if width <= room:
             room -= width

@@ -20,6 +20,7 @@ from extraction.operations.plan import Pace, Stamp, Step
 from extraction.operations.prior import prior
 from extraction.operations.progress import Progress
 from extraction.operations.settler import Settler, failed
+from extraction.operations.waiting import result_of
 from extraction.store import lessons, rows
 from extraction.store.database import Store
 from extraction.store.rows import Cause, Head
@@ -123,7 +124,7 @@ class Driver:
         return heads, jobs, failures
 
     def _land(self, flight: _Flight) -> None:
-        outcomes = zip(flight.heads, flight.outcomes.result(), strict=True)
+        outcomes = zip(flight.heads, result_of(flight.outcomes), strict=True)
         changes = [Change(head, out.row, out.lesson, flight.step.number) for head, out in outcomes] + flight.failures
         with self.store.transaction():
             for change, row in zip(changes, commit(self.store, self.edition, changes, self.cause), strict=True):

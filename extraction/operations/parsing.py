@@ -12,6 +12,7 @@ from extraction.documents import codec
 from extraction.documents.document import Document
 from extraction.documents.parse import PARSER_VERSION
 from extraction.documents.pool import ParserPool
+from extraction.operations.waiting import result_of
 from extraction.store import content
 from extraction.store.database import Store
 
@@ -52,7 +53,7 @@ class Documents:
         if digest in self._failures:
             raise self._failures[digest]
         try:
-            document = self._started[digest][0].result()
+            document = result_of(self._started[digest][0])
         except DocumentError as error:
             self._failures[digest] = DocumentError(str(error), error.code)
             raise

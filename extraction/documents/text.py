@@ -16,6 +16,8 @@ _MARKS = (
 )
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _TABLE = {**_LIGATURES, 0x2010: "-", 0x2011: "-"}
+# Signs inside a word, or a run of accented letters: what other code pages look like when read as Western.
+_NOT_WESTERN = re.compile(r"\ufffd|[^\W\d][£¥³¹¾¿¯±¶‚ƒ„†‡ˆ‰][a-z]|[À-ÿ]{4}")
 _ODD_SPACE = re.compile(r"[^\S \t\n]")
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069"
@@ -44,6 +46,10 @@ def _unmarked_utf16(head: bytes) -> str | None:
 
 
 def _guess(data: bytes) -> str:
+    """Western European if it reads as such: on a short text, statistics mistake it for its neighbours."""
+    western = data.decode("cp1252", "replace")
+    if not _NOT_WESTERN.search(western):
+        return "cp1252"
     from charset_normalizer import from_bytes
 
     best = from_bytes(data).best()

@@ -113,14 +113,15 @@ def _join_letters(pieces: list[Piece], spans: list[Span]) -> None:
     known: list[float] = []
     for run in sorted(runs, key=len, reverse=True):
         gaps = [gap for index, gap in run if not spans[index].spaced]
-        if not gaps and len(run) >= 4 and all(pieces[index].text.isalpha() for index, _ in run):
-            gaps, typed_apart = [gap for _, gap in run], True  # "I N V O I C E"
-        else:
-            typed_apart = False
+        typed_apart = not gaps and len(run) >= 4 and _is_spelled_out("".join(pieces[index].text for index, _ in run))
+        if typed_apart:
+            gaps = [gap for _, gap in run]
         if not gaps:
             continue
         tracking = median(gap for gap in gaps if gap < min(gaps) + 0.1)
-        if not 0.04 < tracking < _WIDEST_TRACKING:
+        # Digits alone, set this far apart, may be the cells of a table.
+        digits = all(pieces[index].text.isdigit() for index, _ in run)
+        if not 0.04 < tracking < (_WIDEST_TRACKING if digits or len(gaps) < 4 else 1.0):
             continue
         if len(gaps) >= 3:
             known.append(tracking)
@@ -130,6 +131,11 @@ def _join_letters(pieces: list[Piece], spans: list[Span]) -> None:
             within_word = gap < tracking + 0.12 and (typed_apart or not spans[index].spaced)
             joint = "" if within_word else " " if gap < PHRASE_GAP + 2 * tracking else GAP
             pieces[index] = pieces[index]._replace(joint=joint)
+
+
+def _is_spelled_out(text: str) -> bool:
+    """As "I N V O I C E" or "1 , 4 9 0 . 9 8" is, unlike a row of one-digit cells."""
+    return text.isalpha() or bool(re.fullmatch(r"[\d,.']*\d[.,]\d+", text))
 
 
 def _letter_runs(pieces: list[Piece]) -> Iterator[list[tuple[int, float]]]:

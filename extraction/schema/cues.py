@@ -28,7 +28,7 @@ _FORMS = [
         ("boolean", r"^(if [^,]*$|(ob|si|se) )"),
         ("boolean", rf"^({_AUXILIARY})\b(?! (not )?(be|date)\b)|^(est-ce|y a-t-il|indi\w+ (if|si|se)|gibt an,? ob)\b"),
         ("boolean", r"\bor not\??$|^(indicat\w+|shows|flags?|states|says|confirms?) (that|if|when)\b"),
-        ("json", r"^(everyone|everybody|everything)\b"),
+        ("json", r"^(everyone|everybody|everything|the people|those)\b"),
         ("boolean", r"^(contains|includes|mentions|requires|allows|applies|marked as|subject to)\b"),
         ("text", r"\b(in words|spelled out|spelt out|as (free )?text|verbatim|in worten|en (toutes )?lettres)\b"),
         ("json", r"^(an? |the )?(\w+ )?(list|array|table) (of|with|the|all|every)\b|^(each|every|all)\b(?!-)"),
@@ -134,8 +134,8 @@ def _cue(description: str, nested: bool) -> Cue | None:
                 all(end.value.isdigit() and int(end.value) <= 10 for end in span.values()) and span["max"].value != "1"
             )
             return Cue("integer" if whole else "decimal", f'it says "{span["min"].words}"')
-    if text.endswith("?") and not re.match(r"(wh|how|w[aei]|qu|cu|com)", text) and not (head and head.settled):
-        return Cue("boolean", "it is a question to answer yes or no")
+    if text.endswith("?") and not re.match(r"(wh|how|w[aei]|qu|cu|com)", text) and not (head and head.type != "text"):
+        return Cue("boolean", "it is a question to answer yes or no", settled=not head)
     return _timed(head, text) if head else None
 
 
@@ -171,7 +171,7 @@ def _head(text: str, nested: bool) -> Cue | None:
         return _plural(singular, last, rest, nested)
     if re.match(r"( \w+)? (who|whom|whose)\b", rest) and not last.endswith("s"):
         return Cue("text", "it names a person")
-    return _foreign(words, text) or _modifier(words, rest, nested)
+    return _foreign(words, text) or _modifier(words, text, rest, nested)
 
 
 def _noun(type_name: str, word: str, rest: str) -> Cue:
@@ -184,7 +184,8 @@ def _noun(type_name: str, word: str, rest: str) -> Cue:
 
 
 def _singulars(word: str) -> list[str]:
-    return [word[:-1], word[:-2], word[:-3] + "y"] if word.endswith("s") else []
+    endings = (("s", ""), ("es", ""), ("ies", "y"))
+    return [word.removesuffix(plural) + singular for plural, singular in endings if word.endswith(plural)]
 
 
 def _plural(singular: str, word: str, rest: str, nested: bool) -> Cue:
@@ -206,13 +207,15 @@ def _foreign(words: list[str], text: str) -> Cue | None:
     return next((Cue(type_name, f'it says "{word}"') for word, type_name in ANYWHERE.items() if word in text), None)
 
 
-def _modifier(words: list[str], rest: str, nested: bool) -> Cue | None:
+def _modifier(words: list[str], text: str, rest: str, nested: bool) -> Cue | None:
     """A guess, where the last word is unknown: it may be a verb or an adjective after the true head."""
     for word in words[:-1]:
         if ENGLISH.get(word, "text") not in ("text", "json"):
             return Cue(ENGLISH[word], f'it mentions "{word}"', settled=word in ("total", "date", "amount"))
     if hint := next((word for word in words if word in HINTS), None):
         return Cue(HINTS[hint], f'it mentions "{hint}"', settled=False)
+    if re.search(r"\b(paid|owed|charged|deducted|withheld|held back|refunded|earned|spent)\b", text):
+        return Cue("decimal", "it speaks of money", settled=False)
     if not nested and re.search(r"[^sui]s$", words[-1]) and words[-1] not in SINGULAR:
         return Cue("json", f'"{words[-1]}" is plural', settled=False)
     if len(words) <= 2 and re.fullmatch(r"\w{3,}(ed|able|ible)", words[0]) and not rest:

@@ -11,6 +11,8 @@ from extraction.schema import phrases
 from extraction.schema.cues import Cue, plain, type_cue
 from extraction.schema.view import Shape
 
+_READ = 1500
+"""Cues are sought in this many characters."""
 STATED = "the view says so"
 
 
@@ -37,6 +39,7 @@ class Inferred(BaseModel, frozen=True):
 
 def infer(name: str, description: str, stated: tuple[tuple[str, ...], str] | None, nested: bool) -> Inferred:
     """`stated` holds the types that the column's other keys allow, and why."""
+    name, description = name[:_READ], description[:_READ]
     cue = type_cue(name, description, nested)
     if nested and cue.type == "json" and not stated:
         cue = Cue("text", 'a field holds one value unless it has a "type" or "items"')

@@ -1,8 +1,8 @@
 """Nouns that tell a column's type when they head its description. Lower case, without accents."""
 
 _ENGLISH = {
-    "text": """name title code id identifier reference ref no nr sku iban bic swift isbn issn vin ean gtin upc doi ssn
-        address street city town country state county province region postcode zip phone telephone mobile fax email
+    "text": """name title code id identifier reference ref no nr isin sku iban bic swift isbn issn vin ean gtin upc doi
+        ssn address street city town country state county province region postcode zip phone telephone mobile fax email
         currency description summary synopsis note comment remark reason purpose subject status type kind category
         class method mode term condition clause law jurisdiction language nationality gender sex colour color brand
         make model version unit company organisation organization firm seller buyer vendor supplier customer client
@@ -28,7 +28,7 @@ _ENGLISH = {
         adjustment rounding coinsurance annuity valuation spread surplus deficit shortfall overhead liability""",
     "date": "date day deadline birthday birthdate dob expiry expiration anniversary maturity",
     "datetime": "timestamp datetime moment eta etd",
-    "url": "url uri link hyperlink website homepage webpage permalink weblink",
+    "url": "url uri link hyperlink website homepage webpage permalink weblink blog",
     "boolean": "flag indicator checkbox boolean",
     "json": "list array breakdown table json dictionary mapping object",
 }
@@ -39,7 +39,7 @@ _LIKELY = {
         packages parcels bedrooms bathrooms rooms copies votes visits doses refills licences licenses
         dependants dependents children adults guests passengers""",
     "text": "period duration grade result item service site page",
-    "date": "start end commencement renewal termination completion cutoff",
+    "date": "start end commencement renewal termination completion cutoff checkin checkout",
     "datetime": "time arrival departure",
 }
 # Words that, before a noun that is not known, make a type likely.
@@ -54,10 +54,10 @@ _ROMANCE = {
         valuta moeda raison razon ragione ville ciudad citta cidade pays pais paese libelle descripcion descrizione
         objet motif motivo mode forma tipo lieu lugar luogo titre titulo nazwa numer adres""",
     "integer": "annee ano anno edad eta idade liczba rok",
-    "decimal": """montant importe importo monto valor prix precio prezzo preco taux tasa taxa tasso aliquota totale
-        somme suma solde saldo poids peso loyer alquiler salaire salario sueldo stipendio cout coste costo custo frais
-        remise descuento sconto desconto tva iva pourcentage porcentaje surface superficie quantite cantidad quantita
-        quantidade imponibile impuesto imposta kwota cena wartosc stawka""",
+    "decimal": """acompte montant importe importo monto valor prix precio prezzo preco taux tasa taxa tasso aliquota
+        totale somme suma solde saldo poids peso loyer alquiler salaire salario sueldo stipendio cout coste costo custo
+        frais remise descuento sconto desconto tva iva pourcentage porcentaje surface superficie quantite cantidad
+        quantita quantidade imponibile impuesto imposta kwota cena wartosc stawka""",
     "date": "fecha data echeance vencimiento scadenza vencimento",
     "url": "lien enlace",
     "json": "liste lista elenco listado",

@@ -126,6 +126,8 @@ def _explained(error: ValidationError, source: Source) -> ViewError:
     cause = fault.get("ctx", {}).get("error")
     if cause:
         return source.error((*place, cause.key) if isinstance(cause, Misplaced) else place, str(cause))
+    if len(place) == 2 and place[0] == "columns" and isinstance(fault["input"], list) and key in ViewSpec.model_fields:
+        return source.error(place, f'"{key}" is indented under "columns". Move it to the start of the line.')
     if fault["type"] == "missing":
         return source.error(place, f'"{key}" is missing. {_EXAMPLE if place == ("columns",) else "Add it."}')
     if fault["type"] == "literal_error":

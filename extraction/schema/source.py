@@ -26,7 +26,8 @@ _MAX_REPAIRS = 100
 
 Place: TypeAlias = tuple[str | int, ...]
 
-_ENTRY = re.compile(r"""(\s*(?:- +)?(?:"[^"]*"|'[^']*'|[^\s"'`\[{#-][^:]*): +|\s*- +)([^\s\[{&|>].*?)(\s{2,}#.*)?$""")
+_ENTRY = re.compile(r"""(\s*(?:- +)?(?:"[^"]*"|'[^']*'|[^\s"'`\[{#-][^:]*): +|\s*- +)([^\s{&|>].*?)(\s{2,}#.*)?$""")
+_NAME_WITH_HASH = re.compile(r'^( +)(\w[^:#"\\]*\w #\d*):(?= |$)')
 _CURLY = re.compile(r"[“„«]([^“”„«»]*)[”“»]|‘([^‘]*)’")
 # "The order # on the form" is a sentence; "The total # with tax" is a comment.
 _NUMBERED = re.compile(r"(?i)\b(the|invoice|order|po|account|acct|policy|claim|ref|reference|serial|phone|part|item)$")
@@ -58,6 +59,7 @@ def read_yaml(text: str, origin: str) -> tuple[Json, Source]:
         raise source.error_at(1, f"a view may have {MAX_CHARACTERS:,} characters at most. Is this the right file?")
     lines = [_spaced(line) for line in re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))]
     lines = ["" if line.startswith("```") else line for line in lines]  # pasted from a chat or a wiki
+    lines = [_NAME_WITH_HASH.sub(r'\1"\2":', line) for line in lines]
     root = _compose(lines, source)
     return (None if root is None else _Walk(lines, source).value(root, ())), source
 
@@ -83,7 +85,7 @@ def _compose(lines: list[str], source: Source) -> Any:
             entry = _ENTRY.match(lines[at])
             if not entry or error.problem_mark.column < entry.end(1) or len(complaints) > _MAX_REPAIRS:
                 raise complaints[at] from None
-            if "alias" in str(error.problem) or entry[2].count('"') % 2:
+            if _was_meant_as_yaml(entry[2], error):
                 raise complaints[at] from None
             lines[at] = entry[1] + json.dumps(entry[2], ensure_ascii=False)
         except RecursionError:
@@ -91,6 +93,12 @@ def _compose(lines: list[str], source: Source) -> Any:
         except (YAMLError, ValueError, AssertionError) as error:
             cause = str(error).partition("\n")[0]
             raise source.error_at(1, f"this is not YAML text: {cause}. Save the view as plain text.") from None
+
+
+def _was_meant_as_yaml(value: str, error: MarkedYAMLError) -> bool:
+    """A broken list, alias or quoted text is for its author to mend: quoting it would change its meaning."""
+    broken_list = value.startswith("[") and "flow" in str(error.context)
+    return broken_list or bool(re.search("alias|escape", str(error.problem))) or value.count('"') % 2 == 1
 
 
 def _complaint(error: MarkedYAMLError, lines: list[str], source: Source) -> ViewError:

@@ -76,6 +76,11 @@ def test_rules_need_no_yaml_quoting():
     assert [rule.operands for rule in view.rules] == [("Total (€)",), ("Total (€)",), ("a", "b")]
 
 
+def test_a_name_with_a_hash_and_a_pattern_with_brackets_need_no_quotes():
+    (column,) = view_of("columns:\n  Invoice #:\n    pattern: [A-Z]{3}\n").columns
+    assert (column.name, column.pattern) == ("Invoice #", "[A-Z]{3}")
+
+
 def test_choices_and_limits_keep_their_spelling():
     view = view_of("columns:\n  a: {type: text, choices: [007, no, 1.10]}\n  b: {min: 0.10, max: '< 5'}\n")
     assert view.columns[0].choices == ("007", "no", "1.10")
@@ -98,6 +103,8 @@ COLUMNS = "columns:\n  net: The net amount\n  seller: The seller's name\n"
         ("columns:\n  a: x\n   b: y\n", 3, "indented"),
         ("columns:\n  a:\n    labels: [Invoice #, No]\n  b: c\n", 3, "starts a comment"),
         ("columns:\n  a:\n    pattern: '('\n", 3, "regular expression"),
+        ('columns:\n  a:\n    pattern: "\\d+"\n', 3, "single quotes"),
+        ("columns:\n  a: decimal\n  rules:\n    - a > 0\n", 3, "start of the line"),
         ("columns:\n  a:\n    type: text\n    min: 3\n", 4, 'cannot have "min"'),
         ("columns:\n  a:\n    min: 5\n    max: 1\n", 3, "above its max"),
         ("columns:\n  a:\n    max: 1,000\n", 3, "no comma"),

@@ -6,7 +6,7 @@ import io
 import math
 import warnings
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from extraction.core.errors import DocumentError
 from extraction.documents import limits, ocr
@@ -67,7 +67,7 @@ def _open(data: bytes) -> Image.Image:
     except Image.DecompressionBombError as error:
         message = f"The picture has more than the limit of {limits.MAX_PIXELS:,} pixels. {_SMALLER}"
         raise DocumentError(message, "too_large") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise DocumentError("The picture is damaged. Ask for the file again.", "damaged") from error
 
 

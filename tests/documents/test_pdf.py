@@ -86,12 +86,12 @@ def test_a_patched_amount_reads_as_patched():
 def test_letters_placed_singly_or_struck_twice_make_whole_words(room, strikes):
     def draw(canvas):
         x = 20
-        for char in "Total 1,100.98":
+        for char in "Total €1,100.98":
             for offset in strikes:
                 canvas.drawString(x + offset, 100, char)
             x += canvas.stringWidth(char) + room
 
-    assert parse(pdf(draw)).text == "Total 1,100.98"
+    assert parse(pdf(draw)).text == "Total €1,100.98"
 
 
 @pytest.mark.parametrize("degrees", [0, 90, 180, 270, 3])

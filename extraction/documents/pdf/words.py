@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from statistics import median
+from statistics import median_low
 
 from extraction.documents.document import GAP, Line, Word
 from extraction.documents.frame import Frame, apart
@@ -17,6 +17,8 @@ _SLANTED = 8
 _WATERMARK_SIZE = 36
 _TIGHT_COLUMN = 0.45
 _WIDEST_TRACKING = 0.62
+_SCANNED_SPACE = 1.1
+"""In ems. A scanner fits each word to its ink, which leaves wider spaces than a font does."""
 # A soft hyphen that a PDF draws is there to be seen, and may be a minus sign.
 _HYPHENS = str.maketrans("\x02\ufffe\xad", "---")
 UNMAPPED = re.compile("[\x00\x01\x03-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
@@ -41,8 +43,9 @@ def to_pieces(spans: list[Span], frame: Frame) -> list[Piece]:
     level = [span for span in spans if abs(apart(span.angle, frame.angle)) < _SLANTED]
     placed = list(_once(level, frame))
     pieces = [piece for _, piece in placed]
+    writes_spaces = sum(span.spaced for span in level) > len(level) / 5
     for index in range(1, len(placed)):
-        if (joint := _joint(*placed[index - 1], *placed[index])) is not None:
+        if (joint := _joint(*placed[index - 1], *placed[index], writes_spaces)) is not None:
             pieces[index] = Piece(*pieces[index][:6], joint)
     _join_letters(pieces, [span for span, _ in placed])
     return pieces
@@ -92,15 +95,19 @@ def _gap(last: Piece, piece: Piece) -> float | None:
     return gap if abs(piece.bottom - last.bottom) < 0.15 * size and gap > -0.3 else None
 
 
-def _joint(before: Span, last: Piece, span: Span, piece: Piece) -> str | None:
+def _joint(before: Span, last: Piece, span: Span, piece: Piece, writes_spaces: bool) -> str | None:
+    """Where a file writes its spaces out, or beside a number, a jump without one is a tight table's next cell."""
     gap = _gap(last, piece)
+    if gap is not None and span.confidence < 1 and not span.glued and 0.08 < gap < _SCANNED_SPACE:
+        return " "
     if gap is None or gap >= PHRASE_GAP:
         return None
     if span.spaced:
         return " "
     if span.glued and gap < 0.17:
         return ""
-    if gap > _TIGHT_COLUMN and span.source != before.source and (last.text[-1].isdigit() or piece.text[0].isdigit()):
+    telling = writes_spaces or last.text[-1].isdigit() or piece.text[0].isdigit()
+    if gap > _TIGHT_COLUMN and span.source != before.source and telling:
         # A typewriter's space is as wide as this, and exactly as wide as its letters.
         typed = all(abs(s.width / len(s.text) / s.size - gap) < 0.02 for s in (before, span))
         return None if typed else GAP
@@ -118,7 +125,7 @@ def _join_letters(pieces: list[Piece], spans: list[Span]) -> None:
             gaps = [gap for _, gap in run]
         if not gaps:
             continue
-        tracking = median(gap for gap in gaps if gap < min(gaps) + 0.1)
+        tracking = median_low(gaps)
         # Digits alone, set this far apart, may be the cells of a table.
         digits = all(pieces[index].text.isdigit() for index, _ in run)
         if not 0.04 < tracking < (_WIDEST_TRACKING if digits or len(gaps) < 4 else 1.0):

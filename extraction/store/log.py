@@ -21,6 +21,7 @@ class EventKind(StrEnum):
     BUDGET_SPENT = "run.budget_spent"
     RUN_FINISHED = "run.finished"
     RUN_FAILED = "run.failed"
+    FILE_WRITTEN = "file.written"
 
 
 @dataclass(frozen=True, slots=True)

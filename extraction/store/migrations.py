@@ -178,6 +178,45 @@ MIGRATIONS: tuple[tuple[str, str], ...] = (
         );
         """,
     ),
+    (
+        "keys and webhooks",
+        """
+        CREATE TABLE keys (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            kind TEXT NOT NULL,         -- a key, a browser's session, or a link that can be used once
+            hash TEXT NOT NULL UNIQUE,  -- the secret itself is never kept
+            name TEXT NOT NULL,
+            role TEXT NOT NULL,
+            scopes TEXT NOT NULL,
+            parent INTEGER REFERENCES keys,  -- it holds only while this key does, and with this key's role
+            created TEXT NOT NULL,
+            created_by TEXT NOT NULL,
+            expires TEXT,
+            revoked TEXT
+        );
+        CREATE UNIQUE INDEX keys_by_name ON keys (name COLLATE NOCASE) WHERE kind = 'key';
+        CREATE TABLE webhooks (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            url TEXT NOT NULL,
+            secret TEXT NOT NULL,
+            kinds TEXT NOT NULL,
+            tag TEXT NOT NULL  -- random, so that message ids differ from one workspace to the next
+        );
+        CREATE TABLE outbox (
+            webhook_id INTEGER NOT NULL REFERENCES webhooks ON DELETE CASCADE,
+            event_id INTEGER NOT NULL REFERENCES events,
+            attempts INTEGER NOT NULL DEFAULT 0,
+            due REAL DEFAULT 0,  -- null once it has been given up
+            error TEXT,
+            PRIMARY KEY (webhook_id, event_id)
+        ) WITHOUT ROWID;
+        CREATE TRIGGER events_fill_the_outbox AFTER INSERT ON events
+        BEGIN
+            INSERT INTO outbox (webhook_id, event_id)
+            SELECT id, NEW.id FROM webhooks WHERE instr(kinds, '"' || NEW.kind || '"');
+        END;
+        """,
+    ),
 )
 
 

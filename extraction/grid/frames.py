@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
-from extraction.core.records import Json
 from extraction.grid.decoding import decode
 from extraction.grid.names import own_name, plain
+from extraction.schema.view import Column, Shape
 from extraction.store import listing
-from extraction.store.database import Store
+from extraction.store.database import Store, to_json
 from extraction.store.views import Edition
 
 _PROBLEM = pl.Struct({"code": pl.String, "message": pl.String})
@@ -41,11 +42,33 @@ def rows_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFra
     return pl.DataFrame(ours + decode(view, [data for _, _, data in found]))
 
 
-def cells_frame(records: Iterable[dict[str, Json]]) -> pl.DataFrame:
+def list_frame(column: Column, store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFrame:
+    """One row for each entry of a list column, with its row's file and status and its number in the list."""
+    narrow = replace(edition, view=replace(edition.view, columns=(column,)))
+    found = rows_frame(store, narrow, ids)
+    found.columns = ["file", "status", "value"]
+    length = pl.col("value").list.len()
+    entries = found.filter(length > 0).with_columns(record=pl.int_ranges(1, length + 1)).explode("value", "record")
+    ours = [entries[name].alias(own_name(column, name)) for name in ("file", "status", "record")]
+    value = entries["value"]
+    return pl.DataFrame(ours + (value.struct.unnest().get_columns() if column.shape == Shape.RECORDS else [value]))
+
+
+def files_frame(store: Store, _: Edition, ids: Sequence[int]) -> pl.DataFrame:
+    """Each file's status and batch."""
+    found = store.query(
+        """SELECT f.path, r.status, r.batch FROM json_each(?) wanted
+           CROSS JOIN rows r ON r.id = wanted.value JOIN files f ON f.id = r.file_id""",
+        to_json(list(ids)),
+    )
+    return pl.DataFrame(found, schema=dict.fromkeys(("file", "status", "batch"), pl.String), orient="row")
+
+
+def cells_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFrame:
     """Values of every type share a column here, so they are text."""
     cells = (
         cell | {"file": row["file"], "column": name, "value": plain(row["values"][name]), "first": plain(cell["first"])}
-        for row in records
+        for row in listing.records(store, edition, ids)
         for name, cell in row["cells"].items()
     )
     return pl.DataFrame(cells, schema=_CELLS)

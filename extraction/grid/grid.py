@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from extraction.core.records import Status
 from extraction.grid.export import check_target, export
+from extraction.grid.trust import trusted
 from extraction.store import listing, views
 from extraction.store.database import Store
 from extraction.store.listing import Selection
@@ -28,7 +27,7 @@ class Grid:
 
     def verified(self) -> pl.DataFrame:
         """Verified and approved rows only."""
-        return self._frame(replace(self._selection, statuses=(Status.VERIFIED, Status.APPROVED)))
+        return self._frame(trusted(self._selection))
 
     def frame(self) -> pl.DataFrame:
         """Every row, with its `file` and `status`: `_file` and `_status` if the view has columns of those names."""
@@ -39,7 +38,14 @@ class Grid:
         from extraction.grid.frames import cells_frame
 
         with self._open() as (store, edition):
-            return cells_frame(listing.records(store, edition, listing.select(store, edition.view_id, self._selection)))
+            return cells_frame(store, edition, listing.select(store, edition.view_id, self._selection))
+
+    def sql(self, query: str) -> pl.DataFrame:
+        """Query `verified`, `rows`, `cells`, `files` and a table for each list column. It cannot touch the disk."""
+        from extraction.grid.sql import run_query
+
+        with self._open() as (store, edition):
+            return run_query(store, edition, query, self._selection)
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write every row, in the format of the path's extension."""

@@ -34,6 +34,12 @@ def load(data: bytes) -> Document:
     )
 
 
+def page_texts(data: bytes) -> list[tuple[int, list[str]]]:
+    """Each page's number and lines of text, at a fraction of the cost of `load`."""
+    pages = json.loads(zlib.decompress(data), parse_float=len)[1]
+    return [(number, [text for _, text, _ in lines]) for number, *_, lines in pages]
+
+
 def _flatten(line: Line) -> list[object]:
     return [line.number, line.text, [(word.start, len(word.text), word.confidence, *word.box) for word in line.words]]
 

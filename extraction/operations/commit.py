@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from extraction.core.records import Json, Row, Status
 from extraction.operations.holds import HOLDS
+from extraction.operations.indexing import index_row
 from extraction.store import lessons, log, replies, rows
 from extraction.store.database import Store
 from extraction.store.log import EventKind
@@ -49,6 +50,7 @@ def _commit(store: Store, edition: Edition, change: Change, cause: Cause) -> Row
         return row
     version = rows.write(store, edition, head, row, cause)
     _tell_duplicates(store, head, row)
+    index_row(store, head, before, row, cause)
     columns = [name for name, cell in row.cells.items() if cell != before.cells.get(name)]
     log.audit(
         *(store, cause.actor, f"row.{cause.action}"),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from extraction.core.errors import UsageError
 from extraction.documents import limits
+from extraction.operations.indexing import index_note
 from extraction.operations.intake import write_file
 from extraction.operations.sources import Source
 from extraction.schema.load import load_text
@@ -71,8 +72,11 @@ def write(store: Store, path: str, data: bytes, actor: str) -> File:
     if path in (INCOMING, *OUTGOING):
         raise UsageError(f"{path} is a folder. Give the file a name, such as {path}/invoice.pdf.")
     limits.check(len(data), limits.MAX_BYTES, "bytes")
+    is_note = not watchers(store, path) and not within(path, INCOMING)
     with store.transaction():
         file = write_file(store, Source(INSIDE + path, path, lambda: data, _STORED), actor)
+        if is_note:
+            index_note(store, file.id, file.hash, data)
         log.emit(store, EventKind.FILE_WRITTEN, None, file_id=file.id, version=file.version)
     return file
 

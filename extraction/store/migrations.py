@@ -217,6 +217,41 @@ MIGRATIONS: tuple[tuple[str, str], ...] = (
         END;
         """,
     ),
+    (
+        "search and imports",
+        """
+        CREATE TABLE passages (
+            id INTEGER PRIMARY KEY,
+            file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+            row_id INTEGER REFERENCES rows ON DELETE CASCADE,  -- of a critique or a reviewer's note
+            kind TEXT NOT NULL,
+            page INTEGER,
+            text TEXT NOT NULL
+        );
+        CREATE INDEX passages_by_file ON passages (file_id);
+        CREATE INDEX passages_by_row ON passages (row_id) WHERE row_id IS NOT NULL;
+        CREATE TABLE indexed (
+            file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+            hash TEXT NOT NULL,
+            parser INTEGER NOT NULL
+        );
+        CREATE TABLE imports (
+            file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+            signature TEXT,  -- of its source, size and time: while it holds, the file is not fetched again
+            hash TEXT NOT NULL
+        );
+        CREATE VIRTUAL TABLE passage_words USING fts5 (
+            text, content = passages, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2'
+        );
+        CREATE TRIGGER passage_is_indexed AFTER INSERT ON passages
+        BEGIN INSERT INTO passage_words (rowid, text) VALUES (NEW.id, NEW.text); END;
+        CREATE TRIGGER passage_is_dropped AFTER DELETE ON passages
+        BEGIN INSERT INTO passage_words (passage_words, rowid, text) VALUES ('delete', OLD.id, OLD.text); END;
+        -- FTS5 only marks words as deleted. Its secure-delete needs SQLite 3.42, and locks older ones out.
+        CREATE TRIGGER words_are_forgotten AFTER DELETE ON files
+        BEGIN INSERT INTO passage_words (passage_words) VALUES ('rebuild'); END;
+        """,
+    ),
 )
 
 

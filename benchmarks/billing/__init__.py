@@ -1,0 +1,1 @@
+"""The parts of the invoice generator in `benchmarks/invoices.py`."""

@@ -1,35 +1,49 @@
-"""Reasons to hold a row that the loop cannot see, because they lie outside its document. Judged at every commit."""
+"""Reasons to hold a row that the loop cannot see, because they lie outside its document. Judged at every commit.
+
+They never call for a re-extraction, and `recheck` lifts them when their cause has gone.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TypeAlias
 
-from extraction.core.records import Critique, Row, Status
+from extraction.core.records import Critique, Row
+from extraction.operations import approvals
+from extraction.operations.holding import held, released
 from extraction.store.database import Store
-from extraction.store.rows import Head, is_decided
+from extraction.store.rows import DECIDED, Head
 from extraction.store.views import Edition
+from extraction.verify.validate import needs_sign_off
 
 Hold: TypeAlias = Callable[[Store, Edition, Head, Row], Row]
 """Returns the row, held or not. It runs inside the transaction, and sees every row committed before this one."""
 
-
-def held(row: Row, reason: Critique) -> Row:
-    """The row with one more problem of its own. A person's decision on the whole row stands."""
-    problems = (*(problem for problem in row.problems if problem != reason), reason)
-    return replace(row, status=Status.REVIEW if row.status == Status.VERIFIED else row.status, problems=problems)
+_CODES = ("file_changed", "not_unique", "not_in_lookup", "lookup_unreadable", "sign_off", "approved_cell_fails")
 
 
-def _changed_after_decision(store: Store, edition: Edition, head: Head, row: Row) -> Row:
-    """A decision cannot vouch for other bytes, and must not be dropped unnoticed."""
-    decided_on = store.one(
-        "SELECT hash FROM row_versions WHERE row_id = ? AND decided ORDER BY version DESC LIMIT 1", head.id
-    )
-    if decided_on in (None, head.hash) or is_decided(row):
+def foreseen(store: Store, edition: Edition, head: Head, row: Row) -> Row:
+    """The row with the holds that a commit would put on it, and no others. Nothing is written."""
+    row = released(edition.view, row, _CODES)
+    for hold in _JUDGES:
+        row = hold(store, edition, head, row)
+    return row
+
+
+def _sign_off(store: Store, edition: Edition, head: Head, row: Row) -> Row:
+    rule = edition.view.sign_off
+    if rule is None or row.status in DECIDED:
         return row
-    message = "The file has changed since a person decided on this row. The decision is in its history; decide again."
-    return held(row, Critique("file_changed", message))
+    if not needs_sign_off(edition.view, [{name: cell.value for name, cell in row.cells.items()}])[0]:
+        return row
+    which = "every row" if rule == "always" else f"rows where {rule.text}"
+    return held(row, Critique("sign_off", f"A person must approve {which}."))
 
 
-HOLDS: tuple[Hold, ...] = (_changed_after_decision,)
+_JUDGES: tuple[Hold, ...] = (
+    approvals.file_changed,
+    approvals.approved_cell_fails,
+    approvals.still_approved,
+    _sign_off,
+)
+HOLDS: tuple[Hold, ...] = (foreseen,)

@@ -33,3 +33,27 @@ def column_named(view: View, name: str) -> Column:
     close = difflib.get_close_matches(name, names, n=1)
     advice = f'Did you mean "{close[0]}"?' if close else f"It has {', '.join(names)}."
     raise UsageError(f'The view "{view.name}" has no column "{name}". {advice}')
+
+
+def row_of(store: Store, file: str | os.PathLike[str], view: str | None = None) -> tuple[Edition, Head]:
+    """The one row that a person means to change."""
+    found = rows_of(store, file, view)
+    if len(found) > 1:
+        names = " and ".join(f'"{edition.view.name}"' for edition, _ in found)
+        raise UsageError(f"{os.fspath(file)} has a row in {names}. Name one with --view.")
+    return found[0]
+
+
+def edition_of(store: Store, head: Head) -> Edition:
+    """The current edition of the row's view."""
+    return views.current(store, store.one("SELECT name FROM views WHERE id = ?", head.view_id))
+
+
+def original_of(store: Store, head: Head) -> Head:
+    """The row whose cells this one shows, as it stands: its own, unless it is a duplicate."""
+    return rows.head(store, head.duplicate_of or head.id) or head
+
+
+def path_of(store: Store, row_id: int) -> str:
+    path = store.one("SELECT path FROM files f JOIN rows r ON r.file_id = f.id WHERE r.id = ?", row_id)
+    return str(path or "The file")

@@ -32,7 +32,7 @@ columns:
       Date of invoice, Tax invoice date, Inv date, Bill date, Billing date, Document date, Rechnungsdatum, Belegdatum,
       Ausstellungsdatum, Date de facture, Date de facturation, Date d'émission, Fecha de factura, Fecha de emisión,
       Data fattura, Data de emissão, Factuurdatum, Fakturadatum, Fakturadato, Data wystawienia, Laskun päivä, Date,
-      Dated, Datum, Fecha, Data, Dato, Nr. vom, Rechnung vom, Rechnung von, Facture du, Date paid]
+      Dated, Datum, Fecha, Data, Dato, Nr. vom, Nr. von, Rechnung vom, Facture du, n° du, Date paid]
     not_labels: &other_dates [Original, Previous, Next, Order, Ordered, Delivery, Delivered, Ship, Shipped, Shipping,
       Service, Supply, Period, Birth, Valid, Returns, Warranty, Printed, Check in, Check out, Bestellung, Bestelldatum,
       Lieferung, Lieferdatum, Leistungsdatum, Abrechnungszeitraum, Berechnungszeitraum, Zeitraum, Skonto, Discount,
@@ -89,7 +89,7 @@ columns:
     description: The total tax
     type: decimal
     labels: [Total tax, Tax total, Total VAT, VAT total, Total GST, Total taxes, USt. gesamt, Summe Umsatzsteuer,
-      Total TVA, Total taxes, Total IVA, Tax amount, VAT amount, Steuerbetrag, Montant TVA, Sales tax, VAT, GST, HST,
+      Total TVA, Total taxes, Total IVA, Tax amount, VAT amount, Steuerbetrag, Montant TVA, Sales tax, VAT, GST, HST, IGST,
       Tax, Taxes, Umsatzsteuer, Mehrwertsteuer, USt., MwSt., TVA, IVA, BTW, Moms, MVA, ALV, Consumption tax]
     not_labels: [Before, Excl., Incl., With, Without, Ohne, Hors, Netto, Brutto, Rate, No., ID]
     xml: TaxTotalAmount
@@ -100,7 +100,7 @@ columns:
     labels: [Grand total, Total with tax, Total incl. VAT, Total incl. tax, Total incl. GST, Invoice total,
       Total amount, Gross total, Gross amount, Total credit, Bruttosumme, Rechnungssumme brutto, Rechnungsbetrag,
       Gesamtbetrag, Gesamtsumme, Bruttobetrag, Endbetrag, Total TTC, Total factura, Importe total, Totale fattura,
-      Totaal incl. btw, Factuurbedrag, Total, Totaal, Totale, Totalt, Razem, Gesamt, Brutto, Total due, Total payable,
+      Summe inkl. USt., Summe inkl. MwSt., Totaal incl. btw, Factuurbedrag, Total, Totaal, Totale, Totalt, Razem, Gesamt, Brutto, Total due, Total payable,
       Total to pay, To pay, Att betala, Å betale, At betale, Do zapłaty, Te betalen, Due payable, Amount payable,
       Zahlbetrag, Net à payer, Amount due, Balance due]
     not_labels: *other_sums
@@ -133,7 +133,7 @@ columns:
         description: The line's amount
         type: decimal
         labels: [Line total, Net amount, Total, Amount, Extended price, Ext. price, Value, Subtotal, Nettobetrag,
-          Gesamtpreis, Gesamtbetrag, Betrag, Gesamt, Entgelt, Summe, Montant HT, Total HT, Montant, Importe, Importo,
+          Gesamtpreis, Gesamtbetrag, Zeilenbetrag, Betrag, Gesamt, Entgelt, Summe, Montant HT, Total HT, Prix HT, Montant, Importe, Importo,
           Totale, Valor, Bedrag, Totaal, Belopp, Beløp, Beløb, Wartość, Net, Price]
         xml: LineTotalAmount
 rules:

@@ -9,10 +9,10 @@ from extraction.core.records import Answer, Critique, Json, Reading, Status, Usa
 from extraction.loop.job import Job
 from extraction.loop.knowledge import Example, Knowledge
 from extraction.models.question import Fault, Reply
-from extraction.readers.about import title
 from extraction.readers.inquiry import Inquiry, grounded
 from extraction.readers.label import read_labels
 from extraction.readers.layout import fingerprint, replay
+from extraction.readers.parties import read_names
 from extraction.readers.solver import solve
 from extraction.readers.survey import Survey
 from extraction.readers.table import read_tables
@@ -41,7 +41,6 @@ class Case:
         self.readings = self._free_readings(knowledge.alike(self.fingerprint, job.subject))
         for column in view.columns:
             self.readings[column.name] += self._kept_readings(column)
-        self.title = title(self.survey, view.about) if view.about else None
         self.about = list(job.prior.readings)
         self.usage = Usage()
         self.stopped = False
@@ -59,7 +58,7 @@ class Case:
             teachings = [example.columns[key_of(column)] for example in alike if key_of(column) in example.columns]
             if teachings:
                 readings[column.name] += replay(self.survey, column, sorted(teachings, key=lambda t: not t.corrected))
-        for reader in (solve, read_labels, read_tables, read_xml):
+        for reader in (solve, read_labels, read_tables, read_names, read_xml):
             for name, found in reader(self.survey).items():
                 readings[name] += found
         return readings

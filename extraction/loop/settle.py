@@ -51,7 +51,9 @@ def _check_about(view: View, cases: list[Case], models: Models) -> None:
     if view.about is None or model is None:
         return
     unknown = [
-        case for case in cases if case.is_open and not case.title and all(r.model != model.name for r in case.about)
+        case
+        for case in cases
+        if case.is_open and not case.survey.title and all(r.model != model.name for r in case.about)
     ]
     replies = models.ask([about.question(case.survey, view.about, model) for case in unknown]) if unknown else []
     for case, reply in zip(unknown, replies, strict=True):

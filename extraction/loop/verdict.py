@@ -103,7 +103,7 @@ def row_problems(case: Case) -> list[Critique]:
 
 
 def _about_problem(case: Case, description: str) -> Critique | None:
-    if title := case.title:
+    if title := case.survey.title:
         line = case.survey.sheet.lines[title.phrase.span.line]
         message = f'it is headed "{title.phrase.text[:60]}", and the view is about {description}'
         return None if title.fits else Critique("not_about", message, page=line.page, line=line.number)

@@ -14,10 +14,12 @@ from extraction.schema.view import Column, View
 from extraction.values import names
 from extraction.values.mention import Kind
 from extraction.values.words import fold, has_digit, words
+from extraction.verify.kinds import kind_of
 from extraction.verify.sheet import Phrase, Sheet, Span, Spot
 
-_CAPTION_ENDS = frozenset("no date id code name type page terms address details to by revision rev".split())  # noqa: SIM905
+_CAPTION_ENDS = frozenset("no date id code name type page terms address details to by revision rev reference".split())  # noqa: SIM905
 _NAME_CAPTIONS = frozenset({"name", "nom", "nombre", "naam", "firma", "company", "companyname"})
+_NO_PROPER_NOUN = re.compile(r" (?:AS|AND|THAT|WHICH|WITH\w*|IN|TO|\w{3,}(?:ING|ABLE|LESS)|USA?)\b")
 _PROPER_NOUN = re.compile(r" ?((?:[A-Z][\w&'’-]*)(?: (?:of |& )?[A-Z][\w&'’-]*)*)")
 
 
@@ -42,8 +44,9 @@ class Blocks:
                 yield text[: cut.start()], fit(text[: cut.start()]), cut.end()
         elif len(text) < 50 and not has_digit(text) and not names.has_legal_form(text) and fit(text).score:
             whole = fit(text)
-            yield text, whole if whole.exact or whole.score < 0 else Fit(whole.score * 0.8), len(text)
-        if not cut and not fit(text).exact:
+            if whole.score < 0 or whole.exact or (whole.score >= 0.6 and caption_words(text)[-1] not in _CAPTION_ENDS):
+                yield text, whole if whole.exact or whole.score < 0 else Fit(whole.score * 0.8), len(text)
+        if not cut and not self.is_caption(phrase):
             for gap in islice(re.finditer(" ", text), 3):
                 if (head := fit(text[: gap.start()])).exact and text[gap.end() :][:1].isupper():
                     yield text[: gap.start()], Fit(head.score * 0.7), gap.end()
@@ -52,7 +55,8 @@ class Blocks:
         """What a caption may refer to, each with how likely that is."""
         sheet = self._sheet
         if rest < len(caption.text):
-            yield from self._spot(kind, caption, 1.0, rest)
+            for spot, weight in self._spot(kind, caption, 1.0, rest):
+                yield self._with_hanging_line(spot) if kind is Kind.NAME else spot, weight
             return
         if kind is Kind.NAME and (named := self._named_in_section(caption)):
             yield named, 1.0
@@ -61,10 +65,22 @@ class Blocks:
         right = right if right and not self.is_caption(right) else None
         below = below if below and not self.is_caption(below) else None
         sideways = right and (not below or _reads_sideways(sheet, caption, right, below))
-        if right and (sideways or right.box.left - caption.box.right < 150):
+        if right and (sideways or right.box.left - caption.box.right < 16 * caption.box.height):
             yield from self._spot(kind, right, 1.0 if sideways else 0.6)
         if below:
             yield from self._spot(kind, below, 0.6 if sideways else 1.0)
+
+    def _with_hanging_line(self, name: Spot) -> Spot:
+        """A name with the rest of it, where that wraps under it and no address follows."""
+        sheet = self._sheet
+        below = [
+            phrase for phrase, _ in zip(sheet.column_from(sheet.phrase_at(name.span), 0.3), range(2), strict=False)
+        ]
+        if len(name.spans) > 1 or not below or names.has_legal_form(name.value) or ":" in below[0].text:
+            return name
+        flush = abs(below[0].box.left - sheet.box(name.span).left) < 0.5 * below[0].box.height
+        addressed = any(names.is_address_line(phrase.text) or names.CONTACT.search(phrase.text) for phrase in below)
+        return self._of(name.span, below[0].span) if flush and not addressed and sheet.document.kind == "pdf" else name
 
     def _named_in_section(self, heading: Phrase) -> Spot | None:
         """The value of a "Name:" entry in the section that a heading opens."""
@@ -98,7 +114,9 @@ class Blocks:
         if not said or len(said) > 4 or has_digit(phrase.text):
             return False
         titles = self._view.about.titles if self._view.about else ()
-        known = any(vocabulary(column).fit(phrase.text).exact for column in self._view.columns)
+        fits = [(vocabulary(column).fit(phrase.text), kind_of(column)) for column in self._view.columns]
+        ruled_out = any(fit.score < 0 and kind is Kind.NAME for fit, kind in fits) and len(said) < 4
+        known = not names.has_legal_form(phrase.text) and (ruled_out or any(fit.exact for fit, _ in fits))
         return known or said[-1] in _CAPTION_ENDS or any(said[-len(words(t)) :] == words(t) for t in titles)
 
     def name(self, phrase: Phrase, offset: int = 0) -> Spot | None:
@@ -108,7 +126,7 @@ class Blocks:
         if not re.search(r"[^\W\d_]{2}", self._sheet.text(spans[0])):
             return None
         below = self._sheet.below(phrase.span, reach=0.8)
-        if below and not names.has_legal_form(text) and is_name_tail(below.text):
+        if below and not names.has_legal_form(text) and (is_name_tail(below.text) or text.endswith("&")):
             spans.append(below.span._replace(end=below.span.start + names.name_end(below.text)))
         return self._of(*spans)
 
@@ -127,7 +145,7 @@ class Blocks:
                     spans.append(span)
                 elif index > 4:
                     break
-            elif not text or self._is_aside(text) or (after_postcode and not self._is_region(spans[-1], text)):
+            elif not text or self._is_aside(text) or (after_postcode and not self._is_region(spans[-1], span)):
                 break
             else:
                 spans.append(span)
@@ -141,12 +159,16 @@ class Blocks:
         registration = re.search(r"\d{5,} ?-? ?[A-Z]\b|\d{7}|\d-\d{4} ?\d{3}|\d[/.-]\d\d[/.-]\d\d|\d:\d\d", text)
         return bool(registration or not fold(text) or (names.has_legal_form(text) and not names.has_postcode(text)))
 
-    def _is_region(self, previous: Span, text: str) -> bool:
-        """Whether the line after the postcode's still belongs: a state or a country."""
-        if has_digit(text) or ":" in text or len(words(text)) > 4:
+    def _is_region(self, previous: Span, span: Span) -> bool:
+        """Whether the line after the postcode's still belongs: a town, a state or a country."""
+        text, before, following = self._sheet.text(span), self._sheet.text(previous), self._sheet.below(span)
+        if has_digit(text) or ":" in text or len(words(text)) > 5:
             return False
-        runs_on = self._sheet.text(previous).endswith(",") or text.endswith(".")
-        return runs_on or names.is_region(text)
+        runs_on = before.endswith(",") or before[-1].isdigit() or text.endswith(".")
+        ends_block = (
+            following and names.CONTACT.match(following.text) and not self.is_caption(self._sheet.phrase_at(span))
+        )
+        return runs_on or bool(ends_block) or names.is_region(text.split(",")[-1])
 
     def in_sentences(self, column: Column, places: list[tuple[str, tuple[Span, ...]]]) -> Iterator[Candidate]:
         """Proper nouns that follow a label in running text, as in "under the laws of Ohio"."""
@@ -159,8 +181,9 @@ class Blocks:
             following = self._sheet.lines[line + 1].text if line + 1 < len(self._sheet.lines) else ""
             if not (match := _PROPER_NOUN.match(f"{text} {following}", end)):
                 continue
-            where = [Span(line, match.start(1), min(match.end(), len(text)))]
-            where += [Span(line + 1, 0, match.end() - len(text) - 1)] * (match.end() > len(text))
+            stop = match.start(1) + len(_NO_PROPER_NOUN.split(match[1])[0])
+            where = [Span(line, match.start(1), min(stop, len(text)))]
+            where += [Span(line + 1, 0, stop - len(text) - 1)] * (stop > len(text) + 1)
             lead = " ".join(earlier.text for earlier in self._sheet.lines[max(line - 1, 0) : line]) + " " + text[:end]
             if vocabulary(column).fit(lead).score >= 0:
                 found.append(Candidate(self._of(*where), 0.9 * vocabulary(column).fit(label).score, label, exact=True))
@@ -185,11 +208,16 @@ def _reads_sideways(sheet: Sheet, caption: Phrase, right: Phrase, below: Phrase)
     """Whether a caption with text both to its right and under it is a row of a form, not the head of a block."""
     if abs(below.box.left - caption.box.left) > 2 * caption.box.height:
         return True
-    gap = right.box.left - caption.box.right
+    gap = (right.box.left - caption.box.right) / caption.box.height
     next_value = sheet.right_of(below)
-    in_rows = bool(next_value and abs(next_value.box.left - right.box.left) < 3) and len(words(below.text)) <= 3
-    like_caption = abs(below.box.height - caption.box.height) < 0.3 and not names.has_legal_form(below.text)
-    return gap < 40 or (in_rows and like_caption and gap < 150) or (names.has_legal_form(right.text) and gap < 100)
+    in_rows = (
+        bool(next_value and abs(next_value.box.left - right.box.left) < caption.box.height / 2)
+        and len(words(below.text)) <= 3
+    )
+    height = caption.box.height
+    like_caption = abs(below.box.height - height) + 0.05 * height < abs(right.box.height - height)
+    is_row = (in_rows or like_caption) and not names.has_legal_form(below.text)
+    return gap < 4 or (is_row and gap < 16) or (names.has_legal_form(right.text) and gap < 10)
 
 
 def is_labelled(candidates: list[Candidate]) -> bool:

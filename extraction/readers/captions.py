@@ -26,6 +26,8 @@ class Setting:
     stacked: bool = False
     """It is one of a column of values, so the caption above is a table's heading."""
     prose: bool = False
+    ranged: bool = False
+    """It is one end of a period, such as 1/3/26 - 7/3/26."""
 
 
 def is_amount(spot: Spot) -> bool:
@@ -44,7 +46,8 @@ def settings(sheet: Sheet, kind: Kind, spots: list[Spot]) -> list[Setting]:
 
 def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setting:
     text, phrase = sheet.lines[spot.span.line].text, sheet.phrase_at(spot.span)
-    peers = [other for other in on_line if kind is not Kind.NUMBER or is_amount(other) or other is spot]
+    priced = any(other.unit not in ("", "%") for other in on_line)
+    peers = [o for o in on_line if kind is not Kind.NUMBER or o is spot or (is_amount(o) and (o.unit or not priced))]
     at = first = last = next(index for index, other in enumerate(peers) if other is spot)
     while first and _adjoin(text, peers[first - 1], peers[first]):
         first -= 1
@@ -58,8 +61,14 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
     if prose:
         beside = _SENTENCE_END.split(beside)[-1]
     inline = _says_something(text[phrase.span.start : peers[first].span.start]) and peers[first].span >= phrase.span
-    above, stacked = ("", False) if inline and first == last else _heading(sheet, kind, spot.span)
-    return Setting(beside.strip(), above, at - first, last - first + 1, stacked, prose)
+    above, stacked = (
+        ("", False)
+        if inline and first == last
+        else _heading(sheet, kind, peers[first].span if peers[first].span >= phrase.span else spot.span)
+    )
+    joint = text[peers[first].span.end : peers[last].span.start]
+    ranged = kind is Kind.DATE and last - first == 1 and bool(re.search(r"[-–a-z]", joint, re.IGNORECASE))
+    return Setting(beside.strip(), above, at - first, last - first + 1, stacked, prose, ranged)
 
 
 def _adjoin(text: str, one: Spot, other: Spot) -> bool:
@@ -94,5 +103,7 @@ def _is_value(sheet: Sheet, kind: Kind, phrase: Phrase) -> bool:
 def _over(sheet: Sheet, phrase: Phrase, span: Span) -> str:
     """The heading over a value; nothing where that phrase is a caption with a value of its own."""
     right = sheet.right_of(phrase)
-    has_own = re.search(r":.*\d", phrase.text) or (phrase.text.endswith(":") and right and right.text[0].isdigit())
+    has_own = re.search(r":.*\d|\d[.,]\d\d(?! ?%)\b", phrase.text) or (
+        phrase.text.endswith(":") and right and right.text[0].isdigit()
+    )
     return "" if has_own or is_prose(phrase.text) else phrase.text

@@ -7,7 +7,7 @@ from dataclasses import replace
 from extraction.models.question import Question
 from extraction.readers.candidate import Candidate
 from extraction.readers.inquiry import Inquiry, Request
-from extraction.readers.label import shortlist
+from extraction.readers.label import contenders
 from extraction.readers.survey import Survey
 from extraction.readers.wire import describe, options_shape
 from extraction.schema.view import Column
@@ -22,7 +22,7 @@ _SYSTEM = (
 
 def options(survey: Survey, column: Column, most: int = 6) -> list[Candidate]:
     """The likeliest values in page order, so that the order gives nothing away."""
-    found = [] if kind_of(column) is Kind.JUDGEMENT else shortlist(survey, column)[:most]
+    found = [] if kind_of(column) is Kind.JUDGEMENT else contenders(survey, column)[:most]
     return sorted(found, key=lambda candidate: candidate.spot.span)
 
 
@@ -38,7 +38,7 @@ def _choose(request: Request, most: int) -> Inquiry:
         offered = options(survey, column, most)
         quotes[column.key] = list(dict.fromkeys(survey.sheet.quote(candidate.spot.spans) for candidate in offered))
         sections.append("\n".join([f"Field {describe(column)}", "Options:", *(_option(survey, c) for c in offered)]))
-        if len(offered) == len(shortlist(survey, column)) and kind_of(column) not in (
+        if len(offered) == len(contenders(survey, column)) and kind_of(column) not in (
             Kind.TEXT,
             Kind.NAME,
             Kind.ADDRESS,

@@ -14,7 +14,7 @@ from extraction.readers.wire import reply_tokens, said_of, shape
 from extraction.schema.view import Column, Shape
 
 _SYSTEM = f"Read these lines of a document closely and fill in the fields. {COPY}"
-_BUDGET, _SMALL_BUDGET = 500, 70
+_BUDGET, _SMALL_BUDGET = 500, 150
 
 
 def focus(request: Request) -> list[Inquiry]:
@@ -22,7 +22,7 @@ def focus(request: Request) -> list[Inquiry]:
     rest = tuple(column for column in request.columns if not any(column in asked.columns for asked in found))
     if request.model.small:
         singly = (replace(request, columns=(column,)) for column in rest)
-        return found + [inquiry(one, "focus", _SYSTEM, _SMALL_BUDGET, whole=False) for one in singly]
+        return found + [inquiry(one, "focus", _SYSTEM, _SMALL_BUDGET) for one in singly]
     if rest:
         request = replace(request, columns=rest)
         budget = _BUDGET * len(rest) * (6 if any(column.shape for column in rest) else 1)

@@ -79,9 +79,11 @@ def among_candidates(survey: Survey, column: Column, found: Located, small: bool
 
 
 def _is_part_of(column: Column, found: Located, candidate: Candidate, small: bool) -> bool:
-    """Whether a copy is a candidate's name without its legal form or, from a small model, most of its block."""
+    """Whether a copy is a candidate with its caption, or without its legal form, or a small model's most of it."""
     kind, said, printed = kind_of(column), str(found.value), str(candidate.spot.value)
     if kind is Kind.NAME and bare_name(said) == fold(said) == bare_name(printed):
+        return True
+    if fold(said).endswith(fold(printed)) and fold(candidate.caption).endswith(fold(said).removesuffix(fold(printed))):
         return True
     short, long = sorted((fold(said), fold(printed)), key=len)
     return small and kind in (Kind.NAME, Kind.ADDRESS) and short in long and len(short) >= 0.6 * len(long)

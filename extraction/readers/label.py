@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from extraction.core.records import Answer, Reading
 from extraction.readers.candidate import FIRM, LABELLED, Candidate
+from extraction.readers.captions import is_amount
 from extraction.readers.survey import Survey
-from extraction.schema.view import Column, ColumnType
 from extraction.readers.vocabulary import caption_words, vocabulary
+from extraction.schema.view import Column, ColumnType
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
 from extraction.values.words import has_digit
@@ -32,6 +33,21 @@ def shortlist(survey: Survey, column: Column) -> list[Candidate]:
     return list(best.values())
 
 
+def contenders(survey: Survey, column: Column) -> list[Candidate]:
+    """The shortlist less what nobody would take for the value: house numbers for a code, counts for a sum."""
+
+    def plausible(candidate: Candidate) -> bool:
+        if kind_of(column) is Kind.IDENTIFIER:
+            return bool(candidate.score) or _names_a_number(candidate.caption)
+        return candidate.score >= LABELLED or column.type is not ColumnType.DECIMAL or is_amount(candidate.spot)
+
+    return list(filter(plausible, shortlist(survey, column)))
+
+
+def _names_a_number(caption: str) -> bool:
+    return "".join(caption_words(caption)[-1:]).endswith(("no", "id", "reference", "code"))
+
+
 def _read(survey: Survey, column: Column) -> list[Reading]:
     labelled = [candidate for candidate in shortlist(survey, column) if candidate.score >= LABELLED]
     if not labelled and _all_accounted_for(survey, column):
@@ -49,7 +65,7 @@ def _all_accounted_for(survey: Survey, column: Column) -> bool:
     explained = {str(c.spot.value) for c in candidates if c.taken_by or c.score < 0}
     open_ = [c for c in candidates if str(c.spot.value) not in explained]
     if kind is Kind.IDENTIFIER:  # postcodes and telephone numbers look like codes, but have no such caption
-        open_ = [c for c in open_ if c.score > 0 or "no" in "".join(caption_words(c.caption)[-1:])[-2:]]
+        open_ = [c for c in open_ if c.score > 0 or _names_a_number(c.caption)]
     # A label with figures that we cannot parse is no proof of absence.
     printed = (p for p in sheet.phrases if vocabulary(column).fit(p.text.split(":")[0]).exact)
     near = (other for p in printed for other in (p, sheet.right_of(p), sheet.below(p.span)) if other)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from extraction.readers.blocks import Blocks, is_name_tail
-from extraction.readers.candidate import Candidate
+from extraction.readers.candidate import FIRM, Candidate
 from extraction.readers.captions import is_prose
 from extraction.schema.view import Column
 from extraction.values import names
@@ -34,26 +34,42 @@ class Letterhead:
     def __init__(self, sheet: Sheet, blocks: Blocks) -> None:
         self._sheet, self._blocks = sheet, blocks
 
-    def senders(self, taken: list[Spot]) -> list[Candidate]:
+    def senders(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Candidate]:
         """The first name on the page, unless another shows more signs of being the sender's own."""
-        free = self._free(taken)
-        with_form = [spot for spot in free if names.has_legal_form(spot.value)]
+        free = self._free(taken, ruled_out) or self._bare_names(taken)[:1]
+        # A trade name often stands just above the legal one, which is the name wanted.
+        leading = [spot for spot in free if spot.span.line <= free[0].span.line + 2]
+        head = next((spot for spot in leading if names.has_legal_form(spot.value)), free[0] if free else None)
         found = []
         for spot in free:
-            first = spot is (with_form or free)[0] and spot.span.line < 12
-            signs = self._signs(spot)
-            score = 0.3 + 0.25 * first + 0.15 * names.has_legal_form(spot.value) + 0.12 * min(signs, 2)
-            if first and (taken or len({names.bare_name(other.value) for other in with_form}) == 1):
+            first, signs = spot is head and spot.span.line < 12, self._signs(spot)
+            solid = names.has_legal_form(spot.value) or self._has_address(spot)
+            score = 0.3 + 0.25 * first + 0.1 * solid + 0.05 * names.has_legal_form(spot.value) + 0.12 * min(signs, 2)
+            if not taken and signs < 2 and any(self._is_beside(spot, other) for other in free):
+                score = min(score, 0.7 if first else 0.6)
+            elif first and solid:
                 score += 0.1
             reason = "the name that heads the page" if first else "a name on the page"
             found.append(Candidate(spot, min(score, 0.9), reason=reason))
         return found
 
-    def addressees(self, taken: list[Spot]) -> list[Candidate]:
+    def addressees(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Candidate]:
         """The first name with an address under it that is nobody else's."""
-        blocks = [spot for spot in self._free(taken) if self._has_address(spot)]
-        scores = [0.8 if len({names.bare_name(spot.value) for spot in blocks}) == 1 else 0.6] + [0.45] * len(blocks)
+        blocks = [spot for spot in self._free(taken, ruled_out) if self._has_address(spot)]
+        sure = len({names.bare_name(spot.value) for spot in blocks}) == 1 and any(c.score >= FIRM for c in taken)
+        scores = [0.8 if sure else 0.6] + [0.45] * len(blocks)
+        blocks = blocks or (self._bare_names(taken)[:1] if taken and not self._names else [])
         return [Candidate(s, score, reason="the address block") for s, score in zip(blocks, scores, strict=False)]
+
+    def _is_beside(self, one: Spot, other: Spot) -> bool:
+        """Two blocks side by side give no clue as to which is the sender's."""
+        return other is not one and abs(other.span.line - one.span.line) <= 1 and other.span.start != one.span.start
+
+    def _bare_names(self, taken: list[Candidate]) -> list[Spot]:
+        """On a page with no address and no legal form, the capitalised phrases at its head."""
+        phrases = (p for p in self._sheet.phrases[:5] if self._could_be_name(p) and p.text[0].isupper())
+        spots = (self._blocks.name(phrase) for phrase in phrases if not has_digit(phrase.text))
+        return [spot for spot in spots if spot and not any(spot.overlaps(c.spot) for c in taken)]
 
     def address_under(self, name: Spot | None) -> Iterator[Candidate]:
         """The address that goes with a name, or with no name the first on the page."""
@@ -70,9 +86,9 @@ class Letterhead:
         if spot := next(filter(None, map(self._blocks.address, starts)), None):
             yield Candidate(spot, 0.6, reason="the first address on the page")
 
-    def _free(self, taken: list[Spot]) -> list[Spot]:
-        others = {names.bare_name(str(spot.value)) for spot in taken}
-        return [s for s in self._names if names.bare_name(s.value) not in others and not any(map(s.overlaps, taken))]
+    def _free(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Spot]:
+        others, places = {names.bare_name(str(c.spot.value)) for c in taken}, [c.spot for c in taken] + ruled_out
+        return [s for s in self._names if names.bare_name(s.value) not in others and not any(map(s.overlaps, places))]
 
     @cached_property
     def _names(self) -> list[Spot]:
@@ -81,7 +97,11 @@ class Letterhead:
         for phrase in self._sheet.phrases:
             if self._sheet.page(phrase.span) > 1 or len(found) > 12:
                 break
-            if self._could_be_name(phrase) and (spot := self._blocks.name(phrase)):
+            if (
+                self._could_be_name(phrase)
+                and not re.search(r"\d[.,]\d\d\b", phrase.text)
+                and (spot := self._blocks.name(phrase))
+            ):
                 plain = not (has_digit(spot.value) or names.is_address_line(spot.value) or self._in_address(phrase))
                 if names.has_legal_form(spot.value) or (plain and self._has_address(spot)):
                     found += [] if any(map(spot.overlaps, found)) else [spot]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from extraction.readers.inquiry import Inquiry, Request
 from extraction.readers.prompts import COPY, complaints, inquiry, room
 
-_SMALL_BUDGET = 110
+_SMALL_BUDGET = 200
 _SMALL_MOST = 420
 
 
@@ -18,8 +18,8 @@ def first_reading(request: Request) -> list[Inquiry]:
         return [inquiry(request, "model", system, room(request))]
     plain = tuple(column for column in request.columns if not column.shape)
     groups = [plain] * bool(plain) + [(column,) for column in request.columns if column.shape]
-    budget = min(_SMALL_BUDGET * max(len(plain), 2), _SMALL_MOST)
-    return [inquiry(replace(request, columns=group), "model", system, budget) for group in groups]
+
+    return [inquiry(replace(request, columns=group), "model", system, _SMALL_BUDGET) for group in groups]
 
 
 def second_reading(request: Request) -> list[Inquiry]:

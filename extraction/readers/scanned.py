@@ -16,6 +16,7 @@ from extraction.verify.locate import typed
 from extraction.verify.sheet import Sheet, Span, Spot
 
 _CLOSING = frozenset({"end", "ends", "last", "to", "until", "final", "out", "expiry", "departure"})
+_OPENING = frozenset({"start", "starts", "first", "begin", "begins"})
 _SHARE = frozenset({"rate", "percent", "percentage", "share"})
 _SPACED_CODE = re.compile(r"(?:^|(?<=: ))(?:[A-Z]{1,4} |\d[\w/-]* )(?:[A-Z\d][A-Z\d/-]* ?){1,5}$")
 
@@ -39,7 +40,7 @@ def _codes(sheet: Sheet, index: int) -> list[Spot]:
         match = _SPACED_CODE.search(phrase.text)
         if match and has_digit(match[0]) and words(match[0])[:1] != ("no",):
             whole = Spot(match[0], (Span(index, phrase.span.start + match.start(), phrase.span.end),))
-            if any(whole.overlaps(spot) for spot in spots) and not sheet.spots_in(Kind.DATE, index):
+            if any(map(whole.overlaps, spots)) and not any(map(whole.overlaps, sheet.spots_in(Kind.DATE, index))):
                 spots = [spot for spot in spots if not spot.overlaps(whole)] + [whole]
     return sorted(spots, key=lambda spot: spot.span)
 
@@ -47,7 +48,7 @@ def _codes(sheet: Sheet, index: int) -> list[Spot]:
 def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setting]]) -> Iterator[Candidate]:
     said = set(words(f"{column.name} {column.description}"))
     takes_percent = bool(said & _SHARE) or "%" in column.name + column.description
-    closing = bool(_CLOSING & set(words(column.name))) or bool({"last", "end"} & said)
+    closing = _is_closing(column)
     for spot, setting in found:
         if (spot.unit == "%" and not takes_percent) or typed(column, spot.other or spot.value) is None:
             continue
@@ -72,13 +73,8 @@ def _fit(column: Column, kind: Kind, setting: Setting, closing: bool) -> tuple[F
         return Fit(max(beside.score, above.score), True), f"{setting.beside}, {setting.above}"
     sideways = beside.score * _share(kind, setting, closing, above) * (0.85 if setting.prose and beside.exact else 1)
     downward = above.score * (0.45 if setting.stacked else 0.6 if setting.beside.endswith(":") else 0.99)
-    if (
-        kind is Kind.DATE
-        and setting.company == 2
-        and bool(setting.position) != closing
-        and not setting.above.count("/")
-    ):
-        downward *= 0.97
+    if setting.ranged and bool(setting.position) != closing:
+        downward *= 0.35
     if downward > max(sideways, 0):
         return above._replace(score=downward), setting.above
     if above.score < 0 and sideways <= 0:
@@ -90,7 +86,7 @@ def _share(kind: Kind, setting: Setting, closing: bool, above: Fit) -> float:
     if setting.company == 1:
         return 1.0
     if kind is Kind.NUMBER:
-        return 0.3 if above.score < 0 else 0.75 if setting.position == setting.company - 1 else 0.7
+        return 0.3 if above.score < 0 else 0.62 if setting.position == setting.company - 1 else 0.6
     wanted = setting.company - 1 if closing and kind is Kind.DATE else 0
     return 1.0 if setting.position == wanted else 0.35
 
@@ -106,6 +102,24 @@ def _likeness(column: Column, spot: Spot, setting: Setting, takes_percent: bool)
 def the_only_one(candidates: list[Candidate], kind: str) -> list[Candidate]:
     """Where nothing is labelled and the page prints one value of the kind, however often, that value."""
     values = {str(candidate.spot.value).split("T")[0] for candidate in candidates}
-    if len(values) != 1 or any(c.score >= LABELLED or c.score < 0 for c in candidates):
+    if any(c.score >= LABELLED or c.score < 0 for c in candidates):
         return candidates
-    return [replace(candidate, score=0.6, reason=f"the only {kind} printed") for candidate in candidates]
+    if len(values) == 1:
+        return [replace(candidate, score=0.8, reason=f"the only {kind} printed") for candidate in candidates]
+    timed = [c for c in candidates if kind == Kind.DATE and "T" in c.spot.value]
+    if len({candidate.spot.value[:10] for candidate in timed}) != 1:
+        return candidates
+    return [replace(c, score=0.6, reason="the only date printed with a time") if c in timed else c for c in candidates]
+
+
+def end_of_first_range(column: Column, found: list[tuple[Spot, Setting]]) -> list[Candidate]:
+    """For a column that opens or closes a period, that end of the first period printed."""
+    closing = _is_closing(column)
+    if not closing and not _OPENING & set(words(f"{column.name} {column.description}")):
+        return []
+    ends = (spot for spot, setting in found if setting.ranged and bool(setting.position) == closing)
+    return [Candidate(spot, 0.5, reason="an end of the first period printed") for spot in ends][:1]
+
+
+def _is_closing(column: Column) -> bool:
+    return bool(_CLOSING & set(words(column.name)) or {"last", "end"} & set(words(column.description)))

@@ -11,8 +11,10 @@ from extraction.documents.document import Document
 from extraction.readers.blocks import Blocks, is_labelled
 from extraction.readers.candidate import LABELLED, Candidate
 from extraction.readers.captions import Setting
+from extraction.readers.context import by_adjustment, by_repetition, by_title
 from extraction.readers.letterhead import Letterhead, is_addressee, is_sender
-from extraction.readers.scanned import captioned, scanned_candidates, the_only_one
+from extraction.readers.scanned import captioned, end_of_first_range, scanned_candidates, the_only_one
+from extraction.readers.titles import main_title
 from extraction.schema.view import Column, ColumnType, Mode, View
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
@@ -30,6 +32,7 @@ class Survey:
         self.sheet = Sheet(document, view.locale)
         self.locator = Locator(self.sheet)
         self.blocks = Blocks(view, self.sheet)
+        self.title = main_title(self.sheet, view.about) if view.about else None
         self._captioned: dict[Kind, list[tuple[Spot, Setting]]] = {}
 
     def candidates(self, column: Column) -> list[Candidate]:
@@ -62,6 +65,10 @@ class Survey:
         kind = kind_of(column)
         if kind in SCANNED:
             found = list(scanned_candidates(column, kind, self.captioned(kind)))
+            found = by_repetition(found) if kind is Kind.IDENTIFIER else found
+            found = by_adjustment(column, found) if kind is Kind.NUMBER else found
+            if self.title and self.view.about and kind in (Kind.IDENTIFIER, Kind.DATE):
+                found = by_title(found, self.view.about, self.title, kind is Kind.DATE)
         elif kind is Kind.JUDGEMENT:
             found = self._answers(column)
         else:
@@ -104,29 +111,36 @@ class Survey:
         for column in named:
             if ranked[column.name] and ranked[column.name][0].score >= 0.7:
                 continue
-            taken = [c.spot for other in named if other is not column for c in ranked[other.name][:1] if c.score >= 0.5]
-            taken += [candidate.spot for candidate in ranked[column.name] if candidate.score < 0]
+            taken = [c for other in named if other is not column for c in ranked[other.name][:1] if c.score >= 0.5]
+            ruled_out = [candidate.spot for candidate in ranked[column.name] if candidate.score < 0]
             if is_sender(column) or is_addressee(column):
                 find = letterhead.senders if is_sender(column) else letterhead.addressees
-                ranked[column.name] = self._rank(ranked[column.name] + find(taken))
+                ranked[column.name] = self._rank(ranked[column.name] + find(taken, ruled_out))
         for column in columns:
             kind, found = kind_of(column), ranked[column.name]
             if kind is Kind.ADDRESS and not is_labelled(found) and (is_sender(column) or is_addressee(column)):
                 owners = (c.spot for n in named if is_sender(n) == is_sender(column) for c in ranked[n.name][:1])
                 if (owner := next(owners, None)) or is_sender(column):
                     found += letterhead.address_under(owner)
-            elif kind in SCANNED - {Kind.NUMBER, Kind.IDENTIFIER} and kinds[kind] == 1:
+            elif kind in SCANNED - {Kind.NUMBER, Kind.IDENTIFIER, Kind.DURATION} and kinds[kind] == 1:
                 ranked[column.name] = the_only_one(found, kind)
+            elif kind is Kind.DATE and not is_labelled(found):
+                found += end_of_first_range(column, self.captioned(kind))
 
     def _settle_currency(self, columns: list[Column], ranked: dict[str, list[Candidate]]) -> None:
         """Of several currencies, prefer the one that the best-labelled amounts are printed in."""
         amounts = [c for column in columns if column.type is ColumnType.DECIMAL for c in ranked[column.name][:1]]
-        amounts = [c for c in amounts if c.score >= LABELLED and c.spot.unit not in ("", "%")]
+        amounts = [c for c in amounts if c.score >= LABELLED]
         for column in columns:
             if kind_of(column) is Kind.CURRENCY:
                 ranked[column.name] = [
                     replace(c, score=0.8, reason="printed with the amounts", taken_by=None)
-                    if c.score < 0.8 and any(c.spot.overlaps(amount.spot) for amount in amounts)
+                    if c.score < 0.8 and any(_goes_with(c.spot, amount.spot) for amount in amounts)
                     else c
                     for c in ranked[column.name]
                 ]
+
+
+def _goes_with(currency: Spot, amount: Spot) -> bool:
+    """Whether a sign is an amount's own or, where it has none, stands on its line."""
+    return currency.overlaps(amount) if amount.unit else currency.span.line == amount.span.line

@@ -14,20 +14,19 @@ from extraction.readers.table_header import Header, header_at
 from extraction.readers.table_rows import FIGURES, TableLine, cut, multiplied
 from extraction.schema.view import Column, Shape
 from extraction.values.mention import Kind
-from extraction.values.words import fold
+from extraction.values.words import fold, has_digit
 from extraction.verify.kinds import kind_of
 from extraction.verify.locate import Located
 from extraction.verify.sheet import Sheet, Span, Spot
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Table:
     header: Header | None
     key: Column
     """The rightmost field of figures, which every record has and which may add up."""
     records: list[TableLine] = field(default_factory=list)
     closed: bool = False
-    """A sum has been printed under it."""
 
     @property
     def sum(self) -> Decimal | None:
@@ -41,73 +40,97 @@ def read_tables(survey: Survey) -> dict[str, list[Reading]]:
 
 
 def _read(survey: Survey, column: Column) -> Reading | None:
-    tables = [table for table in list(_tables(survey, column)) if table.records] or list(_headless(survey, column))
+    tables = _Cutter(survey, column).tables() or list(_headless(survey, column))
     if not tables:
         return None
     # A later table under the same header is either the rest of the list or an appendix: the view's equation tells.
-    alike = [table for table in tables if table.key == tables[0].key]
+    alike = [table for table in tables if table.key == tables[0].key and _fields(table) == _fields(tables[0])]
     joined = [replace(alike[0], records=[r for t in alike[: n + 1] for r in t.records]) for n in range(len(alike))]
-    for table in [*reversed(joined), *tables[1:]]:
+    for table in [*reversed(joined), *(table for table in tables if table not in alike)]:
         if rule := _equation_met(survey, column, table):
             return _reading(survey, column, table, rule)
-    printed = len(tables) == 1 and _sum_is_printed(survey.sheet, tables[0])
-    return _reading(survey, column, tables[0], f"the {tables[0].key.name} column adds up to a printed sum" * printed)
+    if _sum_is_printed(survey.sheet, joined[-1]):
+        return _reading(survey, column, joined[-1], f"its {tables[0].key.name} column adds up to a printed sum")
+    return _reading(survey, column, tables[0] if _sum_is_printed(survey.sheet, tables[0]) else joined[-1], "")
 
 
-def _tables(survey: Survey, column: Column) -> Iterator[_Table]:
-    sheet, table = survey.sheet, None
-    summaries = {
-        c.spot.span for other in survey.view.columns for c in survey.candidates(other)
-        if c.score >= 0.7 and kind_of(other) is Kind.NUMBER and not c.reason
-    }  # fmt: skip
-    loose: list[TableLine] = []
-    resume = 0
-    for index in range(len(sheet.lines)):
-        if index < resume:
-            continue
-        header = header_at(sheet, column, index)
-        figures = [part for part in header.fields if kind_of(part) in FIGURES] if header else []
-        if header and figures:
-            if table and table.header and not table.closed and table.header.fields == header.fields:
-                _attach(sheet, table, loose, None)
-                table.header = header
+def _fields(table: _Table) -> list[Column]:
+    return table.header.fields if table.header else []
+
+
+class _Cutter:
+    """Walks down the document, opening a table at each header and closing it at its sum or at other matter."""
+
+    def __init__(self, survey: Survey, column: Column) -> None:
+        self._sheet, self._column = survey.sheet, column
+        numeric = (other for other in survey.view.columns if kind_of(other) is Kind.NUMBER)
+        self._summaries = {c.spot.span for other in numeric for c in survey.candidates(other) if c.score >= 0.7}
+        self._tables: list[_Table] = []
+        self._loose: list[TableLine] = []
+        """Lines of text that wait for a record."""
+
+    def tables(self) -> list[_Table]:
+        index = 0
+        while index < len(self._sheet.lines):
+            header = header_at(self._sheet, self._column, index)
+            if header and any(kind_of(part) in FIGURES for part in header.fields):
+                self._open(header)
+                index = header.last_line
+            elif self._tables and (header := self._tables[-1].header):
+                self._take(header, cut(self._sheet, header, index))
+            index += 1
+        self._close()
+        return [table for table in self._tables if table.records]
+
+    def _open(self, header: Header) -> None:
+        self._close()
+        self._tables.append(_Table(header, [part for part in header.fields if kind_of(part) in FIGURES][-1]))
+
+    def _close(self) -> None:
+        if self._tables:
+            _attach(self._sheet, self._tables[-1], self._loose, None)
+            self._tables[-1].closed = True
+        self._loose = []
+
+    def _take(self, header: Header, line: TableLine) -> None:
+        table = self._tables[-1]
+        key = line.figures.get(table.key.name)
+        if table.closed:
+            if not (line.texts and _multiplies(line)):
+                return
+            self._open(header)  # the rows go on, on a page that does not repeat the header
+            table = self._tables[-1]
+        if key is None:
+            if table.records and self._is_another_header(line):
+                self._close()
             else:
-                table = _Table(header, figures[-1])
-                yield table
-            loose, resume = [], header.last_line + 1
-        elif table and table.header:
-            loose = _take(sheet, table, cut(sheet, table.header, index), loose, summaries)
-    if table:
-        _attach(sheet, table, loose, None)
+                self._loose.append(line)
+        elif self._is_record(table, line, key):
+            _attach(self._sheet, table, self._loose, line)
+            table.records.append(line)
+            self._loose = []
+        elif table.records:
+            self._close()
+        else:
+            self._loose = []
 
+    def _is_another_header(self, line: TableLine) -> bool:
+        phrases = self._sheet.phrases_in(line.index)
+        return len(phrases) >= 3 and sum(not has_digit(phrase.text) for phrase in phrases) >= max(3, len(phrases) - 1)
 
-def _take(
-    sheet: Sheet, table: _Table, line: TableLine, loose: list[TableLine], summaries: set[Span]
-) -> list[TableLine]:
-    """Add a line to the table, and return the lines of text that still wait for a record."""
-    key = line.figures.get(table.key.name)
-    if key is None:
-        return [] if table.closed else [*loose, line]
-    alone = len(line.figures) == 1
-    running = bool(table.records) and table.sum == Decimal(key.value) if kind_of(table.key) is Kind.NUMBER else False
-    assert table.header
-    has_peers = sum(kind_of(part) in FIGURES for part in table.header.fields) > 1
-    complete = len(line.figures) > 1 and bool(line.texts or loose)
-    if alone and (key.span in summaries or not line.texts or (running and (has_peers or len(table.records) > 1))):
-        _attach(sheet, table, loose, None)
-        table.closed = bool(table.records)
-        return []
-    if table.closed:
-        return []
-    if not complete and not line.texts:
-        return [*loose, line]
-    if running and len(table.records) > 1 and key.span in summaries:
-        _attach(sheet, table, loose, None)
-        table.closed = True
-        return []
-    _attach(sheet, table, loose, line)
-    table.records.append(line)
-    return []
+    def _is_record(self, table: _Table, line: TableLine, key: Spot) -> bool:
+        described = bool(line.texts or any(loose.texts for loose in self._loose[-1:]))
+        if not described and any(kind_of(part) not in FIGURES for part in _fields(table)):
+            return _multiplies(line)
+        if kind_of(table.key) is not Kind.NUMBER or _multiplies(line):
+            return True
+        so_far = sum((earlier.sum or 0 for earlier in self._tables if earlier.key == table.key), Decimal(0))
+        count = sum(len(earlier.records) for earlier in self._tables)
+        has_peers = sum(kind_of(part) in FIGURES for part in _fields(table)) > 1
+        repeats_sum = Decimal(key.value) in (so_far, table.sum) and count > 0
+        if len(line.figures) > 1:
+            return not (repeats_sum and key.span in self._summaries)
+        return bool(line.texts) and key.span not in self._summaries and not (repeats_sum and (has_peers or count > 1))
 
 
 def _attach(sheet: Sheet, table: _Table, loose: list[TableLine], following: TableLine | None) -> None:
@@ -206,7 +229,8 @@ def _has_roles(column: Column, table: _Table) -> bool:
     gaps = any(
         record.stray and len(record.figures) + len(record.texts) < len(header.fields) for record in table.records
     )
-    return header.aligned and not missed and not gaps
+    filled = {name for record in table.records for name in (*record.figures, *record.texts)}
+    return header.aligned and len(filled) == len(header.fields) and not missed and not gaps
 
 
 def _multiplies(record: TableLine) -> bool:

@@ -88,7 +88,7 @@ def _continues(sheet: Sheet, upper: int, lower: int, other: int) -> bool:
     ):
         return False
     one, two, phrases = sheet.phrases_in(upper)[0].box, sheet.phrases_in(lower)[0].box, sheet.phrases_in(other)
-    plain = all(len(p.text) <= 16 for p in phrases) and all(s.unit == "%" for s in sheet.spots_in(Kind.NUMBER, other))
+    plain = all(len(p.text) <= 24 for p in phrases) and all(s.unit == "%" for s in sheet.spots_in(Kind.NUMBER, other))
     return plain and two.top - one.bottom < 0.35 * one.height and (len(phrases) > 1 or two.top < one.bottom - 2)
 
 

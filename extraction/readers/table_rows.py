@@ -26,7 +26,27 @@ class TableLine:
 
 
 def cut(sheet: Sheet, header: Header, index: int) -> TableLine:
-    return _by_position(sheet, header, index) if header.aligned else _by_order(sheet, header, index)
+    if not header.aligned:
+        return _by_order(sheet, header, index)
+    line = _by_position(sheet, header, index)
+    counted = _by_count(sheet, header, index)
+    return counted if counted and len(counted.figures) > len(line.figures) else line
+
+
+def _by_count(sheet: Sheet, header: Header, index: int) -> TableLine | None:
+    """A line with one phrase for each heading needs no alignment, which tab-separated text lacks."""
+    line, phrases = TableLine(index), sheet.phrases_in(index)
+    if len(phrases) != len(header.headings):
+        return None
+    for phrase, part in zip(phrases, (heading.field for heading in header.headings), strict=True):
+        if part and kind_of(part) not in FIGURES:
+            line.texts[part.name] = [phrase.span]
+        elif part:
+            found = [spot for spot in sheet.spots_in(kind_of(part), index) if spot.span.start == phrase.span.start]
+            if not found:
+                return None
+            line.figures[part.name] = found[0]
+    return line
 
 
 def _by_position(sheet: Sheet, header: Header, index: int) -> TableLine:

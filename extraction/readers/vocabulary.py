@@ -15,8 +15,10 @@ _FILLER = frozenset(
     "the a an of is are be was to in on at for by and or this that it its as our your you we us has have one any".split()  # noqa: SIM905
 )
 _WITH = frozenset({"incl", "after", "with", "plus"})
-_WITHOUT = frozenset({"excl", "before", "without", "pre", "less"})
-_SAYS_NOTHING = frozenset({"amount", "value", "name", "final", "grand", "overall", "s"})
+_WITHOUT = frozenset({"excl", "before", "without", "pre", "less", "sub", "subtotal"})
+_EMPTY = frozenset(map(stem, ("amount", "value", "name", "day", "first", "last", "s")))
+_SAYS_NOTHING = _EMPTY | {"final", "grand", "overall"}
+_CODE = re.compile(r"\b[A-Z]{1,5}[-/]?\d[\w/-]*|\b\d[\w/-]*\d\w*")
 _SENTENCE = 7
 """A caption of more words than this is running text."""
 
@@ -32,9 +34,9 @@ NO_FIT, VETO = Fit(0.0), Fit(-1.0)
 
 @lru_cache(maxsize=20_000)
 def caption_words(text: str) -> tuple[str, ...]:
-    """A caption's words, without the currency that it may mention."""
+    """A caption's words, without the currency or the codes that it may mention."""
     text = re.sub(r"\b(?:in )?([A-Z]{2,3})\b", lambda match: "" if match[1] in signs() else match[0], text)
-    return words(text)
+    return words(_CODE.sub(" ", text))
 
 
 def keys(labels: Iterable[str]) -> list[str]:
@@ -54,6 +56,11 @@ class Vocabulary:
         self._labels = {key: 1 - min(0.07, 0.18 / max(len(labels) - 1, 1)) * rank for rank, key in enumerate(labels)}
         name = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name))
         self._labels.setdefault("".join(name), 0.82 if labels else 0.92)
+        for label in column.labels:  # "Order #" also stands as "Order", and "Totals" as "Total"
+            said = words(label)
+            shorter = "".join(said[:-1]) if said[-1:] == ("no",) else "".join(said).removesuffix("s")
+            if len(shorter) > 3 and len(column.labels) < 12:
+                self._labels.setdefault(shorter, 0.8)
         self._not_labels = set(keys(column.not_labels))
         self._name = {stem(word) for word in name} - _FILLER
         self._described, self._qualified, self._excluded = _parse(column.description)
@@ -63,6 +70,16 @@ class Vocabulary:
         self._fits: dict[tuple[str, ...], Fit] = {}
 
     def fit(self, caption: str) -> Fit:
+        whole = self._cached(caption)
+        if whole.exact or " / " not in caption:
+            return whole
+        return max(whole, self._cached(caption.split(" / ")[0]))  # "Order / Revision" names two values
+
+    def comes_after(self, caption: str) -> bool:
+        """Whether the description says that the value comes after, or includes, what the caption names."""
+        return any(self._qualified.get(stem(word)) for word in caption_words(caption))
+
+    def _cached(self, caption: str) -> Fit:
         said = caption_words(caption)[-14:]
         if said not in self._fits:
             if len(self._fits) > 20_000:
@@ -82,7 +99,9 @@ class Vocabulary:
         if self._contradicts(said):
             return VETO
         partial = max((self._partial(said, self._labels[key], *at) for key, at in labelled), default=0.0)
-        return Fit(max(partial, self._paraphrase(said)))
+        best = max(partial, self._paraphrase(said))
+        qualified_alike = self._qualified and len(self._plain(said)) < len([w for w in said if w not in _FILLER])
+        return Fit(min(best + 0.2, 0.9) if qualified_alike and 0.5 < best < 0.8 and len(said) <= _SENTENCE else best)
 
     def _contradicts(self, said: tuple[str, ...]) -> bool:
         """Whether the caption says "before" where the description says "after", or names what it rules out."""
@@ -109,7 +128,7 @@ class Vocabulary:
         if not telling or foreign:
             return max(min(0.25 * len(telling), 0.6) + 0.1 * bool(telling & self._name) - 0.05 * foreign, 0.0)
         if self._name <= known:
-            telling_more = known - self._name - {"amount", "value", "name"}
+            telling_more = known - self._name - _EMPTY
             return 0.92 + 0.03 * min(len(telling_more) + (len(plain) < len(said) and bool(self._qualified)), 2)
         return min(0.55 + 0.12 * (len(known) - 1) + 0.1 * bool(telling & self._name), 0.85)
 
@@ -122,7 +141,7 @@ class Vocabulary:
     def _knows(self, word: str) -> bool:
         root = stem(word)
         done = word.endswith("ed") and self._qualified.get(root, False)  # "rounded" is "after rounding"
-        return root in self._name or root in self._described or word in _SAYS_NOTHING or done
+        return root in self._name or root in self._described or root in _SAYS_NOTHING or done
 
 
 def _parse(description: str) -> tuple[set[str], dict[str, bool], set[str]]:

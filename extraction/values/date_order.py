@@ -66,8 +66,8 @@ class DateOrder:
         stated = {int(match[1] or match[2]) for match in _STATED_DAYS.finditer(self._text)} - {0}
         orders = set()
         for first in (True, False):
-            days = {day for printed in alike[:50] if (day := printed.day_first if first else printed.month_first)}
-            if any(abs((one - other).days) in stated for one, other in combinations(days, 2)):
+            days = {day for printed in alike if (day := printed.day_first if first else printed.month_first)}
+            if len(days) <= 4 and any(abs((one - other).days) in stated for one, other in combinations(days, 2)):
                 orders.add(first)
         return orders if len(orders) == 1 else set()
 

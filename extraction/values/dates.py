@@ -30,7 +30,7 @@ _FORMS = [
         r"(?P<day>\d\d?)(?P<mark>\.) ?(?P<month>\d\d?)\. ?(?P<year>(?:19|20)\d\d)",
         r"(?P<day>\d\d?)(?P<mark>[/.])(?P<month>\d\d?)(?P=mark)(?P<year>\d\d)",
         r"(?<!\w-)(?P<day>\d\d?)(?P<mark>-)(?P<month>\d\d?)-(?P<year>(?:19|20)?\d\d)(?!-\d)",
-        rf"{_DAY}\.?(?: day of| of| de)?[ /-]?{_MONTH}(?: del?| ?,)?[ /-]?{_YEAR}",
+        rf"{_DAY}\.?(?: (?:day of|of|de)\b)?[ /-]?{_MONTH}(?: del?| ?,)?[ /-]?{_YEAR}",
         rf"\b{_MONTH}[ /-]?{_DAY}(?: ?, ?|[ /-]){_YEAR}",
         rf"(?P<year>(?:19|20)\d\d)\.?[ -]{_MONTH}[ -]{_DAY}",
     )

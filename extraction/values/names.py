@@ -16,7 +16,7 @@ _LONG_FORMS = (
 _SHORT_FORMS = (
     r"AG|AB|ASA?|KG|SE|UG|PLT|S\.?A|S\.?L\.?U?|B\.?V|N\.?V|L\.?P|K\.K|Co|CO|Company|COMPANY|Enterprises?|ENTERPRISES?"
 )
-LEGAL_FORM = re.compile(rf"(?<=[\w.)&][ ,.])(?:(?i:{_LONG_FORMS})|{_SHORT_FORMS})(?![\w-])\.?")
+LEGAL_FORM = re.compile(rf"(?<=[\w.)&][ ,.])(?:(?i:{_LONG_FORMS})|{_SHORT_FORMS})(?![\w-]|\.? ?(?i:reg|no)\b)\.?")
 _TRAILING_FORMS = re.compile(rf"(?:,? ?(?:{LEGAL_FORM.pattern}))+$")
 _SEPARATOR = re.compile(r" [-–—·•●|] |, (?=\d|\D+\d)")
 _REGISTRATION = re.compile(r" ?[(\[][^)\]]*\d{3}[^)\]]*[)\]]?$| \d{5,}-?[A-Z]$")
@@ -27,7 +27,7 @@ _STREET = re.compile(
     re.IGNORECASE,
 )
 _POSTCODE = re.compile(
-    r"(?<![\w/.-])(?:[A-Z]{1,2}-)?(?:\d{5}(?:-\d{4})?|\d{4}(?= ?[A-Z]{2} | [A-ZÄÖÜ][a-zäöü])|\d{3} \d\d(?= [^\W\d])"
+    r"(?<![\w/.-])(?<!(?i:lot|box|\.t\.) )(?<!(?i:no) )(?<!: )(?:[A-Z]{1,2}-)?(?:\d{5}(?:-\d{4})?|\d{4}(?= ?[A-Z]{2} | [A-ZÄÖÜ][a-zäöü])|\d{3} \d\d(?= [^\W\d])"
     r"|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)(?![\w/-])"
 )
 CONTACT = re.compile(
@@ -58,6 +58,8 @@ def has_postcode(text: str) -> bool:
 
 
 def is_address_line(text: str) -> bool:
+    if re.match(r"(?!no\b)[^:,]{0,25}\b(?:no|number|id)\b\.? ?:", text, re.IGNORECASE):
+        return False
     numbered = re.match(r"(?:no\b\.?:? ?\d|\d+[A-Z]?(?:-\w+)*, ?[^\W\d])", text, re.IGNORECASE)
     return bool(numbered or _STREET.search(text) or has_postcode(text))
 

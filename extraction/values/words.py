@@ -11,7 +11,7 @@ _SPELLINGS = {
     "amount": "amt",
     "quantity": "qty",
     "reference": "ref",
-    "incl": "inc including inclusive included includes inkl inklusive",
+    "incl": "inc including inclusive included inkl inklusive",
     "excl": "ex exc excluding exclusive excluded exkl exklusive",
 }
 _STANDARD = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}

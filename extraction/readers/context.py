@@ -1,0 +1,50 @@
+"""What the rest of the page says about a column's candidates, beyond each one's own caption."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from decimal import Decimal
+
+from extraction.readers.candidate import LABELLED, Candidate
+from extraction.readers.captions import is_amount
+from extraction.readers.titles import Title, title_in
+from extraction.readers.vocabulary import caption_words, vocabulary
+from extraction.schema.view import About, Column
+
+
+def by_title(found: list[Candidate], about: About, title: Title, is_date: bool) -> list[Candidate]:
+    """A number or date in the heading is the document's own. On a credit note, the "invoice date" is not."""
+    in_title = next((c for c in found if c.score >= 0.3 and c.spot.span.overlaps(title.phrase.span)), None)
+    has_rivals = len({c.spot.value for c in found if c.score >= LABELLED}) > 1
+
+    def weighed(candidate: Candidate) -> Candidate:
+        if candidate is in_title and title.fits:
+            return replace(candidate, score=max(candidate.score, 0.86))
+        named = title_in(about, caption_words(candidate.caption)) if is_date and has_rivals and title.bare else None
+        return replace(candidate, score=candidate.score * 0.75) if named and named[0] not in title.key else candidate
+
+    return [weighed(candidate) if candidate.score > 0 else candidate for candidate in found]
+
+
+def by_repetition(found: list[Candidate]) -> list[Candidate]:
+    """A one-word caption that stands by several different codes, as "Number" may, names none of them."""
+    uses = Counter(said for said, _ in {(caption_words(c.caption), c.spot.value) for c in found if c.exact})
+    vague = {said for said, count in uses.items() if count > 1 and len(said) == 1 and len(said[0]) < 4}
+    return [replace(c, score=c.score * 0.6) if caption_words(c.caption) in vague else c for c in found]
+
+
+def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
+    """Of a sum, an adjustment that the description says it comes after, and their result, prefer the result."""
+    amounts = [candidate for candidate in found if is_amount(candidate.spot) and Decimal(candidate.spot.value)]
+    results: dict[Candidate, float] = {}
+    for before, step, after in zip(amounts, amounts[1:], amounts[2:], strict=False):
+        worth = results.get(before, before.score)
+        if worth >= LABELLED and after.score >= 0 and vocabulary(column).comes_after(step.caption):
+            change = abs(Decimal(after.spot.value) - Decimal(before.spot.value))
+            if change and change == abs(Decimal(step.spot.value)):
+                results[after] = max(after.score, worth + 0.04)
+                results[before] = worth * 0.7
+    superseded = {c.spot.value for c, score in results.items() if score < c.score}
+    scores = (results.get(c, c.score * 0.7 if c.spot.value in superseded and c.score > 0 else c.score) for c in found)
+    return [replace(c, score=score) for c, score in zip(found, scores, strict=True)] if results else found

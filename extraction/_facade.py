@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 from pydantic import BaseModel
 
 from extraction.core.errors import MetaviewsError
+from extraction.grid.choosing import chosen
 from extraction.grid.export import check_target
 from extraction.grid.grid import Grid
-from extraction.store import views
 from extraction.store.database import DEFAULT_FOLDER, Store
 from extraction.store.listing import Selection
 
@@ -37,7 +37,8 @@ class Workspace:
     def grid(self, name: str, *, batch: str | None = None) -> Grid:
         """The rows of the view with this name, or those of one batch. No model is needed."""
         with Store(self.path) as store:
-            return Grid(self.path, views.spelled(store, name), Selection(batch=batch))
+            edition, selection = chosen(store, name, batch)
+        return Grid(self.path, edition.view.name, selection)
 
 
 def run(
@@ -82,7 +83,7 @@ def run(
     with Store(workspace, create=True) as store, showing_progress(quiet) as progress:
         inputs = sources.gather(store, names, skip=[Path(draft.places.origin), *filter(None, [target])])
         report = run_view(store, draft, inputs, options, progress=progress)
-    grid = Grid(store.root, draft.name, Selection(report.intake.row_ids))
+    grid = Grid(store.root, draft.name, Selection(report.intake.row_ids), options)
     if target:
         grid.export(target)
     if isinstance(report.stopped, InterruptError):

@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from extraction.core.records import Json
+from extraction.grid.wording import count as count
 
 STYLES = {
     "verified": "green",
@@ -72,10 +73,6 @@ def brief(value: Json) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{name}: {brief(part)}" for name, part in value.items())
     return "-" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def command_line(*words: str) -> str:

@@ -6,6 +6,7 @@ import csv
 import errno
 import json
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Callable, Sequence
@@ -13,13 +14,14 @@ from pathlib import Path
 from typing import TypeAlias
 
 from extraction.core.errors import MetaviewsError, UsageError
+from extraction.core.records import Json
+from extraction.grid.extract import Extract
 from extraction.grid.names import own_name, plain
-from extraction.schema.view import ColumnType
-from extraction.store import listing
+from extraction.schema.view import Column, ColumnType
 from extraction.store.database import Store
 from extraction.store.views import Edition
 
-Writer: TypeAlias = Callable[[Store, Edition, Sequence[int], Path], None]
+Writer: TypeAlias = Callable[[Extract, Path], None]
 _NUMBERS = (ColumnType.DECIMAL, ColumnType.INTEGER)
 
 
@@ -43,11 +45,24 @@ def check_target(target: str | os.PathLike[str]) -> Path:
     return path
 
 
-def export(store: Store, edition: Edition, ids: Sequence[int], target: Path) -> None:
+def export(
+    store: Store,
+    edition: Edition,
+    ids: Sequence[int],
+    target: Path,
+    *,
+    verified_only: bool = False,
+    decimal_comma: bool = False,
+) -> Extract:
+    """Returns what was written."""
+    if decimal_comma and target.suffix.lower() != ".csv":
+        raise UsageError(f"{target}: the decimal comma is for .csv alone. An .xlsx file follows Excel's own settings.")
+    extract = Extract(store, edition, ids, decimal_comma=decimal_comma)
+    extract = extract.trusted() if verified_only else extract
     final = target.resolve()
     draft = _beside(final)
     try:
-        WRITERS[target.suffix.lower()](store, edition, ids, draft)
+        WRITERS[target.suffix.lower()](extract, draft)
         if final.exists():
             shutil.copymode(final, draft)
         draft.replace(final)
@@ -55,6 +70,7 @@ def export(store: Store, edition: Edition, ids: Sequence[int], target: Path) -> 
         raise MetaviewsError(f"{_cannot_write(target, error)} The rows are safe in the workspace.") from error
     finally:
         draft.unlink(missing_ok=True)
+    return extract
 
 
 def inert(text: str) -> str:
@@ -71,29 +87,49 @@ def _cannot_write(path: Path, error: OSError) -> str:
     return f"{path}: cannot be written ({error.strerror or error}). Close it if it is open, or choose another place."
 
 
-def _jsonl(store: Store, edition: Edition, ids: Sequence[int], path: Path) -> None:
+def _jsonl(extract: Extract, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        for record in listing.records(store, edition, ids):
+        for record in extract.records():
             # Escaped, a line means the same to a reader that assumes another encoding or splits at U+2028.
             file.write(json.dumps(record) + "\n")
 
 
-def _csv(store: Store, edition: Edition, ids: Sequence[int], path: Path) -> None:
-    view = edition.view
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
+def _csv(extract: Extract, path: Path) -> None:
+    view, comma = extract.view, extract.decimal_comma
+    # Excel takes a file for UTF-8 only if it has a byte order mark.
+    with path.open("w", encoding="utf-8-sig" if comma else "utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter=";" if comma else ",")
         writer.writerow([own_name(view, "file"), own_name(view, "status"), *(inert(c.name) for c in view.columns)])
-        for record in listing.records(store, edition, ids):
-            texts = ((column, plain(record["values"][column.name]) or "") for column in view.columns)
-            cells = (text if column.type in _NUMBERS else inert(text) for column, text in texts)
-            writer.writerow([inert(record["file"]), record["status"], *cells])
+        for record in extract.records():
+            fields = (_field(column, record["values"][column.name], comma) for column in view.columns)
+            writer.writerow([inert(record["file"]), record["status"], *fields])
 
 
-def _parquet(store: Store, edition: Edition, ids: Sequence[int], path: Path) -> None:
+def _field(column: Column, value: Json, comma: bool) -> str:
+    text = plain(value) or ""
+    if column.type in _NUMBERS and re.fullmatch(r"-?\d+(\.\d+)?", text):
+        return text.replace(".", ",") if comma else text
+    return inert(text.replace("T", " ") if comma and column.type == ColumnType.DATETIME else text)
+
+
+def _parquet(extract: Extract, path: Path) -> None:
     from extraction.grid.frames import rows_frame
 
     with path.open("wb") as file:
-        rows_frame(store, edition, ids).write_parquet(file)
+        rows_frame(extract.store, extract.edition, extract.ids).write_parquet(file)
 
 
-WRITERS: dict[str, Writer] = {".jsonl": _jsonl, ".csv": _csv, ".parquet": _parquet}
+def _xlsx(extract: Extract, path: Path) -> None:
+    from extraction.grid.workbook import write_workbook
+
+    write_workbook(extract, path)
+
+
+def _html(extract: Extract, path: Path) -> None:
+    from extraction.grid.drawing import whole_report
+
+    with path.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
+        file.writelines(whole_report(extract))
+
+
+WRITERS: dict[str, Writer] = {".jsonl": _jsonl, ".csv": _csv, ".parquet": _parquet, ".xlsx": _xlsx, ".html": _html}

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 import polars as pl
 
 from extraction.grid.decoding import decode
+from extraction.grid.extract import Extract
 from extraction.grid.names import own_name, plain
+from extraction.operations.history import Entry
 from extraction.schema.view import Column, Shape
 from extraction.store import listing
-from extraction.store.database import Store, to_json
+from extraction.store.database import Store
 from extraction.store.views import Edition
 
 _PROBLEM = pl.Struct({"code": pl.String, "message": pl.String})
@@ -54,13 +57,9 @@ def list_frame(column: Column, store: Store, edition: Edition, ids: Sequence[int
     return pl.DataFrame(ours + (value.struct.unnest().get_columns() if column.shape == Shape.RECORDS else [value]))
 
 
-def files_frame(store: Store, _: Edition, ids: Sequence[int]) -> pl.DataFrame:
+def files_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFrame:
     """Each file's status and batch."""
-    found = store.query(
-        """SELECT f.path, r.status, r.batch FROM json_each(?) wanted
-           CROSS JOIN rows r ON r.id = wanted.value JOIN files f ON f.id = r.file_id""",
-        to_json(list(ids)),
-    )
+    found = Extract(store, edition, ids).files(ids)
     return pl.DataFrame(found, schema=dict.fromkeys(("file", "status", "batch"), pl.String), orient="row")
 
 
@@ -72,3 +71,17 @@ def cells_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFr
         for name, cell in row["cells"].items()
     )
     return pl.DataFrame(cells, schema=_CELLS)
+
+
+def history_frame(entries: Sequence[Entry], of_one_cell: bool) -> pl.DataFrame:
+    """One cell's history has its `value`, as text; a row's has a summary of each `change`."""
+    schema = pl.Schema(
+        {"version": pl.Int64(), "at": pl.Datetime("ms", "UTC")}
+        | dict.fromkeys(("actor", "action", "value" if of_one_cell else "change", "status", "note"), pl.String())
+    )
+    found = [
+        (e.version, datetime.fromisoformat(e.at), e.actor, e.action, what, str(e.status), e.note)
+        for e in entries
+        for what in [plain(e.changes[0].value) if of_one_cell else e.summary]
+    ]
+    return pl.DataFrame(found, schema=schema, orient="row")

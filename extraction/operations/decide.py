@@ -14,17 +14,14 @@ from extraction.operations.approvals import ACTIONS, PERSON, UNDONE, unwaived
 from extraction.operations.lookup import column_named, edition_of, original_of, path_of
 from extraction.operations.offer import offer
 from extraction.operations.prior import prior
-from extraction.operations.rejudge import document_of, judged, latest, save
+from extraction.operations.rejudge import StaleEdit, document_of, judged, latest, save
 from extraction.store import rows
 from extraction.store.database import Store
 from extraction.store.rows import DECIDED, Cause, Head
 from extraction.store.views import Edition
 from extraction.verify.entered import enter
 
-__all__ = [
-    *("NoteNeeded", "StaleEdit"),
-    *("approve", "correct", "correct_all", "preview", "reject", "restore", "undo"),
-]
+__all__ = ["NoteNeeded", "StaleEdit", "approve", "correct", "correct_all", "preview", "reject", "restore", "undo"]
 
 _UNREAD = Cell(None, Status.PENDING)
 

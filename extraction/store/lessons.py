@@ -19,6 +19,12 @@ def replace(store: Store, row_id: int, lesson: Json, step: int = 0) -> None:
         )
 
 
+def of_row(store: Store, row_id: int) -> tuple[Json, int]:
+    """The row's lesson and its step, for a change that leaves them as they are."""
+    found = store.query("SELECT lesson, step FROM lessons WHERE row_id = ?", row_id)
+    return (json.loads(found[0][0]), found[0][1]) if found else (None, 0)
+
+
 def between(store: Store, view_id: int, after: int = -1, until: int = 2**62, without: int | None = None) -> list[Json]:
     """The newest lessons of these steps, oldest first. A row that waits to be judged must not be its own witness."""
     found = store.query(

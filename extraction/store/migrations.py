@@ -252,6 +252,28 @@ MIGRATIONS: tuple[tuple[str, str], ...] = (
         BEGIN INSERT INTO passage_words (passage_words) VALUES ('rebuild'); END;
         """,
     ),
+    (
+        "rules across rows and tables",
+        """
+        CREATE TABLE claims (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,  -- of two claims to the same values, the lower came first
+            row_id INTEGER NOT NULL REFERENCES rows ON DELETE CASCADE,
+            view_id INTEGER NOT NULL,
+            columns TEXT NOT NULL,
+            key TEXT,         -- a hash of the values; null where one is empty
+            repeats INTEGER,  -- the earlier row that this one's verdict names
+            UNIQUE (row_id, columns)
+        );
+        CREATE INDEX claims_by_key ON claims (view_id, columns, key);
+        CREATE TABLE lookup_stamps (view_id INTEGER PRIMARY KEY REFERENCES views, stamp TEXT NOT NULL);
+        CREATE TABLE checked (
+            row_id INTEGER NOT NULL REFERENCES rows ON DELETE CASCADE,
+            key TEXT NOT NULL,  -- a hash of a check from Python and the values that it saw
+            failures TEXT NOT NULL,
+            PRIMARY KEY (row_id, key)
+        ) WITHOUT ROWID;
+        """,
+    ),
 )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from rich.text import Text
@@ -23,16 +23,9 @@ _FILE_WIDTH = 28
 
 
 def show_run(store: Store, report: Report, out: Path | None, workspace: Path | None) -> None:
-    edition, ids = report.edition, report.intake.row_ids
-
-    def first(limit: int, *statuses: Status) -> list[dict[str, Json]]:
-        chosen = listing.select(store, edition.view_id, Selection(ids, statuses or None), limit=limit)
-        return list(listing.records(store, edition, chosen))
-
-    shown = first(_ROWS)
-    held = (first(_REASONS, Status.FAILED) + first(_REASONS, Status.REVIEW))[:_REASONS]
+    shown, held = _first(store, report, _ROWS), _held(store, report)
     say()
-    show_rows(edition.view, shown, len(ids))
+    show_rows(report.edition.view, shown, len(report.intake.row_ids))
     _show_reasons(held, report.counts.get(Status.FAILED, 0) + report.counts.get(Status.REVIEW, 0))
     say()
     _show_totals(report)
@@ -45,6 +38,28 @@ def show_run(store: Store, report: Report, out: Path | None, workspace: Path | N
         file = f"./{row['file']}" if row["file"].startswith("-") else row["file"]
         where = ["--workspace", str(workspace)] if workspace else []
         say(f"Next: {command_line('metaviews', 'explain', file, *where)}")
+
+
+def show_round(store: Store, report: Report) -> None:
+    """What `watch` says each time that some files have landed."""
+    say()
+    say(f"{datetime.now():%Y-%m-%d %H:%M:%S}", "dim")
+    if report.worked:
+        show_rows(report.edition.view, _first(store, report, _ROWS), len(report.intake.row_ids))
+        _show_reasons(_held(store, report), sum(report.counts.get(s, 0) for s in (Status.FAILED, Status.REVIEW)))
+    _show_totals(report)
+
+
+def _first(store: Store, report: Report, limit: int, *statuses: Status) -> list[dict[str, Json]]:
+    selection = Selection(report.intake.row_ids, statuses or None)
+    chosen = listing.select(store, report.edition.view_id, selection, limit=limit)
+    return list(listing.records(store, report.edition, chosen))
+
+
+def _held(store: Store, report: Report) -> list[dict[str, Json]]:
+    return [row for status in (Status.FAILED, Status.REVIEW) for row in _first(store, report, _REASONS, status)][
+        :_REASONS
+    ]
 
 
 def show_rows(view: View, records: Sequence[dict[str, Json]], total: int) -> None:

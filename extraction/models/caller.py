@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, as_completed
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Self
 
 from extraction.core.errors import MetaviewsError, ModelError, UsageError
@@ -93,7 +95,7 @@ class Caller:
                     replies[index] = replace(stored, usage=Usage())
                 else:
                     waiting[self._submit(question)] = index
-            for future in as_completed(waiting):
+            for future in _as_they_end(waiting):
                 index = waiting[future]
                 replies[index] = reply = future.result()
                 if reply.fault is not Fault.STOPPED:
@@ -166,6 +168,18 @@ class Caller:
         for channel in self._channels.values():
             await channel.close()
         await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)
+
+
+def _as_they_end(futures: Collection[Future[Reply]]) -> Iterator[Future[Reply]]:
+    """Not `as_completed`: an untimed wait sleeps through Ctrl-C on Windows, and anywhere once polars is imported."""
+    ended: SimpleQueue[Future[Reply]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(ended.put)
+    left = len(futures)
+    while left:
+        with suppress(Empty):
+            yield ended.get(timeout=0.1)
+            left -= 1
 
 
 def _serve(loop: asyncio.AbstractEventLoop) -> None:

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from typing import TypeAlias
 
 from pydantic import BaseModel
@@ -42,8 +43,14 @@ class Question:
     @property
     def key(self) -> str:
         """The same for the same question to the same model about the same document."""
-        parts = [self.model.name, self.subject, self.system, self.examples, self.prompt, self.shape.model_json_schema()]
+        parts = [self.model.name, self.subject, self.system, self.examples, self.prompt, schema_of(self.shape)]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+@lru_cache(maxsize=1000)
+def schema_of(shape: type[BaseModel]) -> dict[str, Json]:
+    """Pydantic takes a millisecond or more to write it each time. The result is shared: do not change it."""
+    return shape.model_json_schema()
 
 
 class Fault(StrEnum):

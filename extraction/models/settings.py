@@ -187,6 +187,8 @@ def _locate(name: str, base_url: str | None) -> tuple[Provider, str, str]:
         # Whoever sets OPENAI_BASE_URL means OPENAI_API_KEY to go there.
         owner = ANY if os.environ.get(ANY.key_variable or "") else Provider(key_variable="OPENAI_API_KEY")
         return owner, name.removeprefix("openai/") if not base_url else name, url
+    if owner is ANY and not prefix and not os.environ.get(ANY.key_variable or "") and os.environ.get("OPENAI_API_KEY"):
+        return Provider(key_variable="OPENAI_API_KEY"), name, url  # as every OpenAI client does with a base URL
     return owner, name, url  # on other servers, `openai/gpt-oss` is simply a model's name
 
 

@@ -92,7 +92,7 @@ class Driver:
         flights: deque[_Flight] = deque()
         knowledge, known = Knowledge(), -1
         for index, step in enumerate(steps):
-            for ahead in steps[index : index + 3]:
+            for ahead in steps[index : index + max(self.pace.depth, 3)]:
                 self._expect(ahead.row_ids)
             heads, jobs, failures = self._prepare(step)
             while flights and (flights[0].step.number <= step.horizon or len(flights) >= self.pace.depth):

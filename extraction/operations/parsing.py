@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
-from typing import Self
+from typing import Self, TypeAlias
 
 from extraction.core.errors import DocumentError
 from extraction.documents import codec
@@ -16,16 +16,17 @@ from extraction.operations.waiting import result_of
 from extraction.store import content
 from extraction.store.database import Store
 
+Parse: TypeAlias = Callable[[bytes], Future[Document]]
 _AHEAD_BYTES = 64 * 2**20
 
 
 class Documents:
     """Use it from one thread. No process is started until a document has to be parsed."""
 
-    def __init__(self, store: Store, passwords: Sequence[str] = ()) -> None:
+    def __init__(self, store: Store, passwords: Sequence[str] = (), parse: Parse | None = None) -> None:
         self._store, self._passwords = store, passwords
         self._stack = ExitStack()
-        self._pool = self._stack.enter_context(ParserPool(passwords))
+        self._parse = parse or self._stack.enter_context(ParserPool(passwords)).submit
         self._started: dict[str, tuple[Future[Document], int]] = {}
         self._wanted: dict[str, None] = {}
         self._failures: dict[str, DocumentError] = {}
@@ -77,4 +78,4 @@ class Documents:
         except DocumentError as error:
             self._failures[digest] = error
         else:
-            self._started[digest] = (self._pool.submit(data), len(data))
+            self._started[digest] = (self._parse(data), len(data))

@@ -12,6 +12,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from extraction.core.records import Status
+from extraction.documents.parse import PARSER_VERSION
+from extraction.loop.settle import LOOP_VERSION
+from extraction.models.settings import Endpoint
+from extraction.schema.view import View
 from extraction.store import rows
 from extraction.store.database import Store, to_json
 from extraction.store.rows import Head
@@ -29,6 +33,11 @@ class Stamp:
     engine: str
     effort: str
 
+    @classmethod
+    def of(cls, endpoints: Sequence[Endpoint], view: View, passwords: Sequence[str]) -> Stamp:
+        names = [endpoint.name for endpoint in endpoints]
+        return cls(f"{PARSER_VERSION}.{LOOP_VERSION}", to_json([names, view.max_attempts, len(passwords)]))
+
 
 @dataclass(frozen=True, slots=True)
 class Pace:
@@ -36,8 +45,8 @@ class Pace:
     """How many full steps are in flight at once. With 1, a step is one document, and teaches the next."""
 
     @classmethod
-    def of(cls, small_model: bool, concurrency: int) -> Pace:
-        return cls(1 if small_model else 2 + math.ceil(concurrency / _FULL_SIZE))
+    def of(cls, small_model: bool, concurrency: int, workers: int = 1) -> Pace:
+        return cls(1 if small_model else max(2 + math.ceil(concurrency / _FULL_SIZE), workers + 1))
 
     def steps(self) -> Iterator[tuple[int, int]]:
         """Each step's size, and how many steps back its horizon lies."""

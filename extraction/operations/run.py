@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import astuple, dataclass, field, replace
 from decimal import Decimal
 from functools import partial
@@ -14,21 +14,20 @@ from filelock import FileLock, Timeout
 
 from extraction.core.errors import MetaviewsError, WorkspaceError
 from extraction.core.records import Status, Usage
-from extraction.documents.parse import PARSER_VERSION
-from extraction.loop.settle import LOOP_VERSION
 from extraction.models.throttle import BudgetError
 from extraction.operations import plan
+from extraction.operations.cluster import Cluster, ClusterError, OnCluster
 from extraction.operations.driver import Driver
 from extraction.operations.intake import Intake, take_in
 from extraction.operations.parsing import Documents
 from extraction.operations.plan import Pace, Stamp
 from extraction.operations.progress import Progress
-from extraction.operations.session import Options, Session, compile_pinned, local_user, open_session
+from extraction.operations.session import Options, Session, compile_pinned, destination, local_user, open_session
 from extraction.operations.settler import Settler, Threads
 from extraction.operations.sources import Inputs
 from extraction.schema.draft import Draft
 from extraction.store import listing, log, views
-from extraction.store.database import Store, now, to_json
+from extraction.store.database import Store, now
 from extraction.store.listing import Selection
 from extraction.store.log import EventKind
 from extraction.store.rows import Cause
@@ -85,7 +84,7 @@ def _run(
 ) -> Report:
     started = time.monotonic()
     with open_session(store, draft.name, options, progress) as session, taking_turns(store, session.view_id, progress):
-        for line in (*draft.notes, _destination(session)):
+        for line in (*draft.notes, destination(session.endpoints, options.scheduler)):
             progress.notice(line)
         cause = _begin(store, session, options, actor)
         try:
@@ -95,6 +94,8 @@ def _run(
                 _work(store, session, options, cause, progress, settler, report)
             except KeyboardInterrupt:
                 report.stopped = InterruptError("The run was interrupted.")
+            except ClusterError as error:
+                report.stopped = error
         except BaseException as error:
             with suppress(WorkspaceError):
                 _end(store, session, cause, error, {})
@@ -123,14 +124,6 @@ def taking_turns(store: Store, view_id: int, progress: Progress) -> Iterator[Non
         lock.release()
 
 
-def _destination(session: Session) -> str:
-    if not session.endpoints:
-        return "No model is used: no document leaves this machine."
-    where = " and to ".join(dict.fromkeys(endpoint.destination for endpoint in session.endpoints))
-    private = all(endpoint.embedded for endpoint in session.endpoints)
-    return f"Documents go to {where}" + (": none leaves it." if private else ".")
-
-
 def _adopt(store: Store, draft: Draft, session: Session, options: Options, cause: Cause) -> Edition:
     compiled = compile_pinned(store, draft, session)
     edition = views.adopt(store, compiled.view, draft, compiled.pins, cause.actor)
@@ -152,13 +145,20 @@ def _work(
 
     def driver(session: Session, make_settler: MakeSettler, stage: str) -> Driver:
         names = [endpoint.name for endpoint in session.endpoints]
-        effort = to_json([names, edition.view.max_attempts, len(options.passwords)])
-        stamp = Stamp(f"{PARSER_VERSION}.{LOOP_VERSION}", effort)
-        pace = Pace.of(any(e.traits.small for e in session.endpoints), session.caller.concurrency)
-        settler = partial(make_settler, session, pace)
+        stamp = Stamp.of(session.endpoints, edition.view, options.passwords)
+        small = any(endpoint.traits.small for endpoint in session.endpoints)
+        pace = Pace.of(small, session.caller.concurrency, cluster.threads if cluster else 1)
+        settler: Callable[[], Settler] = partial(make_settler, session, pace)
+        if cluster:
+            settler = partial(OnCluster, cluster, session.models, pace.depth)
         return Driver(store, edition, cause, stamp, pace, documents, session.caller, settler, names, progress, stage)
 
-    with Documents(store, options.passwords) as documents:
+    with (
+        Cluster(options.scheduler) if options.scheduler else nullcontext() as cluster,
+        Documents(
+            store, options.passwords, partial(cluster.parse, options.passwords) if cluster else None
+        ) as documents,
+    ):
         first = driver(session, make_settler, "Extracting")
         try:
             first.work(plan.needing_work(store, edition, report.intake.row_ids, first.stamp))

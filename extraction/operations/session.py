@@ -33,6 +33,7 @@ class Options:
     budget_tokens: int | None = None
     batch: str | None = None
     passwords: Sequence[str] = ()
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         for name, least in (("concurrency", 1), ("max_attempts", 0), ("budget_tokens", 0)):
@@ -54,6 +55,17 @@ class Session:
     endpoints: list[Endpoint]
     caller: Caller
     models: Models | None
+
+
+def destination(endpoints: Sequence[Endpoint], scheduler: str | None = None) -> str:
+    """Where documents are sent, as a sentence."""
+    places = [*dict.fromkeys(endpoint.destination for endpoint in endpoints)]
+    if scheduler:
+        return f"Documents go to {' and to '.join([f'the Dask cluster at {scheduler}', *places])}."
+    if not places:
+        return "No model is used: no document leaves this machine."
+    private = all(endpoint.embedded for endpoint in endpoints)
+    return f"Documents go to {' and to '.join(places)}" + (": none leaves it." if private else ".")
 
 
 def local_user() -> str:

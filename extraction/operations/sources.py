@@ -69,7 +69,7 @@ def check(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
 def gather(store: Store, paths: Iterable[str | os.PathLike[str]], skip: Collection[Path] = ()) -> Inputs:
     """The documents that PATHs name: files, folders with all below them, globs and URLs. Never call it for a key."""
     names = check(paths)
-    skipped = {_storable(store.locate(path.parent) + path.name) for path in skip}
+    skipped = _locations(store, skip)
     found: dict[str, Source] = {}
     folders: list[str] = []
     for name in names:
@@ -79,6 +79,26 @@ def gather(store: Store, paths: Iterable[str | os.PathLike[str]], skip: Collecti
     if not found:
         raise UsageError(f"{', '.join(names)}: there are no files here. Hidden files are read only when named.")
     return Inputs(sorted(found.values(), key=lambda source: source.path), tuple(folders))
+
+
+def below(store: Store, folder: Path, skip: Collection[Path] = ()) -> list[Source]:
+    """The documents in a folder and all below it, of which there may be none."""
+    skipped, found = _locations(store, skip), _walk(store, folder, {store.root})
+    return sorted((source for source in found if source.location not in skipped), key=lambda source: source.path)
+
+
+def signature(path: Path) -> str | None:
+    try:
+        info = path.stat()
+    except OSError:
+        return None
+    # A file written a moment ago could be written again without its time changing.
+    settled = abs(time.time_ns() - max(info.st_mtime_ns, info.st_ctime_ns)) > _CLOCK_TICK_NS
+    return f"{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}" if settled else None
+
+
+def _locations(store: Store, paths: Collection[Path]) -> set[str]:
+    return {_storable(store.locate(path.parent) + path.name) for path in paths}
 
 
 def _is_url(name: str) -> bool:
@@ -126,14 +146,7 @@ def _walk(store: Store, folder: Path, visited: set[Path]) -> Iterator[Source]:
 
 
 def _file(prefix: str, path: Path) -> Source:
-    try:
-        info = path.stat()
-        # A file written a moment ago could be written again without its time changing.
-        settled = abs(time.time_ns() - max(info.st_mtime_ns, info.st_ctime_ns)) > _CLOCK_TICK_NS
-        signature = f"{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}" if settled else None
-    except OSError:
-        signature = None
-    return Source(_storable(prefix + path.name), _storable(path.as_posix()), partial(_read, str(path)), signature)
+    return Source(_storable(prefix + path.name), _storable(path.as_posix()), partial(_read, str(path)), signature(path))
 
 
 def _read(name: str) -> bytes:

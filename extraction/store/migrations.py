@@ -274,6 +274,26 @@ MIGRATIONS: tuple[tuple[str, str], ...] = (
         ) WITHOUT ROWID;
         """,
     ),
+    (
+        "audits of verified cells",
+        """
+        CREATE TABLE samples (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            view_id INTEGER NOT NULL REFERENCES views,
+            at TEXT NOT NULL,
+            seed TEXT NOT NULL,
+            population INTEGER NOT NULL
+        );
+        CREATE TABLE sampled (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            sample_id INTEGER NOT NULL REFERENCES samples,
+            row_id INTEGER REFERENCES rows ON DELETE SET NULL,  -- forgetting a file must not improve the bound
+            version INTEGER NOT NULL,
+            name TEXT NOT NULL,
+            is_right INTEGER
+        );
+        """,
+    ),
 )
 
 

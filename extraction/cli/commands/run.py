@@ -24,6 +24,10 @@ def command(
     budget_tokens: flags.BudgetTokens = None,
     batch: flags.Batch = None,
     passwords: flags.Passwords = None,
+    scheduler: flags.Scheduler = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would be done, and estimate the tokens. Changes nothing.")
+    ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 3 where rows await review.")] = False,
 ) -> None:
     """Extract a view's columns from documents, and verify each cell."""
@@ -42,12 +46,20 @@ def command(
     sources.check(paths)
     target = check_target(out) if out else None
     options = Options(
-        model, base_url, checker_model, config, concurrency, max_attempts, budget_tokens, batch, passwords or ()
+        *(model, base_url, checker_model, config, concurrency, max_attempts, budget_tokens, batch),
+        passwords=passwords or (),
+        scheduler=scheduler,
     )
     options.endpoints()
+    skip = [Path(draft.places.origin), *filter(None, [target])]
+    if dry_run:
+        from extraction.cli.forecast import show_forecast
+
+        show_forecast(draft, paths, skip, workspace, options)
+        return
     with Store(workspace, create=True) as store:
         with showing_progress() as progress:
-            inputs = sources.gather(store, paths, skip=[Path(draft.places.origin), *filter(None, [target])])
+            inputs = sources.gather(store, paths, skip)
             report = run_view(store, draft, inputs, options, progress=progress)
         if target:
             ids = listing.select(store, report.edition.view_id, listing.Selection(report.intake.row_ids))

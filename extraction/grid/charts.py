@@ -65,14 +65,16 @@ def _passing(tally: Tally) -> Chart:
 
 def _failures(tally: Tally) -> Chart:
     met = sorted((tally.standing + tally.cleared).items(), key=lambda found: (-found[1], found[0]))
-    bars = [
-        Bar(" · ".join(key), (tally.cleared[key], tally.standing[key]), f"{total:,}, {tally.standing[key]:,} standing")
-        for key, total in met[:_MAX_FAILURES]
-    ]
+    bars = [_failure(" · ".join(key), tally.cleared[key], tally.standing[key]) for key, _ in met[:_MAX_FAILURES]]
     remark = f"{tally.cleared.total():,} cleared, {tally.standing.total():,} standing." if met else "None."
     if len(met) > len(bars):
         remark += f" The {len(bars)} commonest of {len(met)} kinds are shown."
     return Chart("Failures by column and code", remark, {"cleared": "#8fbfa0", "standing": _AMBER}, bars)
+
+
+def _failure(label: str, cleared: int, standing: int) -> Bar:
+    numbers = (f"{number:,} {word}" for number, word in ((cleared, "cleared"), (standing, "standing")) if number)
+    return Bar(label, (cleared, standing), ", ".join(numbers))
 
 
 def _tokens(tally: Tally) -> Chart:

@@ -20,13 +20,13 @@ from extraction.grid.charts import charts
 from extraction.grid.evidence import Picture
 from extraction.grid.extract import Extract
 from extraction.grid.palette import PALETTE
-from extraction.grid.pictures import encoded
+from extraction.grid.pictures import encoded, trimmed
 from extraction.grid.tally import tally
 from extraction.schema.view import ColumnType
 
 NOTEBOOK_ROWS = 25
 EVIDENCE_ROWS = 500
-"""Cuttings take about 30 kB a row, and a browser must still open the report."""
+"""Cuttings take about 40 kB a row, and a browser must still open the report."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +70,7 @@ def show(extract: Extract, column: str | None, passwords: Sequence[str]) -> Draw
         pages = evidence.marked_pages(evidence.document_of(extract.store, extract.ids[0]), cells.values(), passwords)
     except DocumentError as error:
         raise DocumentError(f"{record['file']}: {error}", error.code) from None
-    pictures = [Picture.of(image, number) for number, image in pages.items()]
+    pictures = [Picture.of(trimmed(image), number) for number, image in pages.items()]
     html = _render("shown.html", record=record, cells=cells, pictures=pictures)
     lines = [f"{n} = {wording.in_brief(record['values'][n])}: {wording.cell_note(cell)}" for n, cell in cells.items()]
     return Drawing(html, "\n".join([f"{record['file']}: {record['status']}", *lines]), next(iter(pages.values())))
@@ -92,7 +92,6 @@ def whole_report(extract: Extract) -> Iterator[str]:
         left_out=extract.counts(extract.left_out),
         anchors=set(evidenced),
         without_evidence=len(read) - len(evidenced),
-        failed=list(extract.records(extract.having(Status.FAILED))),
         documents=(_document(extract, *row) for row in zip(evidenced, extract.records(evidenced), strict=True)),
         charts=charts(tally(extract)),
     )
@@ -136,7 +135,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    helpers = (wording.in_full, wording.in_brief, wording.reason, wording.cell_note, wording.row_reasons)
-    environment.filters |= {helper.__name__: helper for helper in helpers}
+    for name in ("in_full", "in_brief", "is_table", "reason", "cell_note", "row_reasons"):
+        environment.filters[name] = getattr(wording, name)
     environment.globals |= {"palette": PALETTE, "meanings": wording.MEANINGS, "counted": wording.count}
     return environment

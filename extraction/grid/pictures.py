@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from extraction.core.records import Box
 from extraction.documents.render import render_page
@@ -16,7 +16,8 @@ from extraction.grid.palette import PALETTE
 SCALE = 2.0
 """Pixels a point."""
 _PADDING = 2.0
-_AROUND = Box(150, 14, 30, 14)
+_FOOT = 36
+_AROUND = Box(220, 18, 70, 18)
 """What a cutting shows beside its value: most to the left, where a label stands."""
 
 
@@ -51,6 +52,12 @@ def cutting(page: Image.Image, mark: Mark) -> Image.Image:
     left, top = min(max(left, 0), page.width - 1), min(max(top, 0), page.height - 1)
     right, bottom = max(min(right, page.width), left + 1), max(min(bottom, page.height), top + 1)
     return marked(page.crop((left, top, right, bottom)), [mark], (left, top))
+
+
+def trimmed(page: Image.Image) -> Image.Image:
+    """Without the blank paper below the last ink."""
+    ink = ImageOps.invert(page.convert("L")).getbbox()
+    return page.crop((0, 0, page.width, min(page.height, ink[3] + round(_FOOT * SCALE)))) if ink else page
 
 
 def encoded(image: Image.Image, form: str = "png") -> bytes:

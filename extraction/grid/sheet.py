@@ -1,4 +1,4 @@
-"""One worksheet, written a line at a time. Each value is written by its type, so no text becomes a formula or a link."""
+"""One worksheet, a line at a time. Each value is written by its type, so no text becomes a formula or a link."""
 
 from __future__ import annotations
 

@@ -32,6 +32,13 @@ def in_brief(value: Json) -> str:
     return count(len(value), "record") if isinstance(value, list) and _is_nested(value) else in_full(value)
 
 
+def is_table(value: Json) -> bool:
+    """A list of records that all have the same fields."""
+    if not (isinstance(value, list) and value):
+        return False
+    return all(isinstance(entry, dict) and entry.keys() == value[0].keys() for entry in value)
+
+
 def _is_nested(value: list[Json]) -> bool:
     return any(isinstance(entry, dict | list) for entry in value)
 

@@ -294,6 +294,17 @@ MIGRATIONS: tuple[tuple[str, str], ...] = (
         );
         """,
     ),
+    (
+        "layouts of rows in review",
+        """
+        CREATE TABLE layouts (
+            row_id INTEGER PRIMARY KEY REFERENCES rows ON DELETE CASCADE,
+            hash TEXT,
+            layout INTEGER NOT NULL,  -- the id of the first row that had it
+            marks TEXT                -- that first row's fingerprint
+        );
+        """,
+    ),
 )
 
 

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from extraction._facade import Grid, MetaviewsError, Workspace, run
+    from extraction._facade import Grid, MetaviewsError, View, Workspace, run
 
-__all__ = ["Grid", "MetaviewsError", "Workspace", "run"]
+__all__ = ["Grid", "MetaviewsError", "View", "Workspace", "run"]
 
 
 def __getattr__(name: str) -> Any:

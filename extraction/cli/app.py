@@ -21,11 +21,11 @@ def build() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_root)
     for name in sorted((module.name for module in pkgutil.iter_modules(commands.__path__)), key=lambda n: n != "run"):
-        command = import_module(f"{commands.__name__}.{name}").command
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name.rstrip("_"))
+        module, typed = import_module(f"{commands.__name__}.{name}"), name.rstrip("_").replace("_", "-")
+        if isinstance(module.command, typer.Typer):
+            app.add_typer(module.command, name=typed)
         else:
-            app.command(name.rstrip("_"))(command)
+            app.command(typed, context_settings=getattr(module, "CONTEXT", None))(module.command)
     return app
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from extraction.core.records import Cell, Critique, Row, Status
+from extraction.core.records import Cell, Critique, Json, Row, Status
+from extraction.schema.frames import shown
 from extraction.schema.view import View
 
 PASSING = (Status.VERIFIED, Status.APPROVED, Status.UNCHECKED)
@@ -61,3 +62,9 @@ def _plus(problems: Iterable[Critique], reason: Critique) -> tuple[Critique, ...
 
 def _has_error(problems: Iterable[Critique]) -> bool:
     return any(problem.level == "error" for problem in problems)
+
+
+def told(names: Iterable[str], values: Iterable[Json]) -> str:
+    """Cells for a message: `seller "Acme" and number "17"`."""
+    pairs = zip(names, values, strict=True)
+    return " and ".join(f"no {name}" if value is None else f"{name} {shown(value)}" for name, value in pairs)

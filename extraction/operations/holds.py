@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from extraction.core.records import Critique, Row
-from extraction.operations import approvals
+from extraction.operations import approvals, membership, python_checks, unique
 from extraction.operations.holding import held, released
 from extraction.store.database import Store
 from extraction.store.rows import DECIDED, Head
@@ -42,8 +42,12 @@ def _sign_off(store: Store, edition: Edition, head: Head, row: Row) -> Row:
 
 _JUDGES: tuple[Hold, ...] = (
     approvals.file_changed,
+    python_checks.hold,
+    unique.hold,
+    membership.hold,
     approvals.approved_cell_fails,
     approvals.still_approved,
     _sign_off,
 )
-HOLDS: tuple[Hold, ...] = (foreseen,)
+HOLDS: tuple[Hold, ...] = (foreseen, unique.claim, membership.note, python_checks.remember)
+"""The verdict, then the records that later verdicts rest on."""

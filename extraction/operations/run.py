@@ -15,13 +15,15 @@ from filelock import FileLock, Timeout
 from extraction.core.errors import MetaviewsError, WorkspaceError
 from extraction.core.records import Status, Usage
 from extraction.models.throttle import BudgetError
-from extraction.operations import plan
+from extraction.operations import carry_over, plan
 from extraction.operations.cluster import Cluster, ClusterError, OnCluster
 from extraction.operations.driver import Driver
 from extraction.operations.intake import Intake, take_in
+from extraction.operations.outbox import sending
 from extraction.operations.parsing import Documents
 from extraction.operations.plan import Pace, Stamp
 from extraction.operations.progress import Progress
+from extraction.operations.recheck import recheck
 from extraction.operations.session import Options, Session, compile_pinned, destination, local_user, open_session
 from extraction.operations.settler import Settler, Threads
 from extraction.operations.sources import Inputs
@@ -73,8 +75,10 @@ def run_view(
     make_settler: MakeSettler = on_threads,
 ) -> Report:
     """Give every source a row, and settle those that need it. A run that stops early still returns its report."""
+    progress = progress or Progress()
     try:
-        return _run(store, draft, inputs, options, actor or local_user(), progress or Progress(), make_settler)
+        with sending(store, progress.notice):
+            return _run(store, draft, inputs, options, actor or local_user(), progress, make_settler)
     except KeyboardInterrupt:
         raise InterruptError("The run was interrupted before every file had a row. Repeat the command.") from None
 
@@ -88,7 +92,8 @@ def _run(
             progress.notice(line)
         cause = _begin(store, session, options, actor)
         try:
-            edition = _adopt(store, draft, session, options, cause)
+            edition = _adopt(store, carry_over.runnable(store, draft, progress), session, options, cause)
+            carry_over.prepare(store, edition)
             report = Report(edition, take_in(store, edition, inputs, cause, options.batch, progress))
             try:
                 _work(store, session, options, cause, progress, settler, report)
@@ -100,6 +105,7 @@ def _run(
             with suppress(WorkspaceError):
                 _end(store, session, cause, error, {})
             raise
+        recheck(store, edition, actor)
         report.stopped = report.stopped or session.caller.stopped or session.caller.postponed
         report.counts = listing.counts(store, session.view_id, Selection(report.intake.row_ids))
         report.usage, report.cost = session.caller.usage, session.caller.cost

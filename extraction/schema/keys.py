@@ -9,7 +9,7 @@ from functools import partial
 from types import CodeType, FunctionType
 from typing import Any
 
-from extraction.schema.view import Column, UserCheck, View
+from extraction.schema.view import Column, View
 
 
 def reading_key(column: Column) -> str:
@@ -22,8 +22,15 @@ def reading_key(column: Column) -> str:
 def verdict_key(view: View) -> str:
     """Changes when rows must be judged again."""
     lookups = [[lookup.file.name, lookup.columns, lookup.level, lookup.message] for lookup in view.lookups]
-    within = [view.columns, view.rules, view.checks, view.about, view.locale, view.min_confidence, view.max_attempts]
+    checks = sorted(check.key for check in (*view.checks, *view.absent_checks))
+    within = [view.columns, view.rules, checks, view.about, view.locale, view.min_confidence, view.max_attempts]
     return fingerprint([within, view.unique, lookups, view.sign_off])
+
+
+def check_key(check: Any, columns: tuple[str, ...]) -> str:
+    """Changes when a pandera check may judge otherwise."""
+    said = [check.name, check.error, check.raise_warning, _behaviour(check._check_kwargs)]
+    return fingerprint([columns, said, _behaviour(check._check_fn)])
 
 
 def fingerprint(value: object) -> str:
@@ -31,10 +38,6 @@ def fingerprint(value: object) -> str:
 
 
 def _plain(value: Any) -> object:
-    if isinstance(value, UserCheck):
-        check = value.check
-        said = [check.name, check.error, check.raise_warning, _behaviour(check._check_kwargs)]
-        return [value.columns, said, _behaviour(check._check_fn)]
     if is_dataclass(value):
         # Defaults are left out, so that a field added in a later version changes no stored key.
         return {f.name: getattr(value, f.name) for f in fields(value) if getattr(value, f.name) != f.default}

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Mapping
-from enum import Enum
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
-from ruamel.yaml import YAML
 
 from extraction.core.errors import ViewError
 from extraction.core.records import Json
 from extraction.documents.text import decode
 from extraction.schema.compile import compile_view
 from extraction.schema.draft import Draft
+from extraction.schema.extends import merged
 from extraction.schema.pydantic_models import view_of_model
-from extraction.schema.source import MAX_CHARACTERS, Source, read_yaml
-from extraction.schema.spec import PLAIN_ENTRY, Misplaced, ViewSpec
+from extraction.schema.source import MAX_CHARACTERS, Source, read_yaml, to_yaml
+from extraction.schema.spec import PLAIN_ENTRY, Misplaced, ViewSpec, fold
 from extraction.schema.suggest import suggestion
 
 _EXAMPLE = 'Start with "columns:" and, indented under it, lines such as "total: The amount to pay".'
@@ -41,16 +39,26 @@ def load_view(source: str | Path | Mapping[str, Any] | type[BaseModel]) -> Draft
     if isinstance(source, type) and issubclass(source, BaseModel):
         source = view_of_model(source)
     if isinstance(source, Mapping):
-        return load_text(to_yaml(source), "view")
-    path = Path(source).expanduser()
-    return _load_file(path if _is_file(path) else _built_in(str(source)))
+        return load_text(to_yaml(source), "view", Path.cwd())
+    return _load_file(_found(source))
 
 
-def load_text(text: str, origin: str, folder: Path | None = None) -> Draft:
-    """Load YAML text. `origin` names it in errors; lookup files are relative to `folder`."""
+def view_text(source: str | Path) -> str:
+    """A view's file as it was written."""
+    return decode(_found(source).read_bytes())
+
+
+def load_text(text: str, origin: str, folder: Path | None = None, within: tuple[Path, ...] = ()) -> Draft:
+    """Load YAML text. `origin` names it in errors; other files are relative to `folder`.
+
+    Text that has no folder can extend only a built-in view. `within` holds the files that are extending this one.
+    """
     data, source = read_yaml(text, origin)
     if not isinstance(data, dict):
         raise source.error_at(1, f"this is not a view. {_EXAMPLE}")
+    if base := next((value for key, value in data.items() if fold(key) == "extends"), None):
+        data = _extended(data, base, source, folder, within)
+        text = to_yaml(data)  # whole, so that a stored view does not change with its base
     try:
         spec = ViewSpec.model_validate(data)
     except ValidationError as error:
@@ -67,23 +75,26 @@ def built_in_views() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
 
 
-def to_yaml(view: Mapping[str, Any]) -> str:
-    yaml, text = YAML(typ="rt", pure=True), io.StringIO()
-    yaml.width = 10_000
-    yaml.dump(_plain(view), text)
-    return text.getvalue()
+def _extended(data: Json, name: Json, source: Source, folder: Path | None, within: tuple[Path, ...]) -> Json:
+    if not isinstance(name, str):
+        raise source.error(("extends",), '"extends" takes one view: the name of a built-in one, or a file.')
+    beside = folder / name.replace("\\", "/") if folder else None
+    try:
+        path = beside.resolve() if beside and _is_file(beside) else _built_in(name)
+    except ViewError as error:
+        raise source.error(("extends",), str(error)) from None
+    if path in within:
+        raise source.error(("extends",), f"{name} extends itself, directly or through another view. Break the circle.")
+    base = _load_file(path, (*within, path))
+    try:
+        return merged(read_yaml(base.source, str(path))[0], data, base.folder)
+    except ValueError as error:
+        raise source.error(("columns",), str(error)) from None
 
 
-def _plain(value: Any) -> Json:
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, Enum):
-        return _plain(value.value)
-    if isinstance(value, type):
-        return value.__name__.lower()
-    return value if value is None or isinstance(value, int | float) else str(value)
+def _found(source: str | Path) -> Path:
+    path = Path(source).expanduser()
+    return path if _is_file(path) else _built_in(str(source))
 
 
 def _is_file(path: Path) -> bool:
@@ -93,7 +104,7 @@ def _is_file(path: Path) -> bool:
         return False
 
 
-def _load_file(path: Path) -> Draft:
+def _load_file(path: Path, within: tuple[Path, ...] = ()) -> Draft:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_CHARACTERS * 4 + 8)
@@ -103,7 +114,7 @@ def _load_file(path: Path) -> Draft:
         raise ViewError(
             f"{path}: this is a document, not a view. A view is a plain text file of YAML, and comes first."
         )
-    return load_text(decode(data), str(path), path.resolve().parent)
+    return load_text(decode(data), str(path), path.resolve().parent, within)
 
 
 def _built_in(name: str) -> Path:

@@ -5,9 +5,12 @@ Every scalar stays text, so `007` and `0.10` keep their digits; the view's model
 
 from __future__ import annotations
 
+import io
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any, TypeAlias
 
 from ruamel.yaml import YAML
@@ -62,6 +65,25 @@ def read_yaml(text: str, origin: str) -> tuple[Json, Source]:
     lines = [_NAME_WITH_HASH.sub(r'\1"\2":', line) for line in lines]
     root = _compose(lines, source)
     return (None if root is None else _Walk(lines, source).value(root, ())), source
+
+
+def to_yaml(view: Mapping[str, Any]) -> str:
+    yaml, text = YAML(typ="rt", pure=True), io.StringIO()
+    yaml.width = 10_000
+    yaml.dump(_plain(view), text)
+    return text.getvalue()
+
+
+def _plain(value: Any) -> Json:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, Enum):
+        return _plain(value.value)
+    if isinstance(value, type):
+        return value.__name__.lower()
+    return value if value is None or isinstance(value, int | float) else str(value)
 
 
 def _spaced(line: str) -> str:

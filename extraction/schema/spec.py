@@ -8,6 +8,7 @@ import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from extraction.core.records import Json, Level
 from extraction.schema.suggest import suggestion
@@ -53,7 +54,7 @@ def _type_name(value: Any) -> Any:
     return TYPE_NAMES.get(fold(value), value) if isinstance(value, str) else value
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
@@ -61,7 +62,7 @@ def _comma_listed(value: Any) -> Any:
     return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
 
 
-def _named(value: Any) -> Any:
+def as_mapping(value: Any) -> Any:
     """Columns written as a list, of names, of `name: description` or of long forms with a `name`, become a mapping."""
     if not isinstance(value, list):
         return value
@@ -88,7 +89,7 @@ def _or_written_as(form: Any) -> BeforeValidator:
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Texts = Annotated[list[Text], BeforeValidator(listed, json_schema_input_type=str | list[str])]
 Limit = Annotated[Text, _or_written_as(float | str)]
 Keyword = BeforeValidator(_keyword)
 
@@ -135,7 +136,7 @@ class RuleSpec(Spec):
         return {"check": data} if isinstance(data, str) else data
 
 
-Rules = Annotated[list[RuleSpec], BeforeValidator(_listed, json_schema_input_type=list[RuleSpec | str])]
+Rules = Annotated[list[RuleSpec], BeforeValidator(listed, json_schema_input_type=list[RuleSpec | str])]
 
 
 class ColumnSpec(Spec):
@@ -192,7 +193,7 @@ def _parts(key: str, value: Any) -> Any:
     """Tell `items` that describes one plain value from `items` that names fields."""
     if key not in ("items", "fields"):
         return value
-    value = _named(value)
+    value = as_mapping(value)
     if key == "items" and isinstance(value, dict):
         keys = {fold(name): item for name, item in value.items()}
         typed = isinstance(keys.get("type"), str) and fold(keys["type"]) in TYPE_NAMES
@@ -215,7 +216,7 @@ class AboutSpec(Spec):
 
 
 def _headers(value: Any) -> Any:
-    return value if isinstance(value, dict) else {str(name): name for name in _listed(value)}
+    return value if isinstance(value, dict) else {str(name): name for name in listed(value)}
 
 
 class LookupSpec(Spec):
@@ -231,6 +232,14 @@ class LookupSpec(Spec):
     message: Text | None = None
 
 
+class CheckNote(Spec):
+    """What a workspace keeps of a check from Python: enough to know that it is missing."""
+
+    key: Text
+    columns: Texts
+    level: Level = "error"
+
+
 class ViewSpec(Spec):
     """A view: the columns to extract from each document, and the rules that they obey."""
 
@@ -238,24 +247,27 @@ class ViewSpec(Spec):
 
     name: Text | None = None
     """Names the view in a workspace. The file's name is used if there is none."""
+    extends: Text | None = None
+    """A built-in view, or a file relative to this one, to start from."""
     about: Annotated[AboutSpec | None, _or_written_as(AboutSpec | str)] = None
     """A file that is something else goes to review."""
     locale: Text | None = None
     """Such as de_DE: settles 03/04/26 and 1.234 where the page does not."""
-    columns: Annotated[dict[Text, ColumnSpec], Field(min_length=1), BeforeValidator(_named)]
+    columns: Annotated[dict[Text, ColumnSpec], Field(min_length=1), BeforeValidator(as_mapping)]
     rules: Rules = []
     max_attempts: Annotated[int, Field(ge=0, le=100)] = 3
     """Model re-extractions that a cell may get after its first reading."""
     min_confidence: Annotated[float, Field(ge=0, le=1)] = 0.95
     """A cell with less is read again, then reviewed."""
-    unique: Annotated[list[Texts], BeforeValidator(_listed)] = []
+    unique: Annotated[list[Texts], BeforeValidator(listed)] = []
     """Groups of columns whose values no two rows may share."""
-    lookups: Annotated[list[LookupSpec], BeforeValidator(_listed)] = []
+    lookups: Annotated[list[LookupSpec], BeforeValidator(listed)] = []
     """CSV files in which a row's values must be found."""
     sign_off: Text | None = None
     """`always`, or a condition: such rows need a person's approval even when verified."""
     watch: Texts = ["incoming"]
     """The workspace's folders whose files this view extracts."""
+    python_checks: SkipJsonSchema[list[CheckNote] | None] = None
 
     @classmethod
     def advice(cls, key: str) -> str:
@@ -269,6 +281,7 @@ def view_json_schema() -> Json:
     long_form = definitions["ColumnSpec"]
     long_form["properties"]["items"]["anyOf"].append({"$ref": "#/$defs/ColumnSpec"})
     definitions["ColumnSpec"] = {"anyOf": [{"type": ["string", "null"]}, long_form]}
+    schema["anyOf"] = [{"required": schema.pop("required")}, {"required": ["extends"]}]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 

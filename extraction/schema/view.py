@@ -138,7 +138,11 @@ class UserCheck:
     """A `pandera.Check` from Python. It sees only `columns`, and only rows in which none of them is empty."""
 
     check: Any
+    """None where this process does not have it."""
     columns: tuple[str, ...]
+    key: str = ""
+    """Stands for what the check does, in any process."""
+    level: Level = "error"
 
 
 @dataclass(frozen=True)
@@ -158,6 +162,8 @@ class View:
     """Which rows a person must approve even when they are verified."""
     watch: tuple[str, ...] = ("incoming",)
     """The workspace's folders whose files this view extracts."""
+    absent_checks: tuple[UserCheck, ...] = ()
+    """Checks from Python that belong to the view and cannot be run in this process."""
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

@@ -1,0 +1,26 @@
+"""metaviews undo"""
+
+from typing import Annotated
+
+import typer
+
+from extraction.cli import flags, row_flags
+
+
+def command(
+    file: row_flags.File,
+    to: Annotated[int | None, typer.Option(metavar="VERSION", min=1, help="Go back to this version instead.")] = None,
+    note: row_flags.Note = "",
+    view: flags.ViewName = None,
+    workspace: flags.Workspace = None,
+) -> None:
+    """Take back the last correction, approval or rejection of a row."""
+    from extraction.cli.deciding import changing
+    from extraction.operations.decide import restore, undo
+    from extraction.operations.session import local_user
+
+    with changing(workspace, file, view) as (store, head):
+        if to is None:
+            undo(store, head, local_user(), note)
+        else:
+            restore(store, head, to, local_user(), note)

@@ -1,0 +1,41 @@
+"""`extends`: a view that starts from another."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from extraction.core.records import Json
+from extraction.schema.spec import ColumnSpec, as_mapping, fold, listed
+
+_ADDED_TO = ("rules", "unique", "lookups")
+
+
+def merged(base: dict[str, Json], own: dict[str, Json], base_folder: Path | None) -> dict[str, Json]:
+    """Columns are joined key by key, lists of rules are added to, and any other key replaces the base's.
+
+    The view's own rules come first, so that an error in one still points at its line.
+    """
+    base, own = _folded(base), _folded(own)
+    if "lookups" in base and base_folder:
+        lookups = map(_folded, listed(base["lookups"]))
+        base["lookups"] = [lookup | {"file": str(base_folder / lookup["file"])} for lookup in lookups]
+    joined = {key: value for key, value in base.items() if key != "name"} | own
+    for key in _ADDED_TO:
+        if key in base and key in own:
+            joined[key] = [*listed(own[key]), *listed(base[key])]
+    columns, changes = as_mapping(base["columns"]), as_mapping(own.get("columns", {}))
+    if isinstance(changes, dict):
+        joined["columns"] = columns | {name: _column(columns.get(name), change) for name, change in changes.items()}
+    del joined["extends"]
+    return joined
+
+
+def _column(base: Json, own: Json) -> Json:
+    if base is None or not isinstance(own, str | dict | None):
+        return own
+    base, own = (_folded(c if isinstance(c, dict) else ColumnSpec.long_form(c)) for c in (base, own))
+    return base | own
+
+
+def _folded(mapping: dict[str, Json]) -> dict[str, Json]:
+    return {fold(key): value for key, value in mapping.items() if value is not None}

@@ -1,0 +1,46 @@
+# What an accounts team needs in order to pay: the invoices view, and these columns on top of it.
+# To check vendors or orders against your own lists: metaviews new --from payables --out payables.yaml
+name: Payables
+extends: invoices
+columns:
+  document_type:
+    description: What the document's heading calls it
+    type: text
+    choices: [invoice, credit note, receipt]
+    blocking: false  # a heading in another language has only the model's word for it
+  amount_due:
+    description: The amount that is still to be paid after any deposit or payment, if one is printed
+    type: decimal
+    labels: [Balance due, Amount due, Outstanding, Amount outstanding, Remaining, Balance, Total due, Due payable,
+      Amount payable, Total payable, Total to pay, To pay, Zahlbetrag, Restbetrag, Offener Betrag, Noch zu zahlen,
+      Zu zahlen, Reste à payer, Net à payer, Solde, Total a pagar, Pendiente, Netto a pagare, Te betalen, Att betala,
+      Å betale, At betale, Do zapłaty]
+    not_labels: [Previous, Opening, Carried, Brought, Übertrag, Skonto, Discount]
+    xml: DuePayableAmount
+  iban:
+    description: The IBAN of the account that the seller asks to be paid into
+    format: iban
+    labels: [IBAN, Bank account, Bankverbindung, Pay to]
+    not_labels: [Your account, Debited, Lastschrift, Ihr Konto, Prélèvement]
+    xml: PayeePartyCreditorFinancialAccount/IBANID
+  vat_id:
+    description: The seller's VAT identification number
+    format: vat
+    labels: [Seller VAT ID, Our VAT no., VAT ID, VAT no., VAT reg. no., VAT registration no., USt-IdNr., USt-ID, UID,
+      Umsatzsteuer-Identifikationsnummer, N° TVA, TVA intracommunautaire, NIF, CIF, Partita IVA, P.IVA, BTW-nummer,
+      Momsreg.nr, NIP]
+    not_labels: [Your, Customer, Client, Buyer, Ihre, Kunde, Käufer, Votre, Cliente]
+  purchase_order:
+    description: The number of the buyer's purchase order, if one is printed
+    type: text
+    labels: [Purchase order no., Purchase order, PO no., PO, Customer PO, Your order no., Your order, Order no.,
+      Bestellnummer, Ihre Bestellung, Bestellung, N° de commande, Bon de commande, Commande, Número de pedido, Pedido,
+      Numero ordine, Ordine, Ordernummer, Inkooporder]
+    not_labels: [Box, Sales order, Our order, Date, Datum, Auftragsbestätigung]
+    xml: BuyerOrderReferencedDocument/IssuerAssignedID
+unique: [[seller, invoice_number]]  # the same bill twice
+# lookups:
+#   - {file: vendors.csv, columns: {seller: Name}, message: Unknown vendor}
+#   - {file: vendors.csv, columns: {seller: Name, iban: IBAN}, message: Not the account on file}
+#   - {file: orders.csv, columns: {purchase_order: Order}, message: No such open order}
+# sign_off: total > 10000

@@ -51,7 +51,6 @@ def _alternatives(case: Case, name: str) -> list[Proposal]:
     if chosen is None or (chosen.corroborated and chosen.confidence >= case.view.min_confidence):
         return []
     others = [proposal for proposal in case.proposals[name] if proposal is not chosen and proposal.value is not None]
-    # A clear label is what the document says. Only a capable model may argue with it, and then a person decides.
-    return [
-        other for other in others if other.has_strong_model or (not chosen.has_clear_label and other.confidence >= 0.4)
-    ]
+    if chosen.has_clear_label:  # that is what the document says: only a capable model, unprompted, may argue with it
+        return [other for other in others if other.has_strong_model and not other.is_pressed]
+    return [other for other in others if other.has_strong_model or other.confidence >= 0.4]

@@ -48,7 +48,7 @@ def _one_record(request: Request, column: Column) -> Iterator[Inquiry]:
     line = next((found.spans[0].line for found in known if found.spans), None)
     if line is None:
         return
-    around = "\n".join(near.text for near in survey.sheet.lines[max(line - 3, 0) : line + 4]).replace("\t", " | ")
+    around = "\n".join(near.text for near in survey.sheet.lines[max(line - 3, 0) : line + 4])
     which = f"Answer for entry {number} of {column.key} alone, which is at: {survey.sheet.lines[line].text}"
     prompt = "\n\n".join(
         [fields(parts), which, *complaints(replace(request, columns=(column,))), f"<document>\n{around}\n</document>"]

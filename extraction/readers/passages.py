@@ -51,7 +51,7 @@ def excerpt(survey: Survey, columns: Sequence[Column], budget: int, whole_if_it_
 
 
 def _plain(text: str) -> str:
-    return text.replace("\t", " | ") if fold(text) else ""
+    return text if fold(text) else ""
 
 
 def _holds_every_candidate(survey: Survey, column: Column, taken: set[int]) -> bool:

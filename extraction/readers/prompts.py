@@ -20,7 +20,8 @@ _SMALL_SYSTEM = "Copy each field's value exactly from the document. Use null if 
 _SMALL_EXAMPLES = (
     (
         "Northgate Library Ltd\nCard no.\nL-5521\nJoined 2 May 2021\nFine £4.50\n\n"
-        "- library: The name of the library\n- card: The card's number\n- expires: The day it expires\n- fine: The fine",
+        "- library: The name of the library\n- card: The card's number\n"
+        "- expires: The day it expires\n- fine: The fine",
         '{"library": "Northgate Library Ltd", "card": "L-5521", "expires": null, "fine": "£4.50"}',
     ),
 )
@@ -38,7 +39,10 @@ def inquiry(request: Request, reader: str, system: str, budget: int, notes: Sequ
     survey, model, columns = request.survey, request.model, request.columns
     shown = (snippets if model.small and reader != "wide" else excerpt)(survey, columns, min(budget, room(request)))
     if model.small:
-        system, prompt = _SMALL_SYSTEM, "\n".join([shown.text, "", *(f"- {describe(c)}" for c in columns)])
+        system, prompt = (
+            _SMALL_SYSTEM,
+            "\n".join([shown.text.replace("\t", " | "), "", *(f"- {describe(c)}" for c in columns)]),
+        )
     else:
         prompt = "\n\n".join([fields(columns), *notes, f"<document>\n{shown.text}\n</document>"])
     used = estimate_tokens(prompt)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from extraction.readers.candidate import LABELLED, Candidate
 from extraction.readers.captions import is_prose
@@ -90,5 +91,5 @@ def _blocks(sheet: Sheet, shown: dict[Span, list[Span]]) -> Iterator[str]:
         fresh = [span for span in spans if span not in seen]
         seen.update(fresh)
         if fresh:
-            joints = ["", *(" " if a.line == b.line else "\n" for a, b in zip(fresh, fresh[1:], strict=False))]
+            joints = ["", *(" " if a.line == b.line else "\n" for a, b in pairwise(fresh))]
             yield "".join(joint + sheet.text(span) for joint, span in zip(joints, fresh, strict=True))

@@ -12,7 +12,7 @@ from extraction.values.currencies import signs
 from extraction.values.words import stem, words
 
 _FILLER = frozenset(
-    "the a an of is are be was to in on at for by and or this that it its as our your you we us has have one any".split()  # noqa: SIM905
+    words("the a an of is are be was to in on at for by and or this that it its as our your you we us has have one any")
 )
 _WITH = frozenset({"incl", "after", "with", "plus"})
 _WITHOUT = frozenset({"excl", "before", "without", "pre", "less", "sub", "subtotal"})

@@ -61,7 +61,7 @@ def printed_signs(text: str) -> Iterator[re.Match[str]]:
         if sign not in signs():
             continue
         wordlike = sign in _CODES_THAT_ARE_WORDS or (sign.isalpha() and len(sign) < 3 and sign.isascii())
-        beside = re.match(r"\.?\s?[-−(]?\d", text[match.end() :]) or re.search(r"\d\s?$", text[: match.start()])
+        beside = re.match(r"\.?\s?[-−–(]?\d", text[match.end() :]) or re.search(r"\d\s?$", text[: match.start()])
         if not wordlike or beside or f"\t{sign}\t" in f"\t{text}\t":
             yield match
 

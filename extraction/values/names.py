@@ -10,13 +10,15 @@ from babel import Locale
 from extraction.values.words import fold
 
 _LONG_FORMS = (
-    r"GmbH(?: ?& ?Co\.? ?KG)?|Ltda?|Limited|L\.?L\.?[CP]|PLC|P?Inc|Incorporated|Corp|Corporation|S\.?A\.?R\.?L|SASU?|EURL"
-    r"|S\.?R\.?L|S\.p\.A|Sp\. ?z ?o\. ?o|s\.r\.o|(?:Sdn\.? ?)?Bhd|Berhad|S/B|W\.L\.L|A/S|ApS|Oyj?|Kft|Lda|e\.[KV]|GbR|OHG|FZE"
+    r"GmbH(?: ?& ?Co\.? ?KG)?|Ltda?|Limited|L\.?L\.?[CP]|PLC|P?Inc|Incorporated|Corp|Corporation|S\.?A\.?R\.?L"
+    r"|SASU?|EURL"
+    r"|S\.?R\.?L|S\.p\.A|Sp\. ?z ?o\. ?o|s\.r\.o|(?:Sdn\.? ?)?Bhd|Berhad|S/B|W\.L\.L"
+    r"|A/S|ApS|Oyj?|Kft|Lda|e\.[KV]|GbR|OHG|FZE"
 )
 _SHORT_FORMS = (
     r"AG|AB|ASA?|KG|SE|UG|PLT|S\.?A|S\.?L\.?U?|B\.?V|N\.?V|L\.?P|K\.K|Co|CO|Company|COMPANY|Enterprises?|ENTERPRISES?"
 )
-LEGAL_FORM = re.compile(rf"(?<=[\w.)&][ ,.])(?:(?i:{_LONG_FORMS})|{_SHORT_FORMS})(?![\w-]|\.? ?(?i:reg|no)\b)\.?")
+LEGAL_FORM = re.compile(rf"(?<=[\w.,)&][ ,.])(?:(?i:{_LONG_FORMS})|{_SHORT_FORMS})(?![\w-]|\.? ?(?i:reg|no)\b)\.?")
 _TRAILING_FORMS = re.compile(rf"(?:,? ?(?:{LEGAL_FORM.pattern}))+$")
 _SEPARATOR = re.compile(r" [-–—·•●|] |, (?=\d|\D+\d)")
 _REGISTRATION = re.compile(r" ?[(\[][^)\]]*\d{3}[^)\]]*[)\]]?$| \d{5,}-?[A-Z]$")
@@ -27,7 +29,8 @@ _STREET = re.compile(
     re.IGNORECASE,
 )
 _POSTCODE = re.compile(
-    r"(?<![\w/.-])(?<!(?i:lot|box|\.t\.) )(?<!(?i:no) )(?<!: )(?:[A-Z]{1,2}-)?(?:\d{5}(?:-\d{4})?|\d{4}(?= ?[A-Z]{2} | [A-ZÄÖÜ][a-zäöü])|\d{3} \d\d(?= [^\W\d])"
+    r"(?<![\w/.-])(?<!(?i:lot|box|\.t\.) )(?<!(?i:no) )(?<!: )"
+    r"(?:[A-Z]{1,2}-)?(?:\d{5}(?:-\d{4})?|\d{4}(?= ?[A-Z]{2} | [A-ZÄÖÜ][a-zäöü])|\d{3} \d\d(?= [^\W\d])"
     r"|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)(?![\w/-])"
 )
 CONTACT = re.compile(

@@ -43,6 +43,11 @@ class Proposal:
     def has_strong_model(self) -> bool:
         return any(reading.model and not reading.weak for reading in self.readings)
 
+    @property
+    def is_pressed(self) -> bool:
+        """Whether it was only ever given in answer to a failed rule, which a model will say anything to satisfy."""
+        return all(any(c.code == "rule_failed" for c in reading.prompted_by) for reading in self.readings)
+
 
 def proposals(column: Column, readings: Sequence[Reading], rates: Rates) -> list[Proposal]:
     """The values that stand on the page, the most believable first."""
@@ -58,7 +63,12 @@ def _standing(proposal: Proposal) -> tuple[bool, bool, float]:
     # Emptying a cell is never a repair, and what a person taught is shown even while other readers object.
     taught = any(reading.reader == "correction" for reading in proposal.readings)
     only_chosen = all(reading.reader == "choice" for reading in proposal.readings)
-    rate = proposal.confidence - 0.45 * only_chosen + 0.01 * (proposal.has_strong_model and not proposal.corroborated)
+    rate = (
+        proposal.confidence
+        - 0.45 * only_chosen
+        - 0.2 * proposal.is_pressed
+        + 0.01 * (proposal.has_strong_model and not proposal.corroborated)
+    )
     return taught, proposal.value is not None and not (only_chosen and not proposal.has_strong_model), rate
 
 

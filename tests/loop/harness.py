@@ -1,0 +1,37 @@
+"""Runs the loop directly on text, with a function for a model."""
+
+from functools import cache
+
+from extraction.core.records import Usage
+from extraction.documents.parse import parse
+from extraction.loop.job import Job, Models
+from extraction.loop.knowledge import Knowledge
+from extraction.loop.settle import settle
+from extraction.models.question import Reply, Traits
+from extraction.schema.compile import compile_view
+from extraction.schema.load import load_text, load_view
+
+
+@cache
+def view_of(source):
+    return compile_view(load_text(source, "view.yaml") if "\n" in source else load_view(source)).view
+
+
+def model(answers, small=False):
+    """Answers from a mapping of wire keys, or from a function of the question that gives one."""
+
+    def reply(question):
+        known = answers(question) if callable(answers) else answers
+        keys = question.shape.model_json_schema()["properties"]
+        return Reply({key: known.get(key) for key in keys}, Usage(calls=1))
+
+    return Models(lambda questions: [reply(question) for question in questions], Traits("test", 8192, small))
+
+
+def outcome(view, text, models=None, knowledge=None, **job):
+    document = parse(text.encode()) if isinstance(text, str) else text
+    return settle(view_of(view), [Job(str(hash(document.text)), document, **job)], knowledge or Knowledge(), models)[0]
+
+
+def values(row):
+    return {name: cell.value for name, cell in row.cells.items()}

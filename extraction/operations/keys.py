@@ -83,6 +83,11 @@ def authenticate(store: Store, token: str | None) -> Principal:
     raise BadKeyError("This key is unknown, expired or revoked. Sign in again, or ask an admin for a key.")
 
 
+def link(server: str, kind: Literal["sign-in", "claim"], token: str) -> str:
+    """The secret is in the fragment: it reaches no log, and a program that previews links cannot spend it."""
+    return f"{server.rstrip('/')}/#{kind}={token}"
+
+
 def sign_in_link(store: Store, holder: Principal) -> str:
     """A secret that signs one browser in, soon."""
     return _issue(store, "sign_in", holder, holder.name, SIGN_IN_LIFE)

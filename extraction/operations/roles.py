@@ -50,7 +50,7 @@ _ACTIONS = {
 }
 # The other actions span every folder, so a key that is held to some folders has none of them.
 _WITHIN_FOLDERS = {Action.LOOK, Action.WRITE, Action.RE_EXTRACT, Action.CRITIQUE}
-_UNREADABLE = {Role.EXECUTOR: {"review", "approved"}, Role.VALIDATOR: {"approved"}}
+_UNREADABLE = {Role.EXECUTOR: {"review", "approved"}}
 _UNWRITABLE = {Role.EXECUTOR: {"critique", "review", "approved"}, Role.VALIDATOR: {"incoming", "review"}}
 
 

@@ -1,35 +1,81 @@
 """The application: the review page, the JSON API and MCP, all behind one gate."""
 
-from __future__ import annotations
-
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from fastapi import FastAPI
-from starlette.concurrency import run_in_threadpool
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 
+from extraction.operations import outbox
+from extraction.operations.roles import Action
 from extraction.operations.session import Options
-from extraction.server.access import Gate
+from extraction.server.access import ASSETS, OPEN, Gate
+from extraction.server.api import audit, decisions, errors, events, files, keys, rows, views
+from extraction.server.api.given import needs
 from extraction.server.context import Context
+from extraction.server.mcp.app import routes as mcp_of
+from extraction.server.painter import Painter
+
+_PAGE = {path.name: path for path in (Path(__file__).parent / "page").iterdir()}
+# Not from `mimetypes`: Windows' registry can call a script plain text, which a browser then refuses to run.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_API = (
+    views.router,
+    rows.router,
+    decisions.router,
+    audit.router,
+    files.router,
+    events.router,
+    keys.signing,
+    keys.managing,
+)
+_own = APIRouter(include_in_schema=False)
 
 
 def create_app(workspace: Path | str | None, options: Options, hosts: Collection[str] = ()) -> FastAPI:
-    from extraction.server.mcp.app import routes
-
-    context = Context.of(workspace, options)
-    mcp_routes, mcp_lifespan = routes(context)
+    """`hosts` are the names, beside localhost and addresses, by which clients may reach it."""
+    context, painter = Context.of(workspace, options), Painter(options.passwords)
+    mcp_routes, mcp_lifespan = mcp_of(context)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        try:
+        with outbox.in_background(context.root), closing(painter), closing(context.background):
             async with mcp_lifespan():
                 yield
-        finally:
-            await run_in_threadpool(context.background.close)
 
-    app = FastAPI(title="Metadata Views", lifespan=lifespan, docs_url=None, redoc_url=None, openapi_url=None)
-    app.state.context = context
+    app = FastAPI(title="Metadata Views", version=version("metadata-views"), lifespan=lifespan, openapi_url=None)
+    app.state.context, app.state.painter = context, painter
+    for router in _API:
+        app.include_router(router, prefix="/api")
+    app.include_router(_own)
     app.router.routes.extend(mcp_routes)
+    errors.install(app)
     app.add_middleware(Gate, root=context.root, hosts=hosts)
     return app
+
+
+@_own.get("/")
+def _page() -> Response:
+    return _asset("index.html")
+
+
+@_own.get(ASSETS + "{name}")
+def _asset(name: str) -> Response:
+    if name not in _PAGE or _PAGE[name].suffix not in _TYPES:
+        raise HTTPException(404, "There is no such file.")
+    return Response(_PAGE[name].read_bytes(), media_type=_TYPES[_PAGE[name].suffix])
+
+
+@_own.get("/api/openapi.json", dependencies=[needs(Action.LOOK)])
+def _openapi(request: Request) -> dict[str, Any]:
+    """FastAPI cannot see the gate or the shape of our errors, so they are added here."""
+    described: dict[str, Any] = request.app.openapi()
+    schemas = described["components"]["schemas"]
+    schemas["HTTPValidationError"] = {"type": "object", "properties": {"detail": {"type": "string"}}}
+    schemas.pop("ValidationError", None)
+    described["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    for method, path in OPEN:
+        described["paths"].get(path, {}).get(method.lower(), {})["security"] = []
+    return described | {"security": [{"key": []}]}

@@ -1,0 +1,39 @@
+"""metaviews review"""
+
+from typing import Annotated
+
+import typer
+
+from extraction.cli import flags, serving
+
+
+def command(
+    workspace: flags.Workspace = None,
+    port: serving.Port = None,
+    browser: Annotated[bool, typer.Option(help="Open the page, or only print its link.")] = True,
+    model: flags.Model = None,
+    base_url: flags.BaseUrl = None,
+    checker_model: flags.CheckerModel = None,
+    config: flags.Config = None,
+    passwords: flags.Passwords = None,
+) -> None:
+    """Start the server, and open the review page in a browser, signed in."""
+    import threading
+    import webbrowser
+
+    from extraction.cli.terminal import say
+    from extraction.operations import keys
+    from extraction.operations.session import Options
+    from extraction.store.database import Store
+
+    def open_page(url: str) -> None:
+        link = keys.link(url, "sign-in", token)
+        say(f"This link signs one browser in, within {keys.SIGN_IN_LIFE.seconds // 60} minutes: {link}")
+        if browser:  # a browser in the terminal returns only when it is closed
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    serving.require_extra()
+    options = Options(model, base_url, checker_model, config, passwords=passwords or ())
+    with Store(workspace) as store:
+        token = keys.sign_in_link(store, keys.local_principal())
+    serving.serve(workspace, options, "127.0.0.1", port, on_ready=open_page)

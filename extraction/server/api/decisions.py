@@ -1,0 +1,144 @@
+"""Changing one row. Each change answers with the row as it then stands."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from extraction.core.records import Json, Row
+from extraction.operations import decide
+from extraction.operations.lookup import column_named, original_of
+from extraction.operations.notes import add_note
+from extraction.operations.reopen import re_extract
+from extraction.operations.roles import Action
+from extraction.schema.view import Column, ColumnType, Shape
+from extraction.server.api import shapes
+from extraction.server.api.given import LARGEST, Caller, NamedRow, Shared, Workspace, edition_of, needs
+from extraction.server.api.rows import whole
+from extraction.store import rows
+from extraction.store.database import Store
+from extraction.store.rows import Head
+
+router = APIRouter(prefix="/rows/{row}", tags=["Decisions"], dependencies=[needs(Action.REVIEW)])
+
+
+class Change(shapes.Asked):
+    seen: int = Field(description="The row's `version` as you last saw it. If it has a newer one, the answer is 409.")
+    note: str = Field("", max_length=2000, description="Needed to overrule a failing rule; else the answer is 428.")
+
+
+class Decision(Change):
+    column: str | None = Field(None, min_length=1, description="One cell; by default, the whole row.")
+
+
+class Reopening(Change):
+    column: str
+
+
+class Correction(Reopening):
+    value: Any = Field(description="As a person would type it, or as the page prints it. Null empties the cell.")
+    exact: bool = Field(False, description="Decimals are as this API gives them: 1.234 is never a thousand.")
+
+
+class Restoring(Change):
+    version: int = Field(ge=1, le=LARGEST)
+
+
+class Trial(shapes.Asked):
+    values: dict[str, Any]
+
+
+class Reopened(shapes.WholeRow):
+    escalated: bool
+    message: str
+
+
+@router.post("/preview", response_model=shapes.Verdict)
+def preview(store: Workspace, head: NamedRow, asked: Trial) -> Json:
+    """The row as it would be with these values, its rules checked. Nothing is saved."""
+    row = decide.preview(
+        store, head, {name: _entered(store, head, name, value) for name, value in asked.values.items()}
+    )
+    return _verdict(row)
+
+
+@router.post("/corrections", response_model=shapes.WholeRow)
+def correct(store: Workspace, head: NamedRow, caller: Caller, asked: Correction) -> Json:
+    value = _entered(store, head, asked.column, asked.value, asked.exact)
+    decide.correct(store, head, asked.column, value, caller.name, asked.note, asked.seen)
+    return whole(store, head.id)
+
+
+@router.post("/approve", response_model=shapes.WholeRow)
+def approve(store: Workspace, head: NamedRow, caller: Caller, asked: Decision) -> Json:
+    decide.approve(store, head, asked.column, caller.name, asked.note, asked.seen)
+    return whole(store, head.id)
+
+
+@router.post("/reject", response_model=shapes.WholeRow)
+def reject(store: Workspace, head: NamedRow, caller: Caller, asked: Decision) -> Json:
+    decide.reject(store, head, asked.column, caller.name, asked.note, asked.seen)
+    return whole(store, head.id)
+
+
+@router.post("/notes", response_model=shapes.WholeRow)
+def note(store: Workspace, head: NamedRow, caller: Caller, asked: Change) -> Json:
+    add_note(store, head, caller.name, asked.note, asked.seen)
+    return whole(store, head.id)
+
+
+@router.post("/restore", response_model=shapes.WholeRow)
+def restore(store: Workspace, head: NamedRow, caller: Caller, asked: Restoring) -> Json:
+    decide.restore(store, head, asked.version, caller.name, asked.note, asked.seen)
+    return whole(store, head.id)
+
+
+@router.post("/undo", response_model=shapes.WholeRow)
+def undo(store: Workspace, head: NamedRow, caller: Caller, asked: Change) -> Json:
+    decide.undo(store, head, caller.name, asked.note, asked.seen)
+    return whole(store, head.id)
+
+
+@router.post("/re-extract", response_model=Reopened)
+def read_again(store: Workspace, head: NamedRow, caller: Caller, context: Shared, asked: Reopening) -> Json:
+    """Have a model read one cell with a strategy that it has not had. It waits its turn behind any run."""
+    done = context.background.call(
+        lambda own: re_extract(own, head, asked.column, context.options, caller.name, asked.note, asked.seen)
+    ).result()
+    return whole(store, head.id) | {"escalated": done.escalated, "message": done.message}
+
+
+def _verdict(row: Row) -> dict[str, Json]:
+    return {
+        "status": row.status,
+        "problems": [{"code": p.code, "message": p.message, "level": p.level} for p in row.problems],
+        "values": {name: cell.value for name, cell in row.cells.items()},
+        "cells": {name: rows.cell_verdict(cell) for name, cell in row.cells.items()},
+    }
+
+
+def _entered(store: Store, head: Head, name: str, value: Json, exact: bool = False) -> object:
+    """A decimal that comes back as we gave it means what it meant, though a person's `1.234` is ambiguous."""
+    column = column_named(edition_of(store, head).view, name)
+    cell = rows.load(store, original_of(store, head)).cells.get(column.name)
+    ours: set[tuple[str, str]] = set()
+    _with_decimals(column, cell and cell.value, lambda field, text: ours.add((field, text)))
+    return _with_decimals(column, value, lambda field, text: _number(text) if exact or (field, text) in ours else text)
+
+
+def _with_decimals(column: Column, value: Json, convert: Callable[[str, str], object]) -> Json:
+    if isinstance(value, str) and column.type is ColumnType.DECIMAL:
+        return convert(column.name, value)
+    if isinstance(value, list) and column.shape in (Shape.LIST, Shape.RECORDS):
+        return [_with_decimals(column.parts[0] if column.shape is Shape.LIST else column, e, convert) for e in value]
+    if isinstance(value, dict) and column.parts:
+        parts = {part.name: part for part in column.parts}
+        return {name: _with_decimals(parts[name], v, convert) if name in parts else v for name, v in value.items()}
+    return value
+
+
+def _number(text: str) -> Decimal | str:
+    return Decimal(text) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text) else text

@@ -1,0 +1,153 @@
+"""Reading one row: its cells, pages, candidates and history."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from pydantic import BaseModel
+
+from extraction.core.errors import UsageError
+from extraction.core.records import Json, Row, Status
+from extraction.documents.document import Page
+from extraction.operations.candidates import candidates
+from extraction.operations.history import history
+from extraction.operations.lookup import column_named, original_of
+from extraction.operations.rejudge import document_of
+from extraction.operations.roles import Action
+from extraction.server import picking
+from extraction.server.api import shapes
+from extraction.server.api.given import Id, NamedRow, Workspace, edition_of, needs
+from extraction.store import content, listing, rows
+from extraction.store.database import Store
+from extraction.store.rows import Head
+
+router = APIRouter(prefix="/rows/{row}", tags=["Rows"], dependencies=[needs(Action.READ)])
+
+
+class Word(BaseModel):
+    text: str
+    box: list[float]
+
+
+class Candidate(BaseModel):
+    value: Any
+    page: int
+    box: list[float]
+    quote: str
+    context: str
+
+
+class Version(BaseModel):
+    version: int
+    at: str
+    actor: str
+    action: str
+    note: str | None
+    summary: str
+    status: Status
+    values: dict[str, Any]
+    cells: dict[str, Status]
+
+
+def whole(store: Store, row_id: int) -> dict[str, Json]:
+    """The row and its version from one moment, or a reviewer could approve values that they have not seen."""
+    with store.snapshot():
+        if not (head := rows.head(store, row_id)):
+            raise HTTPException(404, f"There is no row {row_id}. Its file may have been forgotten.")
+        edition, original = edition_of(store, head), original_of(store, head)
+        (record,) = listing.records(store, edition, [head.id])
+        start_at = _least_supported(rows.load(store, original))
+        notes = store.query(
+            "SELECT actor, at, note FROM row_versions WHERE row_id = ? AND note NOT NULL ORDER BY version", original.id
+        )
+    return record | {
+        "id": head.id,
+        "view": edition.view.name,
+        "version": head.version,
+        "hash": head.hash,
+        "duplicate_of": head.duplicate_of,
+        "pages": [{"width": page.width, "height": page.height} for page in document_of(store, original).pages],
+        "notes": [{"actor": actor, "at": at, "note": note} for actor, at, note in notes],
+        "start_at": start_at,
+    }
+
+
+@router.get("", response_model=shapes.WholeRow)
+def read_row(store: Workspace, head: NamedRow) -> Json:
+    return whole(store, head.id)
+
+
+@router.get("/pages/{page}/image", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
+def page_image(request: Request, store: Workspace, head: NamedRow, page: Id) -> Response:
+    """A picture of the page. The file's own bytes are never served, so nothing in a document can run."""
+    _page(store, head, page)
+    return Response(request.app.state.painter.jpeg(content.get(store, head.hash or ""), page), media_type="image/jpeg")
+
+
+@router.get("/pages/{page}/words")
+def page_words(store: Workspace, head: NamedRow, page: Id) -> list[Word]:
+    words = picking.words_of(_page(store, head, page))
+    return [Word(text=word.text, box=[round(edge, 1) for edge in word.box]) for _, word in words]
+
+
+@router.get("/pages/{page}/text")
+def picked_text(
+    store: Workspace,
+    head: NamedRow,
+    page: Id,
+    column: str,
+    first: Annotated[int, Query(description="A word's place in the page's `words`, from 0.")],
+    last: int,
+    field: Annotated[str | None, Query(description="Under a list column, the field that the text is for.")] = None,
+) -> dict[str, str]:
+    """The `text` of some words, as a value for a column. Part of a date or an amount gives all of it."""
+    wanted = column_named(edition_of(store, head).view, column)
+    if field and not any(part.name == field for part in wanted.parts):
+        raise UsageError(f'{wanted.name} has no field "{field}".')
+    wanted = next((part for part in wanted.parts if part.name == field), wanted)
+    return {"text": picking.picked(_page(store, head, page), wanted, first, last)}
+
+
+@router.get("/candidates")
+def other_candidates(store: Workspace, head: NamedRow, column: str) -> list[Candidate]:
+    """Other values on the page that the cell might have, likeliest first."""
+    document = document_of(store, original_of(store, head))
+    return [
+        Candidate(value=value, page=at.page, box=list(at.box), quote=at.quote, context=picking.around(document, at))
+        for value, at in candidates(store, head, column, limit=5)
+    ]
+
+
+@router.get("/history")
+def row_history(store: Workspace, head: NamedRow) -> list[Version]:
+    """Every version, oldest first."""
+    with store.snapshot():
+        pairs = zip(history(store, head), rows.versions(store, original_of(store, head).id), strict=True)
+        return [
+            Version(
+                **{name: getattr(entry, name) for name in ("version", "at", "actor", "action", "note", "summary")},
+                status=entry.status,
+                values={name: cell.value for name, cell in version.row.cells.items()},
+                cells={name: cell.status for name, cell in version.row.cells.items()},
+            )
+            for entry, version in pairs
+        ]
+
+
+def _page(store: Store, head: Head, number: int) -> Page:
+    pages = document_of(store, original_of(store, head)).pages
+    if number > len(pages):
+        raise HTTPException(404, f"The document has no page {number} that can be read.")
+    return pages[number - 1]
+
+
+def _least_supported(row: Row) -> str | None:
+    """A failed rule holds all its operands. The likeliest culprit has a problem of its own, or the least backing."""
+
+    def support(name: str) -> tuple[bool, bool, int]:
+        cell = row.cells[name]
+        agreeing = {reading.reader for reading in cell.readings if reading.value == cell.value and not reading.flaw}
+        failed = {problem.code == "rule_failed" for problem in cell.problems}
+        return True not in failed, False not in failed, len(agreeing)
+
+    doubted = [name for name, cell in row.cells.items() if cell.status in (Status.REVIEW, Status.REJECTED)]
+    return min(doubted, key=support, default=None)

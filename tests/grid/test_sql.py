@@ -1,3 +1,4 @@
+import json
 from decimal import Decimal
 
 import pytest
@@ -78,3 +79,35 @@ def test_list_may_be_called_rows_and_have_a_field_called_status(desk, month):
     grid = desk.run("inbox/a.txt", model="none")
     assert grid.sql("select * from rows_list").columns == ["file", "_status", "record", "status", "amount"]
     assert grid.sql("select * from rows").height == 1
+
+
+def test_query_command_prints_exact_json_of_one_batch(month, metaviews):
+    query = "select sum(total) as spend, min(issued) as since from rows"
+    assert json.loads(metaviews("query", query, "--batch", "april", "--json").out) == [
+        {"spend": "999.00", "since": "2026-03-14"}
+    ]
+    assert metaviews("query", query, "--verified-only").out.split() == [
+        "spend",
+        "since",
+        "249.00",
+        "2026-03-14",
+        "1",
+        "row.",
+    ]
+    assert metaviews("query", "select nothing from rows").status == 2
+
+
+def test_query_command_prints_no_escape_and_folds_no_value(month, metaviews, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    query = "select '\x1b[2J[red]' as \"\x1b]0;\", * from verified"
+    assert "\x1b" not in metaviews("query", query, "--json").out
+    out = metaviews("query", query).out
+    assert "\x1b" not in out
+    assert all(text in out for text in ("\\x1b[2J[red]", "119.50", "2026-03-14"))
+
+
+def test_query_command_asks_which_of_two_views(desk, month, metaviews):
+    desk.edit_view("name: Bills", "name: Others")
+    desk.run("inbox/a.txt", model="none")
+    assert 'Name one with --view: "Bills", "Others"' in metaviews("query", "select 1").err
+    assert metaviews("query", "select count(*) n from rows", "--view", "others", "--json").out == '[{"n": 1}]\n'

@@ -45,9 +45,10 @@ class Cluster:
             import distributed
         except ImportError:
             raise UsageError('--scheduler needs Dask: install the "dask" extra of metadata-views.') from None
+        connect: Any = distributed.Client
         self._address, self._closing = address, threading.Event()
         try:
-            self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except ValueError:
             raise UsageError(f"{address} is not a scheduler's address. Write it like tcp://10.0.0.5:8786.") from None
         except OSError:

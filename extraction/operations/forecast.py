@@ -84,7 +84,7 @@ def _edition(store: Store, draft: Draft, options: Options) -> Edition:
     same = edition_id and views.keys_of(store, edition_id) == keys
     if options.max_attempts is not None:
         view = replace(view, max_attempts=options.max_attempts)
-    return Edition(edition_id if same else 0, view_id, view, keys)
+    return Edition((edition_id or 0) if same else 0, view_id, view, keys)
 
 
 def _state(

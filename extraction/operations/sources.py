@@ -101,6 +101,10 @@ def _locations(store: Store, paths: Collection[Path]) -> set[str]:
     return {_storable(store.locate(path.parent) + path.name) for path in paths}
 
 
+def is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+
+
 def _is_url(name: str) -> bool:
     return name.lower().startswith(("http://", "https://"))
 
@@ -137,7 +141,7 @@ def _walk(store: Store, folder: Path, visited: set[Path]) -> Iterator[Source]:
         return
     prefix = store.locate(folder)
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER:
+        if is_clutter(entry.name):
             continue
         if os.path.isdir(entry):  # noqa: PTH112 (never raises)
             yield from _walk(store, folder / entry.name, visited)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import stat
 import time
@@ -12,7 +13,6 @@ from functools import partial
 from pathlib import Path
 
 from extraction.core.errors import DocumentError, UsageError
-from extraction.core.records import Status
 from extraction.operations import sources
 from extraction.operations.progress import Progress
 from extraction.operations.run import Report, run_view
@@ -51,18 +51,21 @@ class Watcher:
         report = run_view(self._store, self._draft, Inputs(guarded), self._options, progress=progress)
         for source, row_id in zip(ready, report.intake.row_ids, strict=True):
             self.row_ids[source.location] = row_id
-            self._due[_state(source)] = time.monotonic() + (RETRY_SECONDS if self._owed(source, row_id) else 1e99)
+            self._due[_state(source)] = time.monotonic() + self._wait(source, row_id)
         if (budget := self._options.budget_tokens) is not None:
             spent = report.usage.prompt_tokens + report.usage.completion_tokens
             self._options = replace(self._options, budget_tokens=max(budget - spent, 0))
         return report
 
-    def _owed(self, source: Source, row_id: int) -> bool:
-        """Whether an outage or a lock on the file kept its row from being finished."""
+    def _wait(self, source: Source, row_id: int) -> float:
+        """Seconds until a file is run again, in case an outage or a lock on it kept its row from being finished."""
         head = rows.head(self._store, row_id)
         head = head and rows.head(self._store, head.duplicate_of or head.id)
         seen = self._store.one("SELECT signature FROM files WHERE location = ?", source.location)
-        return bool(head and (head.status == Status.PENDING or head.effort is None or seen != source.signature))
+        if head and head.hash and head.effort is None:
+            return RETRY_SECONDS
+        locked = seen != source.signature
+        return max(RETRY_SECONDS, time.monotonic() - self._since[_state(source)]) if locked else math.inf
 
     def _ready(self) -> list[Source]:
         now, found = time.monotonic(), sources.below(self._store, self._folder, self._skip)
@@ -85,7 +88,7 @@ class Watcher:
 
     def _read_unchanged(self, source: Source) -> bytes:
         data = source.read()
-        if sources.signature(Path(source.path)) != source.signature and Path(source.path).exists():
+        if sources.signature(Path(source.path)) != source.signature and os.path.lexists(source.path):
             raise DocumentError("The file was being written. It is read again once it is still.", "inaccessible")
         return data
 

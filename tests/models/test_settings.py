@@ -127,7 +127,15 @@ def test_wrong_config_is_refused_without_repeating_a_key(config, line, words):
     assert "hunter2" not in str(refusal.value)
 
 
-def test_openai_credentials_are_not_sent_to_another_host(monkeypatch):
+def test_bare_name_with_a_base_url_falls_back_to_the_openai_key(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "hunter2")
+    assert ask(in_turn()).requests[0].headers["authorization"] == "Bearer hunter2"
+    for name in ("ollama/m", "vllm/m", "openai/m"):
+        assert resolve_models(name, URL, None)[0].key_variable != "OPENAI_API_KEY"
+
+
+def test_openai_credentials_stay_at_home_where_the_server_has_a_key_of_its_own(monkeypatch):
+    monkeypatch.setenv("METAVIEWS_API_KEY", "sesame")
     for name in ("OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_ADMIN_KEY"):
         monkeypatch.setenv(name, "hunter2")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "authorization: Bearer hunter2\nX-Gateway: hunter2")

@@ -13,12 +13,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import extraction
+from extraction.grid import export
 from extraction.loop.knowledge import Knowledge
+from extraction.models import channel
 from extraction.operations import settler
 from extraction.store import log, replies
 from extraction.store.database import Store
 from tests.conftest import bill, truthful
-from tests.scripted import error
+from tests.scripted import DROP, completion, error
 
 
 def statuses(rows):
@@ -156,3 +158,51 @@ def test_ended_process_gives_the_same_grid_and_repeats_only_calls_in_flight(desk
         assert "interrupted" in said and "Traceback" not in said
     assert desk.rows(concurrency=1) == undisturbed
     assert len(desk.endpoint.requests) <= 2 * needed + 2  # the call in flight, and a reply that was being stored
+
+
+@pytest.mark.parametrize(
+    "fault", [error(429, headers={"Retry-After": "0"}), error(503), DROP], ids=["429", "503", "dropped"]
+)
+def test_passing_faults_leave_no_trace_and_lasting_ones_leave_rows_pending_not_in_review(desk, monkeypatch, fault):
+    monkeypatch.setattr(channel, "FIRST_WAIT", 0.001)
+    desk.bills(3)
+    undisturbed, calls = desk.rows(workspace="undisturbed"), itertools.count()
+    desk.endpoint.handler = lambda request: fault
+    with pytest.raises(extraction.MetaviewsError, match="same command again"):
+        desk.rows()
+    assert statuses(desk.exported()) == {"pending"}
+    desk.endpoint.handler = lambda request: fault if next(calls) < 3 else truthful(request)
+    assert desk.rows() == undisturbed
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        completion('{"contact": "Acc', "length"),
+        completion("Sorry, what?"),
+        completion(None, "content_filter"),
+        completion(None, refusal="I cannot help with that."),
+        error(400, "This model's maximum context length is 8192 tokens", "context_length_exceeded"),
+    ],
+    ids=["cut off", "malformed", "filtered", "refused", "overflow"],
+)
+def test_unusable_replies_send_their_document_alone_to_review_within_the_cap(desk, reply):
+    desk.bills(3)
+    desk.endpoint.handler = lambda request: reply if "B-1001" in request.prompt else truthful(request)
+    rows = desk.rows(max_attempts=1)
+    assert [row["status"] for row in rows.values()] == ["verified", "review", "verified"]
+    assert max(cell["attempts"] for cell in rows["001.txt"]["cells"].values()) == 1
+
+
+def test_output_that_fills_the_disk_keeps_the_old_file_and_the_rows(desk, monkeypatch):
+    desk.bills(2)
+    before = desk.rows()
+
+    def half_write(_, path):
+        path.write_text("{", encoding="utf-8")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setitem(export.WRITERS, ".jsonl", half_write)
+    with pytest.raises(extraction.MetaviewsError, match=r"No space left.*rows are safe"):
+        desk.rows()
+    assert desk.exported() == before

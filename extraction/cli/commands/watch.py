@@ -35,7 +35,7 @@ def command(
     from extraction.cli.progress import showing_progress
     from extraction.cli.summary import show_round
     from extraction.cli.terminal import complain, say
-    from extraction.core.errors import UsageError
+    from extraction.core.errors import MetaviewsError
     from extraction.grid.export import check_target, export
     from extraction.models.throttle import BudgetError
     from extraction.operations.run import InterruptError
@@ -62,7 +62,7 @@ def command(
                 ids = listing.select(store, report.edition.view_id, listing.Selection([*watcher.row_ids.values()]))
                 try:
                     export(store, report.edition, ids, target)
-                except UsageError as error:  # open in a spreadsheet, most likely
+                except MetaviewsError as error:  # open in a spreadsheet, most likely
                     complain(f"{error} It is tried again when the next file lands.")
             if report and isinstance(report.stopped, BudgetError | InterruptError):
                 raise report.stopped

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from extraction.operations.indexing import index_note
 from extraction.operations.intake import write_file
 from extraction.operations.sources import Source
 from extraction.schema.load import load_text
+from extraction.schema.spec import ViewSpec
 from extraction.store import content, files, log
 from extraction.store.database import Store
 from extraction.store.files import File
@@ -64,6 +66,11 @@ def path_of(file: File) -> str:
     return file.location.removeprefix(INSIDE)
 
 
+def path_by_id(store: Store, file_id: int) -> str | None:
+    location = store.one("SELECT location FROM files WHERE id = ?", file_id) or ""
+    return location.removeprefix(INSIDE) if location.startswith(INSIDE) else None
+
+
 def write(store: Store, path: str, data: bytes, actor: str) -> File:
     """Keep a new version of a path, even if the bytes are the same. It is for the caller to run the `watchers`."""
     path = clean(path)
@@ -93,14 +100,18 @@ def under(store: Store, folder: str) -> list[File]:
     return files.under(store, f"{INSIDE}{folder}/" if folder else INSIDE)
 
 
+def documents(store: Store, paths: Iterable[str]) -> list[File]:
+    """The files at and below these paths that a view may read."""
+    found = {file for path in paths for file in (files.at(store, INSIDE + path), *under(store, path)) if file}
+    return sorted(file for file in found if not is_outgoing(path_of(file)))
+
+
 def read(store: Store, path: str, version: int | None = None) -> bytes:
     file = find(store, path)
     wanted = file.version if version is None else version
-    if not 1 <= wanted <= file.version:
-        raise UsageError(f"{path_of(file)} has no version {version}. Its versions are 1 to {file.version}.")
-    return content.get(
-        store, store.one("SELECT hash FROM file_versions WHERE file_id = ? AND version = ?", file.id, wanted)
-    )
+    if digest := store.one("SELECT hash FROM file_versions WHERE file_id = ? AND version = ?", file.id, wanted):
+        return content.get(store, digest)
+    raise UsageError(f"{path_of(file)} has no version {version}. Its newest is {file.version}.")
 
 
 def versions(store: Store, path: str) -> list[FileVersion]:
@@ -113,10 +124,26 @@ def restore(store: Store, path: str, version: int, actor: str) -> File:
     return write(store, path, read(store, path, version), actor)
 
 
-def watched(store: Store) -> dict[str, tuple[str, ...]]:
+def watched(store: Store) -> dict[str, list[str]]:
     """The folders that each view watches."""
-    found = store.query("SELECT name, source FROM views v JOIN editions e ON e.id = v.edition_id ORDER BY name")
-    return {name: _watched_by(text) for name, text in found}
+    return {name: [clean(folder, folder=True) for folder in spec.watch] for name, spec in _specs(store).items()}
+
+
+def looking_up(store: Store, path: str) -> list[str]:
+    """The views that check their rows against a file. Whoever may write it can let a row pass."""
+    named = ((view, lookup.file) for view, spec in _specs(store).items() for lookup in spec.lookups)
+    return sorted({view for view, name in named if name.startswith(INSIDE) and clean(name[len(INSIDE) :]) == path})
+
+
+def waiting(store: Store, view: str) -> list[File]:
+    """The files that a view watches and has not finished with."""
+    finished = store.query(
+        """SELECT r.file_id, r.hash FROM rows r JOIN views v ON v.id = r.view_id
+           WHERE v.name = ? AND r.status != 'pending'""",
+        view,
+    )
+    known = set(finished)
+    return [file for file in documents(store, watched(store)[view]) if (file.id, file.hash) not in known]
 
 
 def watchers(store: Store, path: str) -> list[str]:
@@ -133,6 +160,11 @@ def watchers(store: Store, path: str) -> list[str]:
     return sorted({*watching, *(name for (name,) in reading)})
 
 
+def _specs(store: Store) -> dict[str, ViewSpec]:
+    found = store.query("SELECT name, source FROM views v JOIN editions e ON e.id = v.edition_id ORDER BY name")
+    return {name: _spec(text) for name, text in found}
+
+
 @lru_cache(maxsize=256)
-def _watched_by(view_text: str) -> tuple[str, ...]:
-    return tuple(clean(folder, folder=True) for folder in load_text(view_text, "view").spec.watch)
+def _spec(view_text: str) -> ViewSpec:
+    return load_text(view_text, "view").spec

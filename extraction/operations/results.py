@@ -28,7 +28,7 @@ _WITHHELD = "The row is no longer in review, so the words of this critique are k
 # A row whose file has been written since it was read vouches for nothing until it is read again.
 _PLACES = """
     SELECT r.id, v.name, f.id, f.path, r.version, iif(r.hash IS f.hash, r.status, 'pending'),
-           iif(r.hash IS f.hash, shown.status, 'pending'), original.path
+           iif(r.hash IS f.hash, shown.status, 'pending'), original.path, r.hash IS NOT f.hash
     FROM rows r JOIN views v ON v.id = r.view_id JOIN files f ON f.id = r.file_id
     JOIN rows shown ON shown.id = coalesce(r.duplicate_of, r.id) JOIN files original ON original.id = shown.file_id"""
 
@@ -45,6 +45,8 @@ class Place(NamedTuple):
     shown_status: Status
     """With `shown_file`, of the row whose values this one shows: its own, unless it is a duplicate."""
     shown_file: str
+    stale: bool
+    """The file has been written since the row was read."""
 
     def path(self, folder: str) -> str:
         return _path(folder, self.view, self.file)
@@ -70,6 +72,18 @@ def places(
     """Each keyword that is given narrows them. In the order of their files."""
     given = {f"{k} = ?": v for k, v in (("v.name", view), ("f.id", file_id), ("r.id", row_id)) if v is not None}
     found = store.query(f"{_PLACES} WHERE {' AND '.join(given) or 1} ORDER BY f.path, v.name", *given.values())
+    return list(map(Place._make, found))
+
+
+def doubted(store: Store, view: str | None) -> list[Place]:
+    """The rows that are held, or whose last change was a re-reading on request. The newest change comes first."""
+    found = store.query(
+        f"""{_PLACES} JOIN row_versions latest ON latest.row_id = r.id AND latest.version = r.version
+            WHERE v.name = coalesce(?, v.name) AND r.hash IS f.hash
+            AND (r.status IN ('review', 'failed', 'rejected') OR latest.action = 're-extracted')
+            ORDER BY latest.at DESC, r.id DESC""",
+        view or None,
+    )
     return list(map(Place._make, found))
 
 

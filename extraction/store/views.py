@@ -105,6 +105,17 @@ def current(store: Store, name: str) -> Edition:
     return Edition(edition_id, view_id, view, keys_of(store, edition_id))
 
 
+def draft(store: Store, name: str) -> Draft:
+    """The view as it was last run, to be run again."""
+    from extraction.schema.load import load_text
+
+    ((source, origin, folder),) = store.query(
+        "SELECT source, origin, folder FROM views v JOIN editions e ON e.id = v.edition_id WHERE name = ?",
+        spelled(store, name),
+    )
+    return load_text(source, origin, folder and store.local_path(folder))
+
+
 def keys_of(store: Store, edition_id: int) -> Keys:
     return Keys(**json.loads(store.one("SELECT keys FROM editions WHERE id = ?", edition_id)))
 

@@ -1,0 +1,1 @@
+"""The workspace as tools for other agents, over the Model Context Protocol."""

@@ -8,7 +8,6 @@ import threading
 
 import pytest
 
-import extraction
 from extraction.operations import intake
 from tests.conftest import bill, truthful
 from tests.scripted import error

@@ -16,7 +16,7 @@ def runnable(store: Store, draft: Draft, progress: Progress) -> Draft:
     """The draft with the Python checks of its last run, unless it says which it has. Lookup files are tried."""
     if draft.spec.lookups:
         _, pins = views.register(store, draft.name)
-        membership.stamp(compile_view(draft, pins).view)
+        membership.stamp(store, compile_view(draft, pins).view)
     stored = store.one("SELECT source FROM views v JOIN editions e ON e.id = edition_id WHERE name = ?", draft.name)
     if draft.spec.python_checks is not None or "python_checks" not in (stored or ""):
         return draft

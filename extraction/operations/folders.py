@@ -11,6 +11,7 @@ from extraction.core.errors import UsageError
 from extraction.documents import limits
 from extraction.operations.indexing import index_note
 from extraction.operations.intake import write_file
+from extraction.operations.roles import Action, Principal
 from extraction.operations.sources import Source
 from extraction.schema.load import load_text
 from extraction.schema.spec import ViewSpec
@@ -69,6 +70,13 @@ def path_of(file: File) -> str:
 def path_by_id(store: Store, file_id: int) -> str | None:
     location = store.one("SELECT location FROM files WHERE id = ?", file_id) or ""
     return location.removeprefix(INSIDE) if location.startswith(INSIDE) else None
+
+
+def check_writable(store: Store, principal: Principal, path: str) -> None:
+    if not principal.may_write(path):
+        raise principal.denied(f"write {path}")
+    if not principal.may(Action.DEFINE) and looking_up(store, path):
+        raise principal.denied(f"write {path}, against which a view checks its rows")
 
 
 def write(store: Store, path: str, data: bytes, actor: str) -> File:

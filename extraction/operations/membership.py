@@ -6,13 +6,14 @@ import hashlib
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
-from extraction.core.errors import UsageError
+from extraction.core.errors import DocumentError, UsageError
 from extraction.core.records import Critique, Json, Row, Status
 from extraction.operations.holding import held_whole, told
-from extraction.operations.tables import Record, read_table
+from extraction.operations.tables import Record, Table, parse_table, read_table
+from extraction.schema.spec import STORED
+from extraction.store import content, files
 from extraction.schema.view import Column, ColumnType, Lookup, View
 from extraction.store.database import Store
 from extraction.store.rows import Head
@@ -28,9 +29,13 @@ class _Index:
     by_first: dict[Hashable, Record]
 
 
-def stamp(view: View) -> str:
+_KEPT = 16
+_READ: dict[Hashable, _Index] = {}
+
+
+def stamp(store: Store, view: View) -> str:
     """Changes when the content of a lookup file does. Raises UsageError where one cannot be used."""
-    return " ".join(_index(view, lookup).digest for lookup in view.lookups)
+    return " ".join(_index(store, view, lookup).digest for lookup in view.lookups)
 
 
 def hold(store: Store, edition: Edition, head: Head, row: Row) -> Row:
@@ -38,7 +43,7 @@ def hold(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     for lookup in view.lookups if row.status != Status.REJECTED else ():
         names = [name for name, _ in lookup.columns]
         values = [row.cells[name].value if name in row.cells else None for name in names]
-        if None not in values and (reason := _objection(view, lookup, values)):
+        if None not in values and (reason := _objection(store, view, lookup, values)):
             row = held_whole(view, row, names, reason)
     return row
 
@@ -48,14 +53,14 @@ def note(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     if edition.view.lookups:
         now = None
         with suppress(UsageError):
-            now = stamp(edition.view)
+            now = stamp(store, edition.view)
         store.query("DELETE FROM lookup_stamps WHERE view_id = ? AND stamp IS NOT ?", edition.view_id, now)
     return row
 
 
-def _objection(view: View, lookup: Lookup, values: Sequence[Json]) -> Critique | None:
+def _objection(store: Store, view: View, lookup: Lookup, values: Sequence[Json]) -> Critique | None:
     try:
-        index = _index(view, lookup)
+        index = _index(store, view, lookup)
     except UsageError as error:
         return Critique("lookup_unreadable", str(error), level=lookup.level)
     names = [name for name, _ in lookup.columns]
@@ -70,19 +75,41 @@ def _objection(view: View, lookup: Lookup, values: Sequence[Json]) -> Critique |
     return Critique("not_in_lookup", own + message, level=lookup.level)
 
 
-def _index(view: View, lookup: Lookup) -> _Index:
+def _index(store: Store, view: View, lookup: Lookup) -> _Index:
+    """Read once for each state of the file, as every row that is committed asks."""
     columns = tuple((view.column(name), header) for name, header in lookup.columns)
-    state = None
-    with suppress(OSError):
+    headers, state = [header for _, header in columns], _state(store, lookup)
+    if (index := _READ.get(key := (lookup.file.absolute(), state, columns, view.locale))) is None:
+        if lookup.stored:
+            table = parse_table(_stored(store, str(state)), lookup.file, headers)
+        else:
+            table = read_table(lookup.file, headers)
+        if len(_READ) >= _KEPT:
+            _READ.clear()
+        index = _READ[key] = _indexed(view, lookup.file, table, columns)
+    return index
+
+
+def _state(store: Store, lookup: Lookup) -> Hashable:
+    if lookup.stored:
+        if file := files.at(store, STORED + lookup.file.as_posix()):
+            return file.hash
+        raise UsageError(f"{STORED}{lookup.file.as_posix()}: the workspace has no such table. Write it there first.")
+    try:
         found = lookup.file.stat()
-        state = (found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino)
-    return _read(lookup.file.absolute(), state, columns, view.locale)
+    except OSError:  # reading it will say why
+        return None
+    return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
 
 
-@lru_cache(maxsize=16)
-def _read(file: Path, state: object, columns: tuple[tuple[Column, str], ...], locale: str | None) -> _Index:
-    view = View(file.name, tuple(column for column, _ in columns), locale=locale)
-    table = read_table(file, [header for _, header in columns])
+def _stored(store: Store, digest: str) -> bytes:
+    try:
+        return content.get(store, digest)
+    except DocumentError as error:
+        raise UsageError(f"A lookup table cannot be read. {error}") from None
+
+
+def _indexed(view: View, file: Path, table: Table, columns: Sequence[tuple[Column, str]]) -> _Index:
     keyed = []
     for record in table.records:
         try:

@@ -24,7 +24,7 @@ def recheck(store: Store, edition: Edition, actor: str) -> int:
 def _by_other_lookups(store: Store, edition: Edition) -> list[int]:
     """Every row, if a lookup file has changed since they were judged."""
     try:
-        stamp = membership.stamp(edition.view)
+        stamp = membership.stamp(store, edition.view)
     except UsageError:  # a drive that is away for a minute must not send every row to review
         return []
     if not stamp or stamp == store.one("SELECT stamp FROM lookup_stamps WHERE view_id = ?", edition.view_id):

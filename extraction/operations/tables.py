@@ -20,6 +20,7 @@ _DELIMITERS = (",", ";", "\t", "|")
 _HEADER_WITHIN = 50
 _NOT_TEXT = {b"PK\x03\x04": "a workbook", b"\xd0\xcf\x11\xe0": "a workbook", b"%PDF": "a PDF"}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _AS_FORMULA = re.compile(r'="(.*)"')
 """How exports keep leading zeros from a spreadsheet."""
 
@@ -50,7 +51,17 @@ def read_table(path: Path, required: Collection[str], optional: Collection[str] 
 
     Titles above it, empty lines and repeats of it are left out. Raises UsageError.
     """
-    text = _text(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot read this table: {error.strerror}. Check its name and place.") from None
+    return parse_table(data, path, required, optional)
+
+
+def parse_table(data: bytes, path: Path, required: Collection[str], optional: Collection[str] = ()) -> Table:
+    """As `read_table`, for bytes at hand. `path` only names them in errors."""
+    text = _text(data, path)
     stated = _SEPARATOR_LINE.match(text)
     lines = io.StringIO("\n" + text[stated.end() :] if stated else text).readlines()
     delimiter, header = _header(path, lines, (stated[1],) if stated else _DELIMITERS, required)
@@ -68,17 +79,13 @@ def read_table(path: Path, required: Collection[str], optional: Collection[str] 
     return Table([name for name in names if name], records)
 
 
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"{path}: cannot read this table: {error.strerror}. Check its name and place.") from None
+def _text(data: bytes, path: Path) -> str:
     if len(data) > MAX_BYTES:
         raise UsageError(f"{path}: a table may have {MAX_BYTES // 2**20} MB at most. Leave out unused columns.")
     if kind := next((kind for start, kind in _NOT_TEXT.items() if data.startswith(start)), None):
         raise UsageError(f"{path}: this is {kind}, not a CSV file. Save the table as CSV.")
-    return re.sub(r"\r\r?\n|\r", "\n", decode(data)).replace("\x00", "").rstrip("\x1a")
+    text = re.sub(r"\r\r?\n|\r", "\n", decode(data)).replace("\x00", "").rstrip("\x1a")
+    return _FENCE.sub("", text)
 
 
 def _lines(path: Path, lines: list[str], delimiter: str, lenient: bool = False) -> Iterator[_Line]:

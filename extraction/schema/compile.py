@@ -18,7 +18,7 @@ from extraction.schema.equations import equation_of
 from extraction.schema.guess import ask_types
 from extraction.schema.kinds import Kind, Scope
 from extraction.schema.source import Place
-from extraction.schema.spec import RuleSpec, fold
+from extraction.schema.spec import STORED, RuleSpec, fold
 from extraction.schema.suggest import suggestion
 from extraction.schema.syntax import RuleError, parse_rule
 from extraction.schema.view import About, Column, Lookup, Rule, Shape, View
@@ -173,8 +173,9 @@ def _known(draft: Draft, place: Place, names: Sequence[str]) -> tuple[str, ...]:
 def _lookups(draft: Draft) -> Iterator[Lookup]:
     for index, spec in enumerate(draft.spec.lookups):
         _known(draft, ("lookups", index, "columns"), list(spec.columns))
-        file = (draft.folder or Path()) / spec.file.replace("\\", "/")
-        yield Lookup(file, tuple(spec.columns.items()), spec.level, spec.message)
+        name, stored = spec.file.replace("\\", "/"), spec.file.startswith(STORED)
+        file = Path(name.removeprefix(STORED).lstrip("/")) if stored else (draft.folder or Path()) / name
+        yield Lookup(file, tuple(spec.columns.items()), spec.level, spec.message, stored)
 
 
 def _folder(draft: Draft, name: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from extraction.core.records import Json
-from extraction.schema.spec import ColumnSpec, as_mapping, fold, listed
+from extraction.schema.spec import STORED, ColumnSpec, as_mapping, fold, listed
 
 _ADDED_TO = ("rules", "unique", "lookups")
 
@@ -18,7 +18,7 @@ def merged(base: dict[str, Json], own: dict[str, Json], base_folder: Path | None
     base, own = _folded(base), _folded(own)
     if "lookups" in base and base_folder:
         lookups = map(_folded, listed(base["lookups"]))
-        base["lookups"] = [lookup | {"file": str(base_folder / lookup["file"])} for lookup in lookups]
+        base["lookups"] = [lookup | {"file": _anchored(lookup["file"], base_folder)} for lookup in lookups]
     joined = {key: value for key, value in base.items() if key != "name"} | own
     for key in _ADDED_TO:
         if key in base and key in own:
@@ -28,6 +28,10 @@ def merged(base: dict[str, Json], own: dict[str, Json], base_folder: Path | None
         joined["columns"] = columns | {name: _column(columns.get(name), change) for name, change in changes.items()}
     del joined["extends"]
     return joined
+
+
+def _anchored(file: str, folder: Path) -> str:
+    return file if file.startswith(STORED) else str(folder / file)
 
 
 def _column(base: Json, own: Json) -> Json:

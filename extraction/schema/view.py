@@ -131,6 +131,8 @@ class Lookup:
     """Each column of the view with its header in the file."""
     level: Level = "error"
     message: str | None = None
+    stored: bool = False
+    """`file` is a path inside the workspace, which the view writes after `workspace:`."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

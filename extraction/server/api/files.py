@@ -1,4 +1,4 @@
-"""Uploads. A path is only a name inside the workspace, and the bytes come in the request: nothing is read or fetched."""
+"""Uploads. A path is only a name inside the workspace, and the bytes come in the request."""
 
 import hashlib
 from itertools import count
@@ -55,7 +55,7 @@ def _keep(context: Context, caller: Principal, path: str, data: bytes, keep_both
     with context.open() as store:
         with store.transaction():
             path, same = _place_for(store, path, data) if keep_both else (path, None)
-            _check(caller, path)
+            folders.check_writable(store, caller, path)
             file = same or folders.write(store, path, data, caller.name)
         watchers = folders.watchers(store, path)
         for view in watchers:

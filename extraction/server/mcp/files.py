@@ -107,10 +107,7 @@ def _readable(call: Call, path: str) -> str:
 
 
 def _writable(call: Call, path: str) -> str:
-    if not call.principal.may_write(path := folders.clean(path)):
-        raise call.principal.denied(f"write {path}")
-    if not call.principal.may(Action.DEFINE) and folders.looking_up(call.store, path):
-        raise call.principal.denied(f"write {path}, against which a view checks its rows")
+    folders.check_writable(call.store, call.principal, path := folders.clean(path))
     return path
 
 

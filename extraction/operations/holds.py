@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
-from extraction.core.records import Critique, Row
+from extraction.core.records import Critique, Row, Status
+from extraction.loop.case import CRITIC
 from extraction.operations import approvals, membership, python_checks, unique
-from extraction.operations.holding import held, released
+from extraction.operations.holding import cells_held, held, released
 from extraction.store.database import Store
 from extraction.store.rows import DECIDED, Head
 from extraction.store.views import Edition
@@ -19,7 +20,17 @@ from extraction.verify.validate import needs_sign_off
 Hold: TypeAlias = Callable[[Store, Edition, Head, Row], Row]
 """Returns the row, held or not. It runs inside the transaction, and sees every row committed before this one."""
 
-_CODES = ("file_changed", "not_unique", "not_in_lookup", "lookup_unreadable", "sign_off", "approved_cell_fails")
+_CODES = (
+    "file_changed",
+    "not_unique",
+    "not_in_lookup",
+    "lookup_unreadable",
+    "sign_off",
+    "approved_cell_fails",
+    "escalated",
+)
+ALLOWANCE = 2
+"""How often a cell is read again on request, beside the re-extractions that the view allows."""
 
 
 def foreseen(store: Store, edition: Edition, head: Head, row: Row) -> Row:
@@ -40,11 +51,23 @@ def _sign_off(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     return held(row, Critique("sign_off", f"A person must approve {which}."))
 
 
+def _escalated(store: Store, edition: Edition, head: Head, row: Row) -> Row:
+    """A cell that was doubted past its allowance waits for a person, whatever a later run reads in it."""
+    names = [
+        name
+        for name, cell in row.cells.items()
+        if cell.status == Status.VERIFIED and sum(reading.reader == CRITIC for reading in cell.readings) > ALLOWANCE
+    ]
+    reason = Critique("escalated", "it is still doubted after its re-extractions, so a person must decide")
+    return cells_held(edition.view, row, names, reason) if names else row
+
+
 _JUDGES: tuple[Hold, ...] = (
     approvals.file_changed,
     python_checks.hold,
     unique.hold,
     membership.hold,
+    _escalated,
     approvals.approved_cell_fails,
     approvals.still_approved,
     _sign_off,

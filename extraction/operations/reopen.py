@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Critique, Row, Status
 from extraction.loop.case import CRITIC
+from extraction.operations.holds import ALLOWANCE
 from extraction.operations.lookup import column_named, edition_of, path_of
 from extraction.operations.prior import prior
 from extraction.operations.progress import Progress
@@ -15,9 +16,6 @@ from extraction.operations.session import Options, open_session
 from extraction.store import rows
 from extraction.store.database import Store
 from extraction.store.rows import DECIDED, Cause, Head
-
-ALLOWANCE = 2
-"""How often a cell is read again on request, beside the re-extractions that the view allows."""
 
 
 @dataclass(frozen=True, slots=True)

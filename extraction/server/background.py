@@ -18,7 +18,6 @@ from extraction.operations.session import Options, Session
 from extraction.operations.settler import Settler
 from extraction.operations.sources import Inputs, Source
 from extraction.schema.draft import Draft
-from extraction.schema.load import load_text
 from extraction.store import views
 from extraction.store.database import Store
 
@@ -123,7 +122,7 @@ class Background:
 
     def _run(self, run: _Run) -> Report:
         with Store(self._root) as store:
-            draft = run.draft or _stored_draft(store, run.view)
+            draft = run.draft or views.draft(store, run.view)
             inputs = Inputs(sorted(run.sources.values(), key=lambda source: source.path))
             return run_view(
                 store, draft, inputs, self._options, actor=run.actor, progress=self.activity, make_settler=self._settler
@@ -139,11 +138,3 @@ class Background:
         self._session, self.activity = None, Activity(error=error)
         if error:
             _log.error("%r: %s", run.view, error, exc_info=crashed)
-
-
-def _stored_draft(store: Store, name: str) -> Draft:
-    ((source, origin, folder),) = store.query(
-        "SELECT source, origin, folder FROM views v JOIN editions e ON e.id = v.edition_id WHERE name = ?",
-        views.spelled(store, name),
-    )
-    return load_text(source, origin, folder and store.local_path(folder))

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from extraction.core.records import Critique, Row, Status
 from extraction.operations.holding import PASSING, held
+from extraction.schema.view import Rule
 from extraction.store import rows
 from extraction.store.database import Store, to_json
 from extraction.store.rows import DECIDED, Head, is_decided
@@ -59,6 +60,9 @@ def still_approved(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     gained = [column for column in edition.view.columns if column.name not in vouched]
     kept = all((c.value, c.status) == (vouched[n], Status.APPROVED) for n, c in row.cells.items() if n in vouched)
     if not (gained and kept) or unwaived(row, [c.name for c in gained if row.cells[c.name].status in DECIDED]):
+        return row
+    sign_off = edition.view.sign_off
+    if isinstance(sign_off, Rule) and not vouched.keys() >= set(sign_off.operands):
         return row
     passing = all(row.cells[column.name].status in PASSING for column in gained if column.blocking)
     return replace(row, status=Status.APPROVED) if passing else row

@@ -52,7 +52,7 @@ def correct_all(
     overruled = [problem for problem in unwaived(outcome.row, names) if problem.message not in mendable]
     outcome = replace(outcome, row=_signed(store, head, outcome.row, names, overruled, note))
     row = save(store, edition, head, outcome, Cause(actor, "corrected", note.strip() or None))
-    offer(store, edition, head, document, actor)
+    offer(store, edition, head, actor)
     return row
 
 
@@ -165,7 +165,7 @@ def _take_back(store: Store, edition: Edition, head: Head, row: Row, document: D
         outcome = Outcome(Row(Status.FAILED if outcome.row.problems else Status.PENDING, {}, outcome.row.problems))
     saved = save(store, edition, head, outcome, cause)
     if had_taught or cause.action != "rejected":
-        offer(store, edition, head, document, cause.actor)
+        offer(store, edition, head, cause.actor)
     return saved
 
 

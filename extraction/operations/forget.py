@@ -68,6 +68,9 @@ def _erase(store: Store, ids: list[int], actor: str) -> None:
     # Another file may once have held these very bytes.
     store.query("DELETE FROM row_versions WHERE hash = ?", latest)
     store.query("DELETE FROM file_versions WHERE hash = ?", latest)
+    store.query(
+        "DELETE FROM passages WHERE row_id IS NULL AND file_id IN (SELECT file_id FROM indexed WHERE hash = ?)", latest
+    )
     behind = store.query(f"SELECT id FROM rows WHERE hash = ? OR file_id IN {_AMONG}", latest, to_json(ids))
     row_ids = to_json([row_id for (row_id,) in behind])
     _free_duplicates(store, row_ids)

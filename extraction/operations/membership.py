@@ -13,8 +13,8 @@ from extraction.core.records import Critique, Json, Row, Status
 from extraction.operations.holding import held_whole, told
 from extraction.operations.tables import Record, Table, parse_table, read_table
 from extraction.schema.spec import STORED
-from extraction.store import content, files
 from extraction.schema.view import Column, ColumnType, Lookup, View
+from extraction.store import content, files
 from extraction.store.database import Store
 from extraction.store.rows import Head
 from extraction.store.views import Edition

@@ -29,10 +29,9 @@ def prior(store: Store, edition: Edition, head: Head, models: Collection[str] = 
     doubted = bool(row.problems) and _by_others(row.readings, models)
     readings = row.readings if then.about == edition.keys.about and not doubted else ()
     status = Status.PENDING if row.status == Status.FAILED else row.status
-    if any(
-        cell.status in DECIDED and name not in cells for name, cell in row.cells.items() if name in edition.keys.types
-    ):
-        status = Status.PENDING if status == Status.APPROVED else status
+    vouched = {name for name, cell in cells.items() if cell.status in DECIDED}
+    if status == Status.APPROVED and vouched != edition.keys.readings.keys():
+        status = Status.PENDING  # so that its new column is read; `approvals.still_approved` gives the approval back
     return replace(row, status=status, cells=cells, readings=readings)
 
 

@@ -41,9 +41,10 @@ def re_extract(
     edition = edition_of(store, head)
     name, row = column_named(edition.view, column).name, prior(store, edition, head)
     before = _open_cell(store, head, row, name)
-    spent = sum(reading.reader == CRITIC for reading in before.readings) >= ALLOWANCE
+    requests = sum(reading.reader == CRITIC for reading in before.readings)
+    spent = requests >= ALLOWANCE
     used_up = f"{name} has used its {ALLOWANCE} re-extractions on request. It is in review, for a person to decide."
-    if spent and before.status == Status.REVIEW:
+    if requests > ALLOWANCE and before.status == Status.REVIEW:
         return Reopened(rows.load(store, head), True, used_up)
     doubt = {name: Critique("doubted", reason.strip() or "someone doubts this value", name)}
     document = document_of(store, head)

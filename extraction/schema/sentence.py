@@ -24,7 +24,7 @@ _QUALIFIES = re.compile(
 )
 _ONE_THING = re.compile(r"(?:\bbetween \S+|\b(?:terms|date|shipping|postage|profit|research))$", _FLAGS)
 _ITS_OTHER_HALF = re.compile(r"[\d$€£-]|(?:conditions|time|handling|packing|packaging|loss|development)\b", _FLAGS)
-_SEPARATOR = re.compile(r"(,? (?:and|&|und|et) |, +|,(?=\D)|(?<=\?) +)(?![^(]*\))", _FLAGS)
+_SEPARATOR = re.compile(r"(,? (?:and|&|und|et) |, +|,(?=\D)|[，、]|(?<=\?) +)(?![^(]*\))", _FLAGS)
 _FILLER = (
     "the a an each every all any its their our my his her it is are was were be been has have had does do did will we "
     "us i me they you this that there of for to on in at by list what which whether how der die das le la les l"
@@ -49,7 +49,7 @@ def read_sentence(sentence: str) -> tuple[str | None, dict[str, str]]:
 
 def _phrases(text: str) -> list[str]:
     """Semicolons or lines part the columns where there are any; otherwise commas and "and" do."""
-    parts = re.split(r"[;\n]", text.strip(" ;\n"))
+    parts = re.split(r"[;；\n]", text.strip(" ;\n"))
     found = [re.sub(r"^(?:and|[-*•]|\d+[.)]) ", "", part.strip()) for part in parts] if parts[1:] else _by_commas(text)
     return [phrase for part in found if (phrase := " ".join(part.split()).strip(" .,;"))]
 
@@ -58,7 +58,7 @@ def _by_commas(text: str) -> list[str]:
     first, *rest = _SEPARATOR.split(text)
     phrases, listing = [first], bool(_OPENS_LIST.search(first))
     for separator, part in zip(rest[::2], rest[1::2], strict=True):
-        is_and = separator.strip(", ") != ""
+        is_and = separator.strip(",，、 ") != ""
         in_list = listing and not _OPENS_COLUMN.match(part)
         one_thing = is_and and _ONE_THING.search(phrases[-1]) and _ITS_OTHER_HALF.match(part)
         if in_list or one_thing or _QUALIFIES.match(part):

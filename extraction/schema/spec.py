@@ -15,6 +15,7 @@ from extraction.schema.suggest import suggestion
 
 TypeName = Literal["text", "integer", "decimal", "boolean", "url", "json", "datetime", "date"]
 
+STORED = "workspace:"
 PLAIN_ENTRY = "<item>"
 """Stands as the only field of a list of plain values."""
 
@@ -221,7 +222,7 @@ def _headers(value: Any) -> Any:
 
 class LookupSpec(Spec):
     file: Text
-    """A CSV file, relative to the view."""
+    """A CSV file, relative to the view; or `workspace:` and a path, for one that is kept in the workspace."""
     columns: Annotated[
         dict[Text, Text],
         Field(min_length=1),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import subprocess
+import sys
 import unicodedata
 from collections.abc import Iterable
 
@@ -36,7 +37,11 @@ def safe(text: object) -> str:
 
 
 def console(stderr: bool = False) -> Console:
-    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False, force_jupyter=False)
+    # A notebook's kernel sets FORCE_COLOR, but cannot move the cursor: a bar would print a line at each refresh.
+    forced = False if type(sys.stderr).__module__.startswith("ipykernel") else None
+    made = Console(
+        stderr=stderr, markup=False, highlight=False, emoji=False, force_jupyter=False, force_terminal=forced
+    )
     if not made.is_terminal and "COLUMNS" not in os.environ:
         made.width = _PIPE_WIDTH
     return made

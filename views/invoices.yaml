@@ -29,7 +29,7 @@ columns:
     type: date
     required: true
     labels: [Credit note date, Date of issue, Issue date, Date issued, Issued on, Issued at, Issued, Invoice date,
-      Date of invoice, Tax invoice date, Inv date, Bill date, Billing date, Document date, Rechnungsdatum, Belegdatum,
+      Date of invoice, Tax invoice date, Inv date, Bill date, Billing date, Tax point, Document date, Rechnungsdatum, Belegdatum,
       Ausstellungsdatum, Date de facture, Date de facturation, Date d'émission, Fecha de factura, Fecha de emisión,
       Data fattura, Data de emissão, Factuurdatum, Fakturadatum, Fakturadato, Data wystawienia, Laskun päivä, Date,
       Dated, Datum, Fecha, Data, Dato, Nr. vom, Nr. von, Rechnung vom, Facture du, n° du, Date paid]
@@ -42,10 +42,11 @@ columns:
     description: The date payment is due, if one is printed
     type: date
     labels: [Due date, Date due, Payment due, Payment due date, Due on, Due by, Pay by, Please pay by, Payable by,
+      Settle by, Settle this invoice by,
       Fällig am, Fälligkeit, Fälligkeitsdatum, Zahlbar bis, Zahlungsziel, Échéance, Date d'échéance,
       Date limite de paiement, Vencimiento, Fecha de vencimiento, Scadenza, Vencimento, Vervaldatum, Förfallodatum,
-      Forfallsdato, Forfaldsdato, Termin płatności, Eräpäivä, Due, Remit until, Remit by, Netto bis,
-      Überweisen Sie bis zum, Bitte bis zum, Ohne Abzug bis]
+      Forfallsdato, Forfaldsdato, Termin płatności, Eräpäivä, Due, Please remit until, Remit until, Remit by, Netto bis,
+      Bitte überweisen Sie bis zum, Überweisen Sie bis zum, Bitte bis zum, Ohne Abzug bis]
     not_labels: *other_dates
     xml: SpecifiedTradePaymentTerms/DueDateDateTime
   seller:
@@ -80,7 +81,8 @@ columns:
       Total net, Net amount, Untaxed amount, Taxable amount, Rechnungssumme ohne USt., Rechnungssumme netto,
       Nettobetrag, Nettosumme, Summe netto, Gesamt netto, Total HT, Total hors taxes, Base imponible, Imponibile,
       Totaal excl. btw, Exclusief btw, Summa exkl. moms, Sum ekskl. mva, Beløb ekskl. moms, Excl. VAT, Excl. tax, Net, Netto,
-      Total goods, Subtotal, Zwischensumme, Sous-total, Subtotaal, Positionssumme, Summe, Total]
+      Total goods, Items total, Subtotal,
+      Zwischensumme, Sous-total, Subtotaal, Positionssumme, Summe, Total]
     not_labels: &other_sums [Carried, Brought, Previous, Deposit, Discount, Cash, Change, Weight, Quantity, Übertrag,
       Skonto, Rabatt, Anzahlungen, Zuschläge, Abschläge, Acompte, Remise]
     xml: [SpecifiedTradeSettlementHeaderMonetarySummation/TaxBasisTotalAmount,
@@ -98,7 +100,8 @@ columns:
     type: decimal
     required: true
     labels: [Grand total, Total with tax, Total incl. VAT, Total incl. tax, Total incl. GST, Invoice total,
-      Total amount, Gross total, Gross amount, Total credit, Bruttosumme, Rechnungssumme brutto, Rechnungsbetrag,
+      Total amount, Invoice amount, Final amount,
+      Gross total, Gross amount, Total credit, Bruttosumme, Rechnungssumme brutto, Rechnungsbetrag,
       Gesamtbetrag, Gesamtsumme, Bruttobetrag, Endbetrag, Total TTC, Total factura, Importe total, Totale fattura,
       Summe inkl. USt., Summe inkl. MwSt., Totaal incl. btw, Factuurbedrag, Total, Totaal, Totale, Totalt, Razem, Gesamt, Brutto, Total due, Total payable,
       Total to pay, To pay, Att betala, Å betale, At betale, Do zapłaty, Te betalen, Due payable, Amount payable,
@@ -112,7 +115,7 @@ columns:
       description:
         description: What was sold
         type: text
-        labels: [Description, Item description, Details, Product, Service, Item, Items, Activity, Particulars,
+        labels: [Description, Item description, Details, Product, Service, Item, Items, Activity, Particulars, Work,
           Beschreibung, Bezeichnung, Artikelbeschreibung, Leistung, Produkt, Artikel, Désignation, Libellé, Concepto,
           Descripción, Descrizione, Descrição, Omschrijving, Benämning, Beskrivning, Beskrivelse, Nazwa, Title]
         xml: SpecifiedTradeProduct/Name
@@ -132,7 +135,8 @@ columns:
       amount:
         description: The line's amount
         type: decimal
-        labels: [Line total, Net amount, Total, Amount, Extended price, Ext. price, Value, Subtotal, Nettobetrag,
+        labels: [Line total, Net amount, Total, Amount, Extended price, Ext. price, Extension, Fee,
+          Value, Subtotal, Nettobetrag,
           Gesamtpreis, Gesamtbetrag, Zeilenbetrag, Betrag, Gesamt, Entgelt, Summe, Montant HT, Total HT, Prix HT, Montant, Importe, Importo,
           Totale, Valor, Bedrag, Totaal, Belopp, Beløp, Beløb, Wartość, Net, Price]
         xml: LineTotalAmount

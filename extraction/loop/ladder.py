@@ -107,11 +107,7 @@ def _strategies(case: Case, column: Column, critiques: list[Critique], models: M
     chosen = case.chosen.get(name)
     has_witness = not models.extractor.small or bool(models.checker and models.checker.name != models.extractor.name)
     if not has_witness:
-        # Only geometry can vouch for a small model, and showing it more of the page makes it worse.
-        can_agree = not column.shape and any(r.reader in GEOMETRY and not r.tied for r in case.readings[name])
-        retries = [
-            s for s in retries if s != "wide" and (can_agree or (s == "focus" and not chosen and not column.shape))
-        ]
+        retries = [strategy for strategy in retries if strategy in _worth_trying_alone(case, column)]
     unwitnessed = chosen and any(r.model for r in chosen.readings) and column.mode is not Mode.WRITTEN
     check = ["second"] if has_witness and unwitnessed else []
     if case.attempts(name) >= case.view.max_attempts:
@@ -119,3 +115,15 @@ def _strategies(case: Case, column: Column, critiques: list[Critique], models: M
     only_lacks_a_witness = all(critique.code in _WANTS_A_WITNESS for critique in critiques)
     order = check + retries if only_lacks_a_witness or critiques[0].code == "uncorroborated" else retries + check
     yield from (strategy for strategy in order if strategy not in tried)
+
+
+def _worth_trying_alone(case: Case, column: Column) -> tuple[str, ...]:
+    """The retries that can help a small model with no checker. Only clear geometry can vouch for it."""
+    readings = case.readings[column.name]
+    said = [reading.said for reading in readings if reading.model]
+    if column.shape or (len(said) > 1 and said[-1] == said[-2]):  # it does not change its mind a third time
+        return ()
+    geometry = (reading for reading in readings if reading.reader in GEOMETRY and not reading.tied)
+    if any(not reading.weak or reading.value is None for reading in geometry):
+        return ("focus", "choice")
+    return () if column.name in case.chosen else ("focus",)

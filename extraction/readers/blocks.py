@@ -64,11 +64,18 @@ class Blocks:
         right, below = sheet.right_of(caption), sheet.below(caption.span, reach=2.6)
         right = right if right and not self.is_caption(right) else None
         below = below if below and not self.is_caption(below) else None
-        sideways = right and (not below or _reads_sideways(sheet, caption, right, below))
+        sideways = right and (
+            not below or (not self._heads_row(caption) and _reads_sideways(sheet, caption, right, below))
+        )
         if right and (sideways or right.box.left - caption.box.right < 16 * caption.box.height):
             yield from self._spot(kind, right, 1.0 if sideways else 0.6)
         if below:
             yield from self._spot(kind, below, 0.6 if sideways else 1.0)
+
+    def _heads_row(self, caption: Phrase) -> bool:
+        """Whether a caption stands in a row of captions, which ends in one that has no value beside it."""
+        row = [phrase for phrase in self._sheet.phrases_in(caption.span.line) if phrase.span > caption.span]
+        return len(row) > 1 and self.is_caption(row[-1]) and all(len(words(phrase.text)) <= 2 for phrase in row)
 
     def _with_hanging_line(self, name: Spot) -> Spot:
         """A name with the rest of it, where that wraps under it and no address follows."""
@@ -217,7 +224,12 @@ def _reads_sideways(sheet: Sheet, caption: Phrase, right: Phrase, below: Phrase)
     height = caption.box.height
     like_caption = abs(below.box.height - height) + 0.05 * height < abs(right.box.height - height)
     is_row = (in_rows or like_caption) and not names.has_legal_form(below.text)
-    return gap < 4 or (is_row and gap < 16) or (names.has_legal_form(right.text) and gap < 10)
+    return (
+        gap < 4
+        or (is_row and gap < 16)
+        or (like_caption and is_row and gap < 25)
+        or (names.has_legal_form(right.text) and gap < 10)
+    )
 
 
 def is_labelled(candidates: list[Candidate]) -> bool:

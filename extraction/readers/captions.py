@@ -26,6 +26,8 @@ class Setting:
     stacked: bool = False
     """It is one of a column of values, so the caption above is a table's heading."""
     prose: bool = False
+    run_in: bool = False
+    """It follows its caption after a mere space, as the 30 of "Net 30" does."""
     ranged: bool = False
     """It is one end of a period, such as 1/3/26 - 7/3/26."""
 
@@ -67,8 +69,17 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
         else _heading(sheet, kind, peers[first].span if peers[first].span >= phrase.span else spot.span)
     )
     joint = text[peers[first].span.end : peers[last].span.start]
-    ranged = kind is Kind.DATE and last - first == 1 and bool(re.search(r"[-–a-z]", joint, re.IGNORECASE))
-    return Setting(beside.strip(), above, at - first, last - first + 1, stacked, prose, ranged)
+    ranged = kind is Kind.DATE and last - first == 1 and bool(re.fullmatch(r"\s*(?:[-–—]|[^\W\d]+)\s*", joint))
+    return Setting(
+        beside.strip(),
+        above,
+        at - first,
+        last - first + 1,
+        stacked,
+        prose,
+        inline and not lead.rstrip().endswith((":", ".")),
+        ranged,
+    )
 
 
 def _adjoin(text: str, one: Spot, other: Spot) -> bool:

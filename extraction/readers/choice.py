@@ -28,7 +28,7 @@ def options(survey: Survey, column: Column, most: int = 6) -> list[Candidate]:
 
 def choose(request: Request) -> list[Inquiry]:
     if request.model.small:
-        return [_choose(replace(request, columns=(column,)), 4) for column in request.columns]
+        return [_choose(replace(request, columns=(column,)), 3) for column in request.columns]
     return [_choose(request, 6)]
 
 

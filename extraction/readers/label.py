@@ -39,6 +39,8 @@ def contenders(survey: Survey, column: Column) -> list[Candidate]:
     def plausible(candidate: Candidate) -> bool:
         if kind_of(column) is Kind.IDENTIFIER:
             return bool(candidate.score) or _names_a_number(candidate.caption)
+        if kind_of(column) is Kind.NAME:
+            return not 0 <= candidate.score < 0.3 or bool(candidate.taken_by)
         return candidate.score >= LABELLED or column.type is not ColumnType.DECIMAL or is_amount(candidate.spot)
 
     return list(filter(plausible, shortlist(survey, column)))

@@ -17,6 +17,7 @@ from extraction.verify.sheet import Phrase, Sheet, Spot
 _SENDING = frozenset(
     {"issued", "issuer", "issuing", "sent", "sender", "seller", "vendor", "supplier", "merchant", "shop", "store"}
 )
+_AMOUNT = re.compile(r"(?<![\d.])\d+[.,]\d\d(?![\d.])")
 _RECEIVING = frozenset({"addressed", "addressee", "recipient", "receives", "customer", "buyer", "client", "billed"})
 
 
@@ -55,7 +56,7 @@ class Letterhead:
 
     def addressees(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Candidate]:
         """The first name with an address under it that is nobody else's."""
-        blocks = [spot for spot in self._free(taken, ruled_out) if self._has_address(spot)]
+        blocks = [spot for spot in self._free(taken, ruled_out) if spot.span.line < 25 and self._has_address(spot)]
         sure = len({names.bare_name(spot.value) for spot in blocks}) == 1 and any(c.score >= FIRM for c in taken)
         scores = [0.8 if sure else 0.6] + [0.45] * len(blocks)
         blocks = blocks or (self._bare_names(taken)[:1] if taken and not self._names else [])
@@ -97,11 +98,7 @@ class Letterhead:
         for phrase in self._sheet.phrases:
             if self._sheet.page(phrase.span) > 1 or len(found) > 12:
                 break
-            if (
-                self._could_be_name(phrase)
-                and not re.search(r"\d[.,]\d\d\b", phrase.text)
-                and (spot := self._blocks.name(phrase))
-            ):
+            if self._could_be_name(phrase) and not self._is_priced(phrase) and (spot := self._blocks.name(phrase)):
                 plain = not (has_digit(spot.value) or names.is_address_line(spot.value) or self._in_address(phrase))
                 if names.has_legal_form(spot.value) or (plain and self._has_address(spot)):
                     found += [] if any(map(spot.overlaps, found)) else [spot]
@@ -112,6 +109,11 @@ class Letterhead:
         return not (
             is_prose(text) or is_name_tail(text) or self._blocks.is_caption(phrase) or names.CONTACT.match(text)
         )
+
+    def _is_priced(self, phrase: Phrase) -> bool:
+        """Whether a phrase is an item of a table or a sum, going by the amounts in it or on its line."""
+        line = self._sheet.lines[phrase.span.line].text
+        return bool(_AMOUNT.search(phrase.text)) or len(_AMOUNT.findall(line)) > 1
 
     def _in_address(self, phrase: Phrase) -> bool:
         above = self._sheet.above(phrase.span, reach=0.5)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from math import log
 
 from extraction.models.tokens import estimate_tokens
@@ -27,6 +27,8 @@ class Excerpt:
     text: str
     complete: frozenset[str]
     """The columns for which it holds every line that could matter."""
+    options: Mapping[str, tuple[str | None, ...]] = field(default_factory=dict)
+    """For some columns, by key, the only answers that make sense: values printed in the text, and perhaps None."""
 
 
 def excerpt(survey: Survey, columns: Sequence[Column], budget: int, whole_if_it_fits: bool = True) -> Excerpt:

@@ -52,7 +52,7 @@ def inquiry(request: Request, reader: str, system: str, budget: int, notes: Sequ
         reader,
         system,
         prompt,
-        shape(columns, model.small),
+        shape(columns, model.small, tuple(shown.options.items())),
         tokens,
         survey.subject,
         _SMALL_EXAMPLES * model.small,

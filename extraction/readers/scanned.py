@@ -96,7 +96,9 @@ def _likeness(column: Column, spot: Spot, setting: Setting, takes_percent: bool)
         return 0.5 if is_amount(spot) else 1.0
     if takes_percent and spot.unit == "%":
         return 1.0
-    return (0.9 if takes_percent else 1.0) if is_amount(spot) else 0.85 if setting.company == 1 else 0.5
+    if is_amount(spot):
+        return 0.9 if takes_percent else 1.0
+    return 0.85 if setting.company == 1 and not setting.run_in else 0.4
 
 
 def the_only_one(candidates: list[Candidate], kind: str) -> list[Candidate]:
@@ -119,6 +121,15 @@ def end_of_first_range(column: Column, found: list[tuple[Spot, Setting]]) -> lis
         return []
     ends = (spot for spot, setting in found if setting.ranged and bool(setting.position) == closing)
     return [Candidate(spot, 0.5, reason="an end of the first period printed") for spot in ends][:1]
+
+
+def dateline(found: list[tuple[Spot, Setting]], candidates: list[Candidate]) -> list[Candidate]:
+    """The date that a letter carries near its head with no caption at all."""
+    claimed = {candidate.spot.span for candidate in candidates if candidate.taken_by or candidate.score < 0}
+    bare = (s for s, setting in found if s.span.line < 12 and not setting.run_in and not setting.beside.endswith(":"))
+    return [
+        Candidate(spot, 0.6, reason="the date at the head of the page") for spot in bare if spot.span not in claimed
+    ][:1]
 
 
 def _is_closing(column: Column) -> bool:

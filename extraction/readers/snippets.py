@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from extraction.readers.candidate import LABELLED, Candidate
+from extraction.readers.candidate import FIRM, LABELLED, Candidate
 from extraction.readers.captions import is_prose
 from extraction.readers.label import contenders, shortlist
 from extraction.readers.passages import Excerpt, excerpt
@@ -13,6 +13,7 @@ from extraction.readers.survey import Survey
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
+from extraction.values.words import has_digit
 from extraction.verify.kinds import kind_of
 from extraction.verify.sheet import Sheet, Span
 
@@ -27,19 +28,21 @@ def snippets(survey: Survey, columns: Sequence[Column], budget: int) -> Excerpt:
     Columns with nothing labelled get whole lines instead, up to `budget` tokens.
     """
     shown: dict[Span, list[Span]] = {}
-    kinds: dict[Kind, set[str]] = {}
+    kinds: dict[Kind, dict[str, str]] = {}
     unlabelled = [column for column in columns if column.shape or not _leaders(survey, column)]
     blind = [c for c in unlabelled if c.shape or kind_of(c) not in SCANNED or _open(survey, c)]
 
     def show(column: Column, candidate: Candidate) -> None:
         shown.setdefault(candidate.spot.span, list(_around(survey.sheet, column, candidate)))
-        kinds.setdefault(kind_of(column), set()).add(str(candidate.spot.value))
+        kinds.setdefault(kind_of(column), {}).setdefault(
+            str(candidate.spot.value), survey.sheet.quote(candidate.spot.spans)
+        )
 
     for column in columns:
         for candidate in _leaders(survey, column):
             show(column, candidate)
     for column in columns:
-        seen = kinds.setdefault(kind_of(column), set())
+        seen = kinds.setdefault(kind_of(column), {})
         rivals = (c for c in contenders(survey, column) if str(c.spot.value) not in seen and c.caption)
         rivals = (c for c in rivals if all(c.spot.span.line != span.line for span in shown))
         if len(seen) < 2 and column not in blind and (rival := next(rivals, None)):
@@ -47,7 +50,14 @@ def snippets(survey: Survey, columns: Sequence[Column], budget: int) -> Excerpt:
     lines = excerpt(survey, blind, budget, whole_if_it_fits=False) if blind else Excerpt("", frozenset())
     blocks = [block for block in _blocks(survey.sheet, shown) if block not in lines.text]
     complete = lines.complete | {column.name for column in unlabelled if column not in blind}
-    return Excerpt("\n".join(filter(None, [lines.text, *blocks])), complete)
+    options = {c.key: _options(survey, c, kinds[kind_of(c)]) for c in columns if c not in blind and kinds[kind_of(c)]}
+    return Excerpt("\n".join(filter(None, [lines.text, *blocks])), complete, options)
+
+
+def _options(survey: Survey, column: Column, printed: dict[str, str]) -> tuple[str | None, ...]:
+    """Left free, the model miscopies or says null. It may not abstain from a clear label that has a rival."""
+    must_choose = len(printed) > 1 and any(candidate.score >= FIRM for candidate in survey.candidates(column)[:1])
+    return (*sorted(printed.values()), *([] if must_choose else [None]))
 
 
 def _leaders(survey: Survey, column: Column) -> list[Candidate]:
@@ -80,7 +90,7 @@ def _around(sheet: Sheet, column: Column, candidate: Candidate) -> Iterator[Span
             p.span for p in near if p.span < first and (caption in p.text or caption.startswith(f"{p.text}, "))
         ][:1]
     yield from (sheet.phrase_at(span).span for span in candidate.spot.spans)
-    if kind_of(column) is Kind.NAME and candidate.reason and (below := sheet.below(last)):
+    if kind_of(column) is Kind.NAME and candidate.reason and (below := sheet.below(last)) and has_digit(below.text):
         yield below.span
 
 

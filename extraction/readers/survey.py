@@ -13,7 +13,7 @@ from extraction.readers.candidate import LABELLED, Candidate
 from extraction.readers.captions import Setting
 from extraction.readers.context import by_adjustment, by_repetition, by_title
 from extraction.readers.letterhead import Letterhead, is_addressee, is_sender
-from extraction.readers.scanned import captioned, end_of_first_range, scanned_candidates, the_only_one
+from extraction.readers.scanned import captioned, dateline, end_of_first_range, scanned_candidates, the_only_one
 from extraction.readers.titles import main_title
 from extraction.schema.view import Column, ColumnType, Mode, View
 from extraction.values.mention import Kind
@@ -125,7 +125,8 @@ class Survey:
             elif kind in SCANNED - {Kind.NUMBER, Kind.IDENTIFIER, Kind.DURATION} and kinds[kind] == 1:
                 ranked[column.name] = the_only_one(found, kind)
             elif kind is Kind.DATE and not is_labelled(found):
-                found += end_of_first_range(column, self.captioned(kind))
+                dates = self.captioned(kind)
+                found += dateline(dates, found) if is_sender(column) else end_of_first_range(column, dates)
 
     def _settle_currency(self, columns: list[Column], ranked: dict[str, list[Candidate]]) -> None:
         """Of several currencies, prefer the one that the best-labelled amounts are printed in."""

@@ -18,7 +18,7 @@ _WITH = frozenset({"incl", "after", "with", "plus"})
 _WITHOUT = frozenset({"excl", "before", "without", "pre", "less", "sub", "subtotal"})
 _EMPTY = frozenset(map(stem, ("amount", "value", "name", "day", "first", "last", "s")))
 _SAYS_NOTHING = _EMPTY | {"final", "grand", "overall"}
-_CODE = re.compile(r"\b[A-Z]{1,5}[-/]?\d[\w/-]*|\b\d[\w/-]*\d\w*")
+_CODE = re.compile(r"\b[A-Z]{1,5}(?:[-/]\d|\d{3}|\d+[-/A-Z])[\w/-]*|\b\d[\w/-]*\d\w*")
 _SENTENCE = 7
 """A caption of more words than this is running text."""
 
@@ -89,8 +89,9 @@ class Vocabulary:
 
     def _fit(self, said: tuple[str, ...]) -> Fit:
         found = runs(said)
-        if "".join(said) in self._labels:
-            return Fit(self._labels["".join(said)], exact=True)
+        for key in ("".join(said), "".join(said).removesuffix("s")):
+            if key in self._labels:
+                return Fit(self._labels[key], exact=True)
         labelled = [(key, found[key]) for key in found.keys() & self._labels.keys()]
         for key in found.keys() & self._not_labels:
             start, end = found[key]

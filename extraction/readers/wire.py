@@ -18,6 +18,9 @@ _LENGTHS = {Kind.NUMBER: 24, Kind.DATE: 48, Kind.CURRENCY: 12, Kind.IDENTIFIER: 
 _TOKENS = {Kind.NUMBER: 24, Kind.DATE: 36, Kind.CURRENCY: 12, Kind.IDENTIFIER: 40, Kind.NAME: 50}
 _QUOTE = "_quote"
 
+Options = tuple[tuple[str, tuple[str | None, ...]], ...]
+"""Wire keys, each with the only answers allowed for it."""
+
 
 def _as_text(value: object) -> object:
     if isinstance(value, dict | list | bool):
@@ -31,23 +34,30 @@ def _text(**constraints: Json) -> Any:
     return Annotated[str | None, BeforeValidator(_as_text), WithJsonSchema(schema)]
 
 
-def _model(fields: dict[str, tuple[Any, str | None]]) -> type[BaseModel]:
+def _one_of(allowed: Sequence[str | None]) -> Any:
+    texts = [text for text in allowed if text is not None]
+    if None in allowed:
+        return _text(enum=texts)
+    return Annotated[str | None, BeforeValidator(_as_text), WithJsonSchema({"type": "string", "enum": texts})]
+
+
+def _model(fields: dict[str, Any]) -> type[BaseModel]:
     # Aliases, because a column may be called `schema` or `copy`, which pydantic keeps for itself.
     specs: dict[str, Any] = {
-        f"f{at}": (type_, Field(alias=key, title=key, description=about))
-        for at, (key, (type_, about)) in enumerate(fields.items())
+        f"f{at}": (type_, Field(alias=key, title=key)) for at, (key, type_) in enumerate(fields.items())
     }
     config = ConfigDict(json_schema_extra={"additionalProperties": False})
     return create_model("Fields", __config__=config, **specs)
 
 
 @lru_cache(maxsize=500)
-def shape(columns: tuple[Column, ...], small: bool) -> type[BaseModel]:
-    fields: dict[str, tuple[Any, str | None]] = {}
+def shape(columns: tuple[Column, ...], small: bool, options: Options = ()) -> type[BaseModel]:
+    fields: dict[str, Any] = {}
     for column in columns:
         if column.mode is Mode.JUDGED:
-            fields[column.key + _QUOTE] = (_text(maxLength=160) if small else _text(), None)
-        fields[column.key] = (_type(column, small), None)
+            fields[column.key + _QUOTE] = _text(maxLength=160) if small else _text()
+        allowed = dict(options).get(column.key) if column.mode is not Mode.JUDGED else None
+        fields[column.key] = _one_of(allowed) if allowed else _type(column, small)
     return _model(fields)
 
 
@@ -66,7 +76,7 @@ def _type(column: Column, small: bool) -> Any:
 
 
 def options_shape(options: dict[str, list[str]]) -> type[BaseModel]:
-    return _model({key: (_text(enum=choices), None) for key, choices in options.items()})
+    return _model({key: _text(enum=choices) for key, choices in options.items()})
 
 
 def said_of(column: Column, data: dict[str, Json]) -> Json:

@@ -23,7 +23,8 @@ _TRAILING_FORMS = re.compile(rf"(?:,? ?(?:{LEGAL_FORM.pattern}))+$")
 _SEPARATOR = re.compile(r" [-–—·•●|] |, (?=\d|\D+\d)")
 _REGISTRATION = re.compile(r" ?[(\[][^)\]]*\d{3}[^)\]]*[)\]]?$| \d{5,}-?[A-Z]$")
 _STREET = re.compile(
-    r"\b(?:street|st|road|rd|avenue|ave|lane|drive|dr|way|boulevard|blvd|quay|crescent|square|court|place|parkway|suite"
+    r"\b(?:street|st|road|rd|avenue|ave|lane|drive|dr|way|boulevard|blvd|quay|crescent|square|court|place|parkway"
+    r"|parade|terrace|close|highway|plaza|suite"
     r"|floor|level|block|unit|lot|p\.? ?o\.? box|rue|chemin|calle|avenida|via|rua|jalan|jln|lorong|taman|ul)\b"
     r"|(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|allee|straat|laan|vägen|gatan|vej|katu)(?!\w)",
     re.IGNORECASE,
@@ -31,7 +32,7 @@ _STREET = re.compile(
 _POSTCODE = re.compile(
     r"(?<![\w/.-])(?<!(?i:lot|box|\.t\.) )(?<!(?i:no) )(?<!: )"
     r"(?:[A-Z]{1,2}-)?(?:\d{5}(?:-\d{4})?|\d{4}(?= ?[A-Z]{2} | [A-ZÄÖÜ][a-zäöü])|\d{3} \d\d(?= [^\W\d])"
-    r"|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)(?![\w/-])"
+    r"|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d|(?<=[A-Z]{2} )\d{4}$)(?![\w/-])"
 )
 CONTACT = re.compile(
     r"\b(?:tel|telephone|telefon|phone|fon|fax|mobile|h/?p|e-?mail|www|https?|vat|gst|reg|iban|bic)(?![a-z])|@",

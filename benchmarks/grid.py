@@ -4,10 +4,12 @@
 
 The sample invoices are read with no model, and their rows are copied, with other sellers and amounts, until there are
 enough. Each figure is the median of three fresh processes, imports included, in wall time and in CPU time.
+Bytecode is cached first, as it is in an installed package.
 """
 
 import argparse
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -67,9 +69,9 @@ def fill(workspace: Path, count: int) -> dict[tuple[str, str], Decimal]:
     return spend
 
 
-def measure(task: str, workspace: Path) -> tuple[float, float]:
+def measure(task: str, workspace: Path, times: int = 3) -> tuple[float, float]:
     command = [sys.executable, "-c", TIMED.format(workspace=str(workspace), task=task)]
-    runs = [subprocess.run(command, capture_output=True, check=True).stdout.split() for _ in range(3)]
+    runs = [subprocess.run(command, capture_output=True, check=True).stdout.split() for _ in range(times)]
     return statistics.median(float(run[0]) for run in runs), statistics.median(float(run[1]) for run in runs)
 
 
@@ -86,6 +88,9 @@ def main() -> None:
             grouped = extraction.Workspace(workspace).grid("Inbound Invoices").sql(GROUP)
             assert {(seller, currency): total for seller, currency, total in grouped.rows()} == spend
         print(repr(extraction.Workspace(workspace).grid("Inbound Invoices")))
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(scratch) / "bytecode")
+        measure(OPEN + "grid.sql('select 1')", workspace, times=1)
         for name, task in (TASKS | MORE_TASKS if arguments.all else TASKS).items():
             print("{:28}{:6.2f} s wall {:6.2f} s CPU".format(name, *measure(task, workspace)), flush=True)
 

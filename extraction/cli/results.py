@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from extraction.cli.terminal import console, count, say, styled, table
+from extraction.cli.terminal import brief, console, count, say, styled, table
 from extraction.core.records import Json
 from extraction.grid.jsonable import to_records
-from extraction.grid.wording import in_full
 
 _ROWS = 1000
 
@@ -21,7 +20,7 @@ def print_json(records: Sequence[dict[str, Json]]) -> None:
 
 
 def print_table(result: pl.DataFrame) -> None:
-    lines = [[styled("-" if v is None else in_full(v)) for v in row.values()] for row in to_records(result[:_ROWS])]
+    lines = [[styled(brief(value)) for value in row.values()] for row in to_records(result[:_ROWS])]
     shown, out = table(result.columns), console()
     for column, dtype in zip(shown.columns, result.dtypes, strict=True):
         column.justify = "right" if dtype.is_numeric() else "left"

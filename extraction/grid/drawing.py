@@ -26,7 +26,7 @@ from extraction.schema.view import ColumnType
 
 NOTEBOOK_ROWS = 25
 EVIDENCE_ROWS = 500
-"""Cuttings take about 40 kB a row, and a browser must still open the report."""
+"""Cuttings take about 70 kB a row, and a browser must still open the report."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -135,7 +135,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    for name in ("in_full", "in_brief", "is_table", "reason", "cell_note", "row_reasons"):
+    for name in ("in_full", "in_brief", "is_table", "reason", "cell_note", "row_reasons", "short_path"):
         environment.filters[name] = getattr(wording, name)
     environment.globals |= {"palette": PALETTE, "meanings": wording.MEANINGS, "counted": wording.count}
     return environment

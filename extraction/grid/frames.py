@@ -14,9 +14,10 @@ from extraction.grid.names import own_name, plain
 from extraction.operations.history import Entry
 from extraction.schema.view import Column, Shape
 from extraction.store import listing
-from extraction.store.database import Store
+from extraction.store.database import Store, to_json
 from extraction.store.views import Edition
 
+_CHUNK = 100
 _PROBLEM = pl.Struct({"code": pl.String, "message": pl.String})
 _CELLS = pl.Schema(
     {
@@ -37,12 +38,14 @@ _CELLS = pl.Schema(
 
 
 def rows_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFrame:
-    view, found = edition.view, listing.values(store, edition, ids)
+    wanted = pl.Series(ids, dtype=pl.Int64)
+    # Read in the order in which they are stored, many rows come more than twice as fast.
+    view, found = edition.view, listing.values(store, edition, wanted.sort().to_list())
     ours = [
         pl.Series(own_name(view, name), [row[i] for row in found], pl.String)
         for i, name in enumerate(("file", "status"))
     ]
-    return pl.DataFrame(ours + decode(view, [data for _, _, data in found]))
+    return pl.DataFrame(ours + decode(view, [data for _, _, data in found]))[wanted.arg_sort().arg_sort()]
 
 
 def list_frame(column: Column, store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFrame:
@@ -65,12 +68,16 @@ def files_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFr
 
 def cells_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFrame:
     """Values of every type share a column here, so they are text."""
-    cells = (
-        cell | {"file": row["file"], "column": name, "value": plain(row["values"][name]), "first": plain(cell["first"])}
-        for row in listing.records(store, edition, ids)
-        for name, cell in row["cells"].items()
-    )
-    return pl.DataFrame(cells, schema=_CELLS)
+    parts = []
+    for start in range(0, len(ids), _CHUNK):
+        cells = [
+            cell | {"file": row["file"], "column": n, "value": plain(row["values"][n]), "first": plain(cell["first"])}
+            for row in listing.records(store, edition, ids[start : start + _CHUNK])
+            for n, cell in row["cells"].items()
+        ]
+        if cells:  # polars reads nested JSON several times faster than nested Python objects
+            parts.append(pl.read_json(to_json(cells).encode(), schema=_CELLS))
+    return pl.concat(parts, rechunk=True) if parts else pl.DataFrame(schema=_CELLS)
 
 
 def history_frame(entries: Sequence[Entry], of_one_cell: bool) -> pl.DataFrame:

@@ -17,8 +17,6 @@ SCALE = 2.0
 """Pixels a point."""
 _PADDING = 2.0
 _FOOT = 36
-_AROUND = Box(220, 18, 70, 18)
-"""What a cutting shows beside its value: most to the left, where a label stands."""
 
 
 class Mark(NamedTuple):
@@ -39,7 +37,7 @@ def marked(page: Image.Image, marks: Iterable[Mark], origin: tuple[int, int] = (
     image = page.copy()
     pen = ImageDraw.Draw(image, "RGBA")
     for box, status in marks:
-        left, top, right, bottom = _pixels(box, Box(*[_PADDING] * 4), page)
+        left, top, right, bottom = _pixels(box, Box(*[_PADDING] * 4))
         ink = PALETTE[status].ink
         corners = (left - origin[0], top - origin[1], right - origin[0], bottom - origin[1])
         pen.rounded_rectangle(corners, radius=4, fill=f"{ink}20", outline=ink, width=2)
@@ -47,16 +45,19 @@ def marked(page: Image.Image, marks: Iterable[Mark], origin: tuple[int, int] = (
 
 
 def cutting(page: Image.Image, mark: Mark) -> Image.Image:
-    """The part of a page around one mark."""
-    left, top, right, bottom = _pixels(mark.box, _AROUND, page)
-    left, top = min(max(left, 0), page.width - 1), min(max(top, 0), page.height - 1)
-    right, bottom = max(min(right, page.width), left + 1), max(min(bottom, page.height), top + 1)
+    """A mark with the lines above and below it, and all that is printed to its left, where its label may stand."""
+    line = min(max(mark.box.height, 10), 24)
+    left, top, right, bottom = _pixels(mark.box, Box(line, 1.7 * line, 7 * line, 1.7 * line))
+    top = min(max(top, 0), page.height - 1)
+    right, bottom = max(min(right, page.width), 1), max(min(bottom, page.height), top + 1)
+    ink = _ink(page.crop((0, top, right, bottom)))
+    left = max(min(left, ink[0] - round(line * SCALE) if ink else 0), 0)
     return marked(page.crop((left, top, right, bottom)), [mark], (left, top))
 
 
 def trimmed(page: Image.Image) -> Image.Image:
     """Without the blank paper below the last ink."""
-    ink = ImageOps.invert(page.convert("L")).getbbox()
+    ink = _ink(page)
     return page.crop((0, 0, page.width, min(page.height, ink[3] + round(_FOOT * SCALE)))) if ink else page
 
 
@@ -70,6 +71,10 @@ def data_uri(image: Image.Image) -> str:
     return f"data:image/webp;base64,{base64.b64encode(encoded(image, 'webp')).decode()}"
 
 
-def _pixels(box: Box, around: Box, page: Image.Image) -> tuple[int, int, int, int]:
+def _ink(image: Image.Image) -> tuple[int, int, int, int] | None:
+    return ImageOps.invert(image.convert("L")).getbbox()
+
+
+def _pixels(box: Box, around: Box) -> tuple[int, int, int, int]:
     left, top, right, bottom = box[0] - around[0], box[1] - around[1], box[2] + around[2], box[3] + around[3]
     return round(left * SCALE), round(top * SCALE), round(right * SCALE), round(bottom * SCALE)

@@ -20,6 +20,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def short_path(path: str) -> str:
+    folder, _, name = path.rpartition("/")
+    return f"…/{name}" if folder and len(path) > 28 else path
+
+
 def in_full(value: Json) -> str:
     if isinstance(value, list):
         return ("\n" if _is_nested(value) else "; ").join(map(in_full, value))

@@ -25,6 +25,7 @@ def test_notebook_runs_and_shows_what_it_says(name, checkout, endpoint, monkeypa
     NotebookClient(notebook, timeout=600, startup_timeout=300).execute(cwd=checkout / "notebooks")
     outputs = json.dumps([cell.get("outputs") for cell in notebook.cells])
     assert [text for text in SHOWS[name] if text not in outputs] == []
+    assert r"\u2501" not in outputs  # a progress bar cannot redraw itself here
     assert "Traceback" not in outputs  # a drawing that fails is printed, and does not fail its cell
 
 

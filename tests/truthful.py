@@ -24,7 +24,7 @@ FIXTURES = Path(__file__).parent.parent / "fixtures"
 SYMBOLS = {"EUR": "€", "GBP": "£", "INR": "₹"} | dict.fromkeys(("USD", "AUD", "CAD", "NZD", "SGD"), "$")
 DAYS = (
     *(gap.join(order) for gap in "/.-" for year in ("y", "yy") for d, m in (("dd", "MM"), ("d", "M"))
-      for order in ((m, d, year), (d, m, year))),
+      for order in ((d, m, year), (m, d, year))),
     *(form.replace("M", month).replace("d", day) for month in ("MMMM", "MMM") for day in ("dd", "d")
       for form in ("d M y", "M d, y", "d-M-y", "d-M-yy", "d. M y")),
     "y-MM-dd",
@@ -110,7 +110,7 @@ def _answer(schema, definitions, value, text):
 
 def printed(value, text):
     """The words in which `text` gives a value, or None."""
-    for spelling in _spellings(value):
+    for spelling in _spellings(value, "$" in text or "USD" in text):
         if spelling.casefold() in text.casefold():
             time = r"(?:,? (?:at )?\d\d?:\d\d(?: [AP]M)?)?" if re.match(r"[\d-]{10}T", value) else ""
             if found := re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(spelling)}{time}(?![.,]?\d)", text, re.IGNORECASE):
@@ -118,10 +118,11 @@ def printed(value, text):
     return SYMBOLS[value] if value in SYMBOLS and SYMBOLS[value] in text else None
 
 
-def _spellings(value):
+def _spellings(value, month_first):
     if re.fullmatch(r"\d{4}-\d\d-\d\d(T.*)?", value):
         day = datetime.fromisoformat(value)
-        yield from (format_date(day, form, language) for language in ("en", "de", "fr", "es") for form in DAYS)
+        forms = sorted(DAYS, key=lambda form: month_first and form[0] != "M")  # a page may print 03/04 and 04/03
+        yield from (format_date(day, form, language) for language in ("en", "de", "fr", "es") for form in forms)
     elif re.fullmatch(r"-?\d+\.\d+", value):
         grouped = f"{Decimal(value):,}"
         for marks in (",.", ".,", " ,", " .", "'."):

@@ -3,23 +3,16 @@
 from __future__ import annotations
 
 import json
-import os
-import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import suppress
 from typing import Self
 
 from extraction.core.errors import DocumentError, MetaviewsError
 from extraction.documents import codec, limits, worker
+from extraction.documents.child import Child, cores
 from extraction.documents.document import Document
 
-# Not multiprocessing, which would import the caller's main script again in each process.
-_START = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from extraction.documents.worker import serve; serve()"
-)
 _ADVICE = "Print it to PDF and use that."
 
 
@@ -27,13 +20,13 @@ class ParserPool:
     """Up to `workers` parser processes, started as needed. `timeout` is the seconds allowed for each page."""
 
     def __init__(self, passwords: Sequence[str] = (), workers: int | None = None, timeout: float = 120.0) -> None:
-        self.workers = workers or min(_cores(), 8)
+        self.workers = workers or min(cores(), 8)
         self._timeout = timeout
         self._settings = json.dumps([list(passwords), timeout]).encode()
         self._threads = ThreadPoolExecutor(self.workers, "parser")
         self._lock = threading.Lock()
-        self._running: set[_Parser] = set()
-        self._idle: list[_Parser] = []
+        self._running: set[Child] = set()
+        self._idle: list[Child] = []
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -71,14 +64,14 @@ class ParserPool:
             raise DocumentError(*json.loads(reply[1:]))
         return codec.load(reply[1:])
 
-    def _take(self) -> _Parser:
+    def _take(self) -> Child:
         with self._lock:
             if self._closed:
                 raise CancelledError
             while self._idle:
                 if (parser := self._idle.pop()).process.poll() is None:
                     return parser
-            parser = _Parser()
+            parser = Child(worker.__name__)
             self._running.add(parser)
         try:
             parser.exchange(self._settings)
@@ -87,44 +80,10 @@ class ParserPool:
             raise MetaviewsError(f"A parser process ended as it started (status {status}). Run again.") from None
         return parser
 
-    def _retire(self, parser: _Parser) -> int:
+    def _retire(self, parser: Child) -> int:
         status = parser.end()
         with self._lock:
             self._running.discard(parser)
         if self._closed:
             raise CancelledError
         return status
-
-
-class _Parser:
-    def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, json.dumps([str(entry) for entry in sys.path])],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-            # Ctrl-C is for the pool's owner; a parser that it killed would pass for a crash.
-            start_new_session=True,
-        )
-
-    def exchange(self, payload: bytes) -> bytes:
-        assert self.process.stdin and self.process.stdout
-        worker.send(self.process.stdin, payload)
-        return worker.receive(self.process.stdout)
-
-    def end(self) -> int:
-        for pipe in (self.process.stdin, self.process.stdout):
-            with suppress(OSError):
-                assert pipe
-                pipe.close()
-        with suppress(subprocess.TimeoutExpired):
-            return self.process.wait(5)
-        self.process.kill()
-        return self.process.wait()
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -50,7 +50,8 @@ class Driver:
     pace: Pace
     documents: Documents
     caller: Caller
-    make_settler: Callable[[], Settler]
+    make_settler: Callable[[int], Settler]
+    """Is told how many rows there are."""
     models: Collection[str] = ()
     progress: Progress = field(default_factory=Progress)
     stage: str = "Extracting"
@@ -69,7 +70,7 @@ class Driver:
             if self.pace.depth == 1:
                 self._parse_first(row_ids)
             self._overtaken = []
-            with closing(self.make_settler()) as settler:
+            with closing(self.make_settler(len(row_ids))) as settler:
                 try:
                     self._stream(steps, settler)
                 except BaseException:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import astuple, dataclass, field, replace
 from decimal import Decimal
 from functools import partial
@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from extraction.core.errors import MetaviewsError, WorkspaceError
 from extraction.core.records import Status, Usage
+from extraction.documents.child import cores
 from extraction.models.throttle import BudgetError
 from extraction.operations import carry_over, plan
 from extraction.operations.cluster import Cluster, ClusterError, OnCluster
@@ -22,6 +23,7 @@ from extraction.operations.intake import Intake, take_in
 from extraction.operations.outbox import sending
 from extraction.operations.parsing import Documents
 from extraction.operations.plan import Pace, Stamp
+from extraction.operations.processes import Processes
 from extraction.operations.progress import Progress
 from extraction.operations.recheck import recheck
 from extraction.operations.session import Options, Session, compile_pinned, destination, local_user, open_session
@@ -36,6 +38,8 @@ from extraction.store.rows import Cause
 from extraction.store.views import Edition
 
 MakeSettler: TypeAlias = Callable[[Session, Pace], Settler]
+_WORTH_PROCESSES = 300
+"""For fewer rows, starting a process costs more time than it saves."""
 
 
 class InterruptError(MetaviewsError):
@@ -154,17 +158,13 @@ def _work(
         stamp = Stamp.of(session.endpoints, edition.view, options.passwords)
         small = any(endpoint.traits.small for endpoint in session.endpoints)
         pace = Pace.of(small, session.caller.concurrency, cluster.threads if cluster else 1)
-        settler: Callable[[], Settler] = partial(make_settler, session, pace)
-        if cluster:
-            settler = partial(OnCluster, cluster, session.models, pace.depth)
+        settler = partial(_settler, session, pace, cluster, make_settler)
         return Driver(store, edition, cause, stamp, pace, documents, session.caller, settler, names, progress, stage)
 
-    with (
-        Cluster(options.scheduler) if options.scheduler else nullcontext() as cluster,
-        Documents(
-            store, options.passwords, partial(cluster.parse, options.passwords) if cluster else None
-        ) as documents,
-    ):
+    with ExitStack() as stack:
+        cluster = stack.enter_context(Cluster(options.scheduler)) if options.scheduler else None
+        parse = partial(cluster.parse, options.passwords) if cluster else None
+        documents = stack.enter_context(Documents(store, options.passwords, parse))
         first = driver(session, make_settler, "Extracting")
         try:
             first.work(plan.needing_work(store, edition, report.intake.row_ids, first.stamp))
@@ -175,6 +175,14 @@ def _work(
             rest = driver(replace(session, endpoints=[], models=None), on_threads, "Checking earlier rows")
             rest.work(plan.outdated(store, edition))
             report.rejudged = rest.done
+
+
+def _settler(session: Session, pace: Pace, cluster: Cluster | None, usual: MakeSettler, rows: int) -> Settler:
+    if cluster:
+        return OnCluster(cluster, session.models, pace.depth)
+    if usual is on_threads and rows >= _WORTH_PROCESSES and pace.depth > 1 and cores() > 1:
+        return Processes(session.models, pace.depth)
+    return usual(session, pace)
 
 
 def _begin(store: Store, session: Session, options: Options, actor: str) -> Cause:

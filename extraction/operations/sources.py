@@ -73,7 +73,7 @@ def gather(store: Store, paths: Iterable[str | os.PathLike[str]], skip: Collecti
     found: dict[str, Source] = {}
     folders: list[str] = []
     for name in names:
-        for source in [_remote(name)] if _is_url(name) else _local(store, name, folders):
+        for source in [from_url(name)] if _is_url(name) else _local(store, name, folders):
             if source.location not in skipped:
                 found.setdefault(source.location, source)
     if not found:
@@ -166,7 +166,7 @@ def _read(name: str) -> bytes:
         raise DocumentError(f"The file cannot be opened: {error.strerror}.", "inaccessible") from error
 
 
-def _remote(url: str) -> Source:
+def from_url(url: str) -> Source:
     try:
         parts = urlsplit(url)
     except ValueError as error:

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from extraction.core.errors import DocumentError
-from extraction.documents import pool
+from extraction.documents import child
 from extraction.documents.pool import ParserPool
 from tests.documents.making import TEXT, invoice, pdf
 
@@ -18,7 +18,7 @@ worker.parse = lambda data, passwords: faults[data]() if data in faults else rea
 
 @pytest.mark.parametrize(("data", "code"), [(b"crash", "crashed"), (b"hang", "timeout"), (b"", "empty")])
 def test_a_file_that_crashes_or_hangs_its_parser_fails_alone(monkeypatch, data, code):
-    monkeypatch.setattr(pool, "_START", FAULTY + pool._START)
+    monkeypatch.setattr(child, "_START", FAULTY + child._START)
     with ParserPool(workers=1, timeout=2) as parsers:
         before, bad, after = (parsers.submit(file) for file in (b"one", data, b"two"))
         with pytest.raises(DocumentError) as raised:

@@ -1,0 +1,92 @@
+"""Settling on this machine's other cores. A process sends its questions back, so the driver still makes every call."""
+
+from __future__ import annotations
+
+import pickle
+import threading
+from collections.abc import Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+import cloudpickle
+
+from extraction.documents import codec
+from extraction.documents.child import Child, attach, cores, receive, send
+from extraction.loop.job import Job, Models, Outcome
+from extraction.loop.knowledge import Knowledge
+from extraction.models.question import Question, Reply
+from extraction.operations.settler import settle_safely
+from extraction.schema.view import View
+
+_MOST = 8
+
+
+class Processes:
+    """A Settler with a thread and a process for each batch in flight. They give what `Threads` would."""
+
+    def __init__(self, models: Models | None, depth: int) -> None:
+        self._models = models
+        # Those that wait for a model need no core.
+        self._pool = ThreadPoolExecutor(min(depth, _MOST if models else cores()), "settle")
+        self._children: dict[int, Child] = {}
+        self._lock, self._closed = threading.Lock(), False
+
+    def submit(self, view: View, jobs: Sequence[Job], knowledge: Knowledge) -> Future[list[Outcome]]:
+        return self._pool.submit(self._settle, view, jobs, knowledge)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for child in self._children.values():
+                child.process.kill()
+        self._pool.shutdown(cancel_futures=True)
+        for child in self._children.values():
+            child.end()
+
+    def _settle(self, view: View, jobs: Sequence[Job], knowledge: Knowledge) -> list[Outcome]:
+        # A user's check may not travel, and a process may be killed. What has been asked so far is stored.
+        with suppress(EOFError, OSError, TypeError, pickle.PickleError):
+            child, models = self._child(), self._models
+            packed = [(codec.dump(job.document), job.subject, job.prior, job.reopened) for job in jobs]
+            message: object = (view, packed, knowledge, models and (models.extractor, models.checker))
+            while True:
+                finished, said = pickle.loads(child.exchange(cloudpickle.dumps(message)))
+                if finished or not models:
+                    return list(said)
+                message = models.ask(said)
+        if self._closed:
+            raise CancelledError
+        return settle_safely(view, jobs, knowledge, self._models)
+
+    def _child(self) -> Child:
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            child = self._children.get(threading.get_ident())
+            if child and child.process.poll() is None:
+                return child
+            if child:
+                child.end()
+            child = self._children[threading.get_ident()] = Child(__name__)
+            return child
+
+
+def serve() -> None:
+    """Settle batches from standard input until it closes, as it does when the driver's process dies."""
+    requests, replies = attach()
+
+    def exchange(finished: bool, said: object) -> Any:
+        send(replies, cloudpickle.dumps((finished, said)))
+        return pickle.loads(receive(requests))
+
+    def ask(questions: Sequence[Question]) -> list[Reply]:
+        return list(exchange(False, questions))
+
+    with suppress(EOFError, BrokenPipeError):
+        view, packed, knowledge, traits = pickle.loads(receive(requests))
+        while True:
+            jobs = [Job(subject, codec.load(document), *rest) for document, subject, *rest in packed]
+            outcomes = settle_safely(view, jobs, knowledge, traits and Models(ask, *traits))
+            again, packed, knowledge, traits = exchange(True, outcomes)
+            view = view if again == view else again  # the loop's caches are quickest with the very same objects

@@ -33,6 +33,8 @@ def jsonable(value: object) -> Json:
             return f"{value:f}"
         case date() | time():
             return value.isoformat()
+        case timedelta() if value.days < 0:
+            return f"-{jsonable(-value)}"
         case timedelta():
             return f"PT{value.total_seconds():.15g}S" if value.seconds or value.microseconds else f"P{value.days}D"
         case bytes():

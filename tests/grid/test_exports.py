@@ -10,10 +10,12 @@ import xlsxwriter
 
 import extraction
 from extraction.grid import drawing, sheet
+from extraction.grid.export import WRITERS
 from extraction.grid.palette import PALETTE
 from extraction.grid.sheet import Entry, Sheet, Styles
 from extraction.schema.view import Column, ColumnType
 from tests.conftest import bill
+from tests.truthful import FIXTURES, Truthful
 
 MARKUP = '"><script>alert(1)</script><img src=x onerror=alert(1)>'
 
@@ -176,3 +178,19 @@ def test_export_command_filters_and_says_what_it_left_out(desk, month, metaviews
 def test_export_command_names_the_mistake(month, metaviews, arguments, said):
     done = metaviews("export", *arguments)
     assert (done.status, said in done.err) == (2, True)
+
+
+@pytest.mark.filterwarnings("ignore:.*budget")
+@pytest.mark.parametrize(("budget", "status"), [(0, "pending"), (None, "verified")])
+def test_every_format_takes_all_seven_types_and_a_run_that_stopped(desk, budget, status):
+    desk.endpoint.handler = Truthful.of_fixtures()
+    model = {"model": "scripted", "base_url": desk.endpoint.url, "budget_tokens": budget}
+    grid = extraction.run("bookings", FIXTURES / "bookings", quiet=True, **model)
+    for extension in WRITERS:
+        grid.export(f"all{extension}")
+        grid.export(f"verified{extension}", verified_only=True)
+    assert status in [line[1] for line in values(openpyxl.load_workbook("all.xlsx")["Rows"])]
+    assert f"<b>{status}</b>" in (desk.folder / "all.html").read_text(encoding="utf-8")
+    assert pl.read_csv("verified.csv").height == grid.verified().height
+    for name in grid.sql("show tables")["name"]:
+        assert "file" in grid.sql(f"select * from {name}").columns

@@ -11,17 +11,16 @@ columns:
   amount_due:
     description: The amount that is still to be paid after any deposit or payment, if one is printed
     type: decimal
-    labels: [Balance due, Amount due, Outstanding, Amount outstanding, Remaining, Balance, Total due, Due payable,
-      Amount payable, Total payable, Total to pay, To pay, Zahlbetrag, Restbetrag, Offener Betrag, Noch zu zahlen,
-      Zu zahlen, Reste à payer, Net à payer, Solde, Total a pagar, Pendiente, Netto a pagare, Te betalen, Att betala,
-      Å betale, At betale, Do zapłaty]
+    # Not "Total due" and its like: a label goes to one column only, and the total has no other on many invoices.
+    labels: [Balance due, Amount due, Outstanding, Amount outstanding, Remaining, Balance, Zahlbetrag, Restbetrag,
+      Offener Betrag, Noch zu zahlen, Reste à payer, Net à payer, Solde, Pendiente, Netto a pagare, Openstaand]
     not_labels: [Previous, Opening, Carried, Brought, Übertrag, Skonto, Discount]
     xml: DuePayableAmount
   iban:
     description: The IBAN of the account that the seller asks to be paid into
     format: iban
     labels: [IBAN, Bank account, Bankverbindung, Pay to]
-    not_labels: [Your account, Debited, Lastschrift, Ihr Konto, Prélèvement]
+    not_labels: [Order, Your account, Debited, Lastschrift, Ihr Konto, Prélèvement]
     xml: PayeePartyCreditorFinancialAccount/IBANID
   vat_id:
     description: The seller's VAT identification number

@@ -110,6 +110,10 @@ class Column:
     minimum: Bound | None = None
     maximum: Bound | None = None
 
+    def __hash__(self) -> int:
+        # Columns key the readers' caches, and hashing every label each time would cost more than those save.
+        return hash((self.name, self.description))
+
 
 @dataclass(frozen=True, slots=True)
 class About:

@@ -14,6 +14,7 @@ from extraction.core.records import Json
 from extraction.models.caller import Caller
 from extraction.models.question import Question, Traits
 from extraction.models.tokens import estimate_tokens
+from extraction.operations.indexing import catch_up
 from extraction.operations.progress import Progress
 from extraction.operations.search import Passage, related
 from extraction.operations.session import Options
@@ -31,7 +32,7 @@ _IDLE = frozenset(
     "s that the their there this to was we were what when where which who whom whose why will with".split()
 )
 _WORD = re.compile(r"\w+(?:[-./,@]\w+)*")
-_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_FIGURE = re.compile(r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*")
 _NAME = re.compile(r"(?<![.!?] )(?<!^)\b[^\W\d_]{2,}\b")
 
 
@@ -69,6 +70,7 @@ def answer(store: Store, question: str, options: Options, progress: Progress | N
         raise UsageError('Ask about something that the documents name, such as "When is invoice 17 due?"')
     endpoints, progress = options.endpoints()[:1], progress or Progress()
     small = bool(endpoints) and endpoints[0].traits.small
+    catch_up(store)
     found = related(store, terms, _PASSAGES_IF_SMALL if small else _PASSAGES)
     if not found:
         return Answer(None, why_not="No passage holds any of the question's words.")
@@ -119,16 +121,25 @@ def _located(cited: _Cited, shown: Sequence[Passage]) -> Citation | None:
     if not 1 <= cited.passage <= len(shown) or not _WORD.search(cited.quote):
         return None
     passage, pattern = shown[cited.passage - 1], r"\s+".join(map(re.escape, words))
-    found = re.search(rf"(?<![0-9a-zà-ÿ])(?<!\d[.,](?=\d)){pattern}(?![0-9a-zà-ÿ]|(?<=\d)[.,]\d)", passage.text, re.I)
+    found = re.search(
+        rf"(?<![0-9a-zà-ÿ])(?<!\d[.,](?=\d))(?<!\s[-−](?=\d)){pattern}(?![0-9a-zà-ÿ]|(?<=\d)[.,]\d)", passage.text, re.I
+    )
     return Citation(passage, " ".join(found[0].split())) if found else None
 
 
 def _unsupported(said: str, question: str, citations: Sequence[Citation]) -> bool:
-    """Whether a figure is in no quote, or a capitalised word in no cited passage. The question's own are given."""
-    given = " ".join([question, *(citation.passage.file for citation in citations)])
-    quoted = " ".join([given, *(citation.quote for citation in citations)])
-    around = " ".join([given, *(citation.passage.text for citation in citations)]).casefold()
+    """Whether a figure is in no quote, or a capitalised word in no cited passage.
+
+    A figure of the question's may be repeated if a cited passage has it: that is how the answer names its subject.
+    """
+    around = " ".join(f"{citation.passage.file} {citation.passage.text}" for citation in citations).casefold()
+    quoted = _figures(" ".join(f"{citation.passage.file} {citation.quote}" for citation in citations))
+    quoted |= _figures(question) & _figures(around)
     # A sentence's first word is capitalised anyway, unless the answer is no more than a name.
     words = _NAME.findall(said) + ([] if len(said.split()) > 3 else _NAME.findall(f"; {said}"))
     names = {word.casefold() for word in words if word[0].isupper()} - _IDLE - {"yes", "no"}
-    return bool(set(_FIGURE.findall(said)) - set(_FIGURE.findall(quoted))) or any(name not in around for name in names)
+    return not _figures(said) <= quoted or any(name not in around for name in names)
+
+
+def _figures(text: str) -> set[str]:
+    return set(_FIGURE.findall(text.replace("−", "-")))

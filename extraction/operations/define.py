@@ -48,6 +48,8 @@ def _check_lookup(store: Store, draft: Draft, index: int) -> None:
         if not name.startswith(INSIDE):
             raise UsageError(f"a lookup can only be a file in the workspace, such as {INSIDE}lists/suppliers.csv.")
         path = folders.path_of(folders.find(store, name.removeprefix(INSIDE)))
+        if name != INSIDE + path:
+            raise UsageError(f"write it as {INSIDE}{path}.")
         if path.split("/")[0] in (INCOMING, *OUTGOING):
             raise UsageError(f"{path} is in one of the loop's folders. Keep a lookup in another, such as lists/.")
     except UsageError as error:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
+import time
 from collections.abc import Iterable, Iterator
 
 from extraction.core.errors import DocumentError
@@ -39,22 +41,36 @@ def index_note(store: Store, file_id: int, digest: str | None, data: bytes) -> N
     _replace(store, file_id, digest, _UNPARSED, "note", [(None, text) for text in _cut(lines)])
 
 
-def catch_up(store: Store) -> None:
-    """Parse and index the files that have not been, such as those in a folder that no view watches."""
+def catch_up(store: Store, seconds: float = math.inf) -> bool:
+    """Parse and index the files that have not been, such as those in a folder that no view watches.
+
+    Returns whether that was done in the time given.
+    """
+    deadline = time.monotonic() + seconds
     waiting = store.query(
         "SELECT id, f.hash FROM files f LEFT JOIN indexed i ON i.file_id = f.id WHERE i.hash IS NOT f.hash"
     )
     if not waiting:
-        return
+        return True
     with Documents(store) as documents:
         documents.expect(digest for _, digest in waiting)
         for file_id, digest in waiting:
+            if time.monotonic() > deadline:
+                return False
             try:
                 documents.get(digest)
             except DocumentError:
                 _replace(store, file_id, digest, _UNPARSED, "document", [])
             else:
                 _index_document(store, file_id, digest)
+                _drop_if_forgotten(store, file_id, digest)
+    return True
+
+
+def _drop_if_forgotten(store: Store, file_id: int, digest: str) -> None:
+    """A file that was forgotten while it was being parsed must not live on in the cache."""
+    if not store.one("SELECT 1 FROM files WHERE id = ? OR hash = ?", file_id, digest):
+        store.query("DELETE FROM parses WHERE hash = ?", digest)
 
 
 def _index_document(store: Store, file_id: int, digest: str | None) -> None:

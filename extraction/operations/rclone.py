@@ -40,7 +40,7 @@ def open_rclone(source: str) -> Iterator[Remote]:
 
         def read(item: dict[str, Any]) -> bytes:
             with suppress(OSError):
-                if (copy := fetched / item["Path"]).stat().st_size == item["Size"]:
+                if (copy := fetched / str(item["Path"]).lstrip("/")).stat().st_size == item["Size"]:
                     return copy.read_bytes()
             return _cat(source + ("" if source.endswith((":", "/")) else "/") + item["Path"])
 

@@ -13,10 +13,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from extraction.core.errors import DocumentError, MetaviewsError, UsageError
 from extraction.documents import limits
+from extraction.operations.sources import from_url
 
 _RCLONE = re.compile(r":?[\w.+@][\w .+@-]*(,.*)?:")
 _SIGNS_OF_CHANGE = ("etag", "md5hash", "mtime", "lastmodified", "last-modified", "last_modified", "updated", "created")
@@ -44,21 +45,25 @@ class Remote:
 
 
 @contextmanager
-def open_remote(source: str, passwords: Sequence[str] = ()) -> Iterator[Remote]:
-    """A name that exists on this machine is never a remote's."""
+def open_remote(source: str, workspace: Path, passwords: Sequence[str] = ()) -> Iterator[Remote]:
+    """A name that exists on this machine is never a remote's. The workspace's own folder is left out."""
     from extraction.operations.rclone import open_rclone
 
+    if not source.strip():
+        raise UsageError("Name what to import: a ZIP archive, a folder, an fsspec URL or an rclone remote.")
     is_local = os.path.lexists(os.path.expanduser(source)) or bool(os.path.splitdrive(source)[0])  # noqa: PTH111
     if not is_local and "://" not in source and _RCLONE.match(source):
         with open_rclone(source) as remote:
             yield _unpacked(remote, passwords)
+    elif source.lower().startswith(("http://", "https://")):
+        yield _unpacked(_from_the_web(source), passwords)
     elif is_local and source.lower().endswith(".zip") and Path(source).expanduser().is_file():
         with _trouble(source, UsageError):
             archive = Path(source).expanduser().open("rb")
         with archive:
             yield _archive(Path(source).name, archive, passwords)
     else:
-        yield _unpacked(_through_fsspec(source), passwords)
+        yield _unpacked(_through_fsspec(source, workspace), passwords)
 
 
 def _unpacked(remote: Remote, passwords: Sequence[str]) -> Remote:
@@ -104,40 +109,36 @@ def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, passwords: Sequen
     raise DocumentError("It is damaged, or packed in a way that cannot be read. Unpack the archive first.")
 
 
-def _through_fsspec(source: str) -> Remote:
+def _from_the_web(url: str) -> Remote:
+    """One file, with our own client: fsspec's needs another package. The query may be a secret, and is not kept."""
+    read = from_url(url).read
+    return Remote("", [Entry(PurePosixPath(unquote(urlsplit(url).path)).name or "download", 0, None, read)])
+
+
+def _through_fsspec(source: str, workspace: Path) -> Remote:
     import fsspec
 
     with _trouble(source, UsageError):
         system, root = fsspec.core.url_to_fs(source)
-    on_web = root.startswith(("http://", "https://"))
     with _trouble(source, MetaviewsError):
-        is_pattern = not on_web and bool(re.search(r"[*?[]", root)) and not system.exists(root)
-        if is_pattern:
-            found, root = system.glob(root, detail=True), re.sub(r"/?[^/]*[*?[].*", "", root)
-        elif root and not (on_web and root.endswith("/")) and (info := system.info(root))["type"] != "directory":
-            return Remote("", [_entry(system, root, info, _last_part(root, on_web))])
+        if re.search(r"[*?[]", root) and not system.exists(root):
+            found, root = system.glob(root, detail=True), re.sub(r"(^|/)[^/]*[*?[].*", "", root)
+        elif root and (info := system.info(root))["type"] != "directory":
+            return Remote("", [_entry(system, root, info, PurePosixPath(root).name)])
         else:
             found = system.find(root, detail=True)
-    below = {path: path.removeprefix(root.rstrip("/")).lstrip("/") for path in sorted(found)}
     entries = [
-        _entry(system, path, found[path], unquote(name) if on_web else name)
-        for path, name in below.items()
-        if found[path]["type"] == "file" or found[path].get("islink")
+        _entry(system, path, info, path.removeprefix(root.rstrip("/")).lstrip("/"))
+        for path, info in sorted(found.items())
+        if info["type"] == "file" or info.get("islink")
+        if not ("file" in system.protocol and Path(path).resolve().is_relative_to(workspace))
     ]
-    return Remote(_last_part(root, on_web) or _last_part(source.rpartition("://")[2], on_web) or "import", entries)
-
-
-def _last_part(path: str, on_web: bool) -> str:
-    """Without a URL's query, which may hold a secret."""
-    return PurePosixPath(unquote(path.partition("?")[0]) if on_web else path).name.rpartition("@" if on_web else "/")[2]
+    return Remote(PurePosixPath(root).name or "import", entries)
 
 
 def _entry(system: Any, path: str, info: dict[str, Any], name: str) -> Entry:
     def read() -> bytes:
-        with (
-            _trouble(path, DocumentError),
-            system.open(path, "rb", **({"block_size": 0} if "://" in path else {})) as file,
-        ):
+        with _trouble(path, DocumentError), system.open(path, "rb") as file:
             data = bytearray()
             while len(data) <= limits.MAX_BYTES and (more := file.read(2**23)):
                 data += more

@@ -1,4 +1,4 @@
-"""Finding passages of documents, critiques and notes."""
+"""Finding passages of documents, critiques and notes. Call `indexing.catch_up` first, to miss no file."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 from extraction.core.errors import UsageError
 from extraction.operations import results
 from extraction.operations.folders import INCOMING, INSIDE
-from extraction.operations.indexing import catch_up
 from extraction.operations.results import MayRead
 from extraction.store import passages
 from extraction.store.database import Store
@@ -43,19 +43,27 @@ def search(
     terms = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|(\S+)', words)]
     if len(terms) > _MOST_TERMS or not (query := passages.expression(terms, "AND")):
         raise UsageError(f"Give between 1 and {_MOST_TERMS} words or numbers to search for.")
-    return _best(store, query, kind, limit, may_read)
+    return _best(store, query, [kind] if kind else get_args(Kind), limit, may_read)
 
 
 def related(store: Store, terms: Sequence[str], limit: int) -> list[Passage]:
-    """The passages that hold the most, and the rarest, of these terms."""
-    query = passages.expression(terms[:_MOST_TERMS], "OR")
-    return _best(store, query, None, limit, None) if query else []
+    """The passages that best fit a question's terms. None is a critique, which quotes doubted values.
+
+    The rarest term is most likely the subject, so passages that have it come first, whatever else they lack.
+    """
+    queries = filter(None, (passages.expression([term], "OR") for term in terms[:_MOST_TERMS]))
+    counts = {query: count for query in queries if (count := passages.count(store, query))}
+    if not counts:
+        return []
+    anywhere, kinds = " OR ".join(counts), ("document", "note")
+    first = _best(store, f"{min(counts, key=counts.__getitem__)} AND ({anywhere})", kinds, (limit + 1) // 2, None)
+    rest = _best(store, anywhere, kinds, limit, None)
+    return list({(p.file_id, p.page, p.text): p for p in (*first, *rest)}.values())[:limit]
 
 
-def _best(store: Store, query: str, kind: Kind | None, limit: int, may_read: MayRead | None) -> list[Passage]:
-    catch_up(store)
+def _best(store: Store, query: str, kinds: Sequence[str], limit: int, may_read: MayRead | None) -> list[Passage]:
     with store.snapshot():
-        matches = (match for match in passages.matching(store, query) if kind in (None, match.kind))
+        matches = (match for match in passages.matching(store, query) if match.kind in kinds)
         placed = ((m, results.places(store, row_id=m.row_id)[0] if m.row_id else None) for m in matches)
         allowed = (pair for pair in placed if may_read is None or _is_allowed(*pair, may_read))
         return [

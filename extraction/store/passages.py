@@ -52,17 +52,21 @@ def expression(terms: Iterable[str], operator: Literal["AND", "OR"]) -> str:
 
 
 def matching(store: Store, query: str) -> Iterator[Match]:
-    """Best first."""
+    """Best first, but critiques last: they are so short that they would outrank every document."""
     for offset in itertools.count(0, _CHUNK):
         found = store.query(
             """SELECT p.id, p.kind, p.row_id, p.page, f.id, f.location, f.path
                FROM passage_words w JOIN passages p ON p.id = w.rowid JOIN files f ON f.id = p.file_id
-               WHERE passage_words MATCH ? ORDER BY rank LIMIT ? OFFSET ?""",
+               WHERE passage_words MATCH ? ORDER BY p.kind = 'critique', rank LIMIT ? OFFSET ?""",
             *(query, _CHUNK, offset),
         )
         yield from map(Match._make, found)
         if len(found) < _CHUNK:
             return
+
+
+def count(store: Store, query: str) -> int:
+    return int(store.one("SELECT count(*) FROM passage_words(?)", query))
 
 
 def texts(store: Store, query: str, passage_id: int) -> tuple[str, str]:

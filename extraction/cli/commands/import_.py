@@ -1,5 +1,6 @@
 """metaviews import"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -41,12 +42,13 @@ def command(
     from extraction.operations.remotes import open_remote
     from extraction.operations.session import Options, local_user
     from extraction.schema.load import load_view
-    from extraction.store.database import Store
+    from extraction.store.database import DEFAULT_FOLDER, Store
 
     options = Options(model, base_url, checker_model, config, concurrency, None, budget_tokens, batch, passwords or ())
     options.endpoints()
     draft = load_view(view) if view else None
-    with open_remote(source, options.passwords) as remote, Store(workspace, create=True) as store:
+    root = Path(workspace or DEFAULT_FOLDER).expanduser().resolve()
+    with open_remote(source, root, options.passwords) as remote, Store(root, create=True) as store:
         with showing_progress() as progress:
             imported = bring_in(store, remote, into, only or (), local_user(), progress)
         show_imported(imported)

@@ -21,10 +21,12 @@ def command(
     """Find passages of documents, critiques and notes, with their file and page."""
     from extraction.cli import passages
     from extraction.cli.terminal import say
+    from extraction.operations.indexing import catch_up
     from extraction.operations.search import search
     from extraction.store.database import Store
 
     with Store(workspace) as store:
+        catch_up(store)
         found = search(store, " ".join(words), kind=kind, limit=limit)
     if as_json:
         print(json.dumps([passages.as_json(passage) | {"text": passage.text} for passage in found], indent=2))

@@ -78,7 +78,7 @@ def submit_critique(
     viewName: SomeView = None,
     waitSeconds: WaitSeconds = USUAL_WAIT,
 ) -> Result:
-    """Flag a cell. The loop reads it again in the light of your message, and returns what it finds on the page.
+    """Flag a cell. Your message is kept in its critique, and the loop reads it again and returns what is on the page.
 
     This uses the same allowance as re_extract_file. Past it, `escalated` is true and the row waits for a person.
     """

@@ -21,16 +21,8 @@ from extraction.server.painter import Painter
 _PAGE = {path.name: path for path in (Path(__file__).parent / "page").iterdir()}
 # Not from `mimetypes`: Windows' registry can call a script plain text, which a browser then refuses to run.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_API = (
-    views.router,
-    rows.router,
-    decisions.router,
-    audit.router,
-    files.router,
-    events.router,
-    keys.signing,
-    keys.managing,
-)
+_API = (views.router, rows.router, decisions.router, audit.router, events.router, keys.signing, keys.managing)
+_JSON_BYTES = 4 * 2**20
 _own = APIRouter(include_in_schema=False)
 
 
@@ -48,7 +40,8 @@ def create_app(workspace: Path | str | None, options: Options, hosts: Collection
     app = FastAPI(title="Metadata Views", version=version("metadata-views"), lifespan=lifespan, openapi_url=None)
     app.state.context, app.state.painter = context, painter
     for router in _API:
-        app.include_router(router, prefix="/api")
+        app.include_router(router, prefix="/api", max_body_size=_JSON_BYTES)
+    app.include_router(files.router, prefix="/api")
     app.include_router(_own)
     app.router.routes.extend(mcp_routes)
     errors.install(app)

@@ -5,15 +5,13 @@ from __future__ import annotations
 import faulthandler
 import io
 import json
-import os
-import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
 from extraction.core.errors import DocumentError
-from extraction.documents.worker import DOCUMENT, ERROR, receive, send
+from extraction.documents.child import Child, attach, receive, send
+from extraction.documents.worker import DOCUMENT, ERROR
 
 SCALE = 2.2
 """Pixels a point: sharp on a dense screen, with the page at half its width."""
@@ -26,17 +24,14 @@ class Painter:
     def __init__(self, passwords: Sequence[str] = ()) -> None:
         self._passwords = list(passwords)
         self._turn = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: Child | None = None
 
     def jpeg(self, data: bytes, page: int) -> bytes:
         """Raises DocumentError."""
         with self._turn:
-            process = self._process = self._process or _start()
-            assert process.stdin and process.stdout
+            child = self._child = self._child or Child(__name__)
             try:
-                send(process.stdin, json.dumps([page, self._passwords]).encode())
-                send(process.stdin, data)
-                reply = receive(process.stdout)
+                reply = child.exchange(json.dumps([page, self._passwords]).encode() + b"\n" + data)
             except (EOFError, OSError):
                 self.close()
                 raise DocumentError("Drawing this page crashed or took too long. Open the file itself.") from None
@@ -45,26 +40,20 @@ class Painter:
         return reply[1:]
 
     def close(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            with suppress(OSError), process:
-                process.kill()
+        child, self._child = self._child, None
+        if child:
+            child.process.kill()
+            child.end()
 
 
-def _start() -> subprocess.Popen[bytes]:
-    pipe = subprocess.PIPE
-    command = [sys.executable, "-P", "-m", __name__]
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True)
-
-
-def _serve() -> None:
+def serve() -> None:
     from extraction.documents.render import render_page
 
-    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a library prints must not land among the replies.
+    requests, replies = attach()
     with suppress(EOFError, BrokenPipeError):
         while True:
-            (page, passwords), data, picture = json.loads(receive(requests)), receive(requests), io.BytesIO()
+            settings, _, data = receive(requests).partition(b"\n")
+            (page, passwords), picture = json.loads(settings), io.BytesIO()
             faulthandler.dump_traceback_later(_SECONDS, exit=True)
             try:
                 render_page(data, page, passwords, SCALE).convert("RGB").save(picture, "jpeg", quality=90)
@@ -73,7 +62,3 @@ def _serve() -> None:
                 reply = ERROR + json.dumps([str(error), error.code]).encode()
             faulthandler.cancel_dump_traceback_later()
             send(replies, reply)
-
-
-if __name__ == "__main__":
-    _serve()

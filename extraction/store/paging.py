@@ -48,13 +48,25 @@ def page(store: Store, query: Query, limit: int = -1, offset: int = 0) -> tuple[
     where, parameters = query.where()
     total: int = store.one(f"SELECT count(*) FROM rows r WHERE {where}", *parameters)
     way = "DESC" if query.descending else "ASC"
-
-    def select(tables: str, order: str, *first: object, test: str = "", limit: int, offset: int) -> list[int]:
-        sql = f"SELECT r.id FROM {tables} WHERE {test} {where} ORDER BY {order} LIMIT ? OFFSET ?"
-        return [row_id for (row_id,) in store.query(sql, *first, *parameters, limit, offset)]
-
-    limit = total if limit < 0 else limit
+    if limit > 0 and not (query.statuses or query.file or query.filters):
+        ids = _from_index(store, query, way, limit, offset)
+        if len(ids) == min(limit, max(total - offset, 0)):
+            return ids, total
     if query.sort is None:
-        return select("rows r JOIN files f ON f.id = r.file_id", f"f.path {way}", limit=limit, offset=offset), total
-    joined = "rows r LEFT JOIN cells c ON c.row_id = r.id AND c.name = ?"
-    return select(joined, f"c.sort {way} NULLS LAST, r.id", query.sort, limit=limit, offset=offset), total
+        join, order = "JOIN files f ON f.id = r.file_id", f"f.path {way}"
+    else:
+        join, order = "LEFT JOIN cells c ON c.row_id = r.id AND c.name = ?", f"c.sort {way} NULLS LAST"
+        parameters = [query.sort, *parameters]
+    sql = f"SELECT r.id FROM rows r {join} WHERE {where} ORDER BY {order}, r.id {way} LIMIT ? OFFSET ?"
+    return [row_id for (row_id,) in store.query(sql, *parameters, limit, offset)], total
+
+
+def _from_index(store: Store, query: Query, way: str, limit: int, offset: int) -> list[int]:
+    """With no filter, an index already has the rows in order, as far as the empty cells."""
+    if query.sort is None:
+        sql = f"""SELECT r.id FROM files f CROSS JOIN rows r ON r.file_id = f.id AND r.view_id = ?1
+                  ORDER BY f.path {way} LIMIT ?2 OFFSET ?3"""
+    else:
+        sql = f"""SELECT row_id FROM cells WHERE view_id = ?1 AND name = ?4 AND sort NOT NULL
+                  ORDER BY sort {way}, row_id {way} LIMIT ?2 OFFSET ?3"""
+    return [row_id for (row_id,) in store.query(sql, query.view_id, limit, offset, *filter(None, [query.sort]))]

@@ -1,5 +1,6 @@
 """Changing one row. Each change answers with the row as it then stands."""
 
+import asyncio
 import re
 from collections.abc import Callable
 from decimal import Decimal
@@ -103,12 +104,14 @@ def undo(store: Workspace, head: NamedRow, caller: Caller, asked: Change) -> Jso
 
 
 @router.post("/re-extract", response_model=Reopened)
-def read_again(store: Workspace, head: NamedRow, caller: Caller, context: Shared, asked: Reopening) -> Json:
+async def read_again(head: NamedRow, caller: Caller, context: Shared, asked: Reopening) -> Json:
     """Have a model read one cell with a strategy that it has not had. It waits its turn behind any run."""
-    done = context.background.call(
-        lambda own: re_extract(own, head, asked.column, context.options, caller.name, asked.note, asked.seen)
-    ).result()
-    return whole(store, head.id) | {"escalated": done.escalated, "message": done.message}
+
+    def work(store: Store) -> Json:
+        done = re_extract(store, head, asked.column, context.options, caller.name, asked.note, asked.seen)
+        return whole(store, head.id) | {"escalated": done.escalated, "message": done.message}
+
+    return await asyncio.wrap_future(context.background.call(work))
 
 
 def _verdict(row: Row) -> dict[str, Json]:

@@ -58,7 +58,10 @@ def edition_named(store: Workspace, view: str) -> Edition:
     except UsageError as error:
         raise HTTPException(404, str(error).removeprefix(f"{store.root}: ")) from None
     definition = store.query("SELECT e.* FROM views v JOIN editions e ON e.id = v.edition_id WHERE name = ?", name)
-    return _compiled(store.root, name, definition[0])
+    edition = _compiled(store.root, name, definition[0])
+    if edition.id != definition[0][0]:  # the view changed in between
+        _compiled.cache_clear()
+    return edition
 
 
 @lru_cache(maxsize=64)

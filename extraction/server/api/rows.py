@@ -57,7 +57,9 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
         (record,) = listing.records(store, edition, [head.id])
         start_at = _least_supported(rows.load(store, original))
         notes = store.query(
-            "SELECT actor, at, note FROM row_versions WHERE row_id = ? AND note NOT NULL ORDER BY version", original.id
+            """SELECT actor, at, note FROM row_versions
+               WHERE row_id = ? AND note NOT NULL AND action NOT IN ('undone', 'restored') ORDER BY version""",
+            original.id,
         )
     return record | {
         "id": head.id,

@@ -1,7 +1,7 @@
 """Views, and their rows a page at a time."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Annotated, Any, cast
 
 from fastapi import APIRouter, Query
@@ -113,7 +113,7 @@ def run_sql(store: Workspace, edition: NamedView, asked: Sql) -> SqlResult:
 
 @router.get("/{view:path}/usage", dependencies=[needs(Action.READ)])
 def token_usage(store: Workspace, edition: NamedView) -> dict[str, Any]:
-    """Calls and tokens: in `total`, by model and reader (`readers`), for the latest `days`, and for the latest `runs`."""
+    """Calls and tokens: in `total`, by model and reader (`readers`), and for the latest `days` and `runs`."""
     return usage.report(store, edition.view_id)
 
 
@@ -157,13 +157,13 @@ def _by_layout(store: Store, query: paging.Query) -> dict[int, shapes.Layout]:
     """Every matching row with its layout. Layouts stand in the order of their first rows."""
     with store.snapshot():
         ids, _ = paging.page(store, query)
-    layouts, groups = layouts_of(store, query.view_id, ids), defaultdict(list)
+    layouts, groups = layouts_of(store, query.view_id, ids), defaultdict[int | str, list[int]](list)
+    sizes = Counter(layouts.values())
     for row_id in ids:
-        groups[layouts.get(row_id)].append(row_id)
-    if rest := groups.pop(None, None):
-        groups[None] = rest
-    named = (
-        (shapes.Layout(name=f"Like {path_of(store, rows[0])}" if layout else "Not grouped yet", rows=len(rows)), rows)
-        for layout, rows in groups.items()
-    )
-    return {row_id: layout for layout, rows in named for row_id in rows}
+        layout = layouts.get(row_id)
+        groups["Not grouped yet" if layout is None else layout if sizes[layout] > 1 else "One of a kind"].append(row_id)
+    grouped: dict[int, shapes.Layout] = {}
+    for key, members in groups.items():
+        name = key if isinstance(key, str) else f"Like {path_of(store, members[0])}"
+        grouped |= dict.fromkeys(members, shapes.Layout(name=name, rows=len(members)))
+    return grouped

@@ -51,5 +51,5 @@ export async function activityScreen() {
 
 function line({ type, timestamp, data }) {
   const name = data.file && (data.row ? h("a", { href: address("row", { view: data.view, id: data.row }) }, baseName(data.file)) : data.file);
-  return [h("span.faint", when(timestamp)), data.view ?? "", [name, " ", WORDS[type]?.(data) ?? type]];
+  return [h("span.faint.unbroken", when(timestamp)), h("span.unbroken", data.view), [name, " ", WORDS[type]?.(data) ?? type]];
 }

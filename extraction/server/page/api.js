@@ -14,6 +14,7 @@ export async function call(method, path, body) {
   const response = await fetch(`/api${path}`, { method, headers, body }).catch(() => {
     throw new Error("The server cannot be reached. Check that it is running, then try again.");
   });
+  if (response.status === 204) return null;
   const isJson = response.headers.get("content-type")?.includes("json");
   const answer = await (isJson ? response.json() : response.blob());
   if (response.ok) return answer;

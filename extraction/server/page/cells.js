@@ -43,7 +43,7 @@ export function candidateList(candidates, take) {
       { type: "button", onclick: () => take(at), "aria-keyshortcuts": at + 1 },
       kbd(at + 1),
       h("strong", shown(candidate.value)),
-      h("span.faint", candidate.context),
+      h("span.faint", candidate.context && `after “${candidate.context}”`),
     );
   return candidates.length > 0 && h("div.candidates", candidates.map(line));
 }
@@ -55,5 +55,5 @@ export function outcome(column, before, after) {
   const value = after.values[column.name];
   const mended = failures(before).length > 0 && !failures(after).length;
   const where = value != null && (after.cells[column.name]?.page ? ", found on the page" : ", not found on the page");
-  return [h("p.small", "Reads as ", h("strong", shown(value)), where, ". ", mended && h("span.good", "Every rule now holds.")), problemList(problems)];
+  return [h("p.small", "Reads as ", h("strong", shown(value)), where, ". ", mended && h("span.good", "No rule fails now.")), problemList(problems)];
 }

@@ -29,13 +29,13 @@ export async function showHistory(row, columns, restore) {
     return h(
       "li",
       h("span.count", version.version),
-      h("div", h("p", version.summary), version.note && h("p.note", version.note), h("p.faint.small", `${version.actor} · ${when(version.at)}`)),
+      h("div", h("p", h("strong", version.action), " ", version.summary), version.note && h("p.note", version.note), h("p.faint.small", `${version.actor} · ${when(version.at)}`)),
       at > 0 && restore && button("Restore", null, onRestore),
     );
   };
   const comparison = versions.length > 1 && [h("div.tools", "Compare", older, "with", newer), differences];
-  const box = dialog("History", comparison, h("ol.versions", versions.map(entry)));
+  const box = dialog("History", h("ol.versions", versions.map(entry)), comparison);
   compare();
 }
 
-const whole = (value) => (value && typeof value === "object" ? h("pre", JSON.stringify(value, null, 1)) : shown(value));
+const whole = (value) => (Array.isArray(value) ? value.map((entry) => h("p.small", shown(entry))) : shown(value));

@@ -11,6 +11,8 @@ import { viewerOf } from "./viewer.js";
 
 /** The last row that this person approved or rejected, so that the next row's screen can take it back. */
 let lastDecided = null;
+let decidedAt = -Infinity;
+const DOUBLE_TAP = 500; // milliseconds in which a second press is a slip, not a decision on the next row
 
 export async function rowScreen(parameters) {
   const row = await get(`/rows/${Number(parameters.get("id"))}`);
@@ -240,11 +242,11 @@ class RowScreen {
     const refusals = this.refusals;
     await this.saving;
     await this.busy;
-    if (this.decided || refusals !== this.refusals) return;
+    if (this.decided || refusals !== this.refusals || performance.now() - decidedAt < DOUBLE_TAP) return;
     if (this.editor) return toast("Save or cancel your edit first.", { error: true });
     this.decided = true;
     if (!(await this.change(verb, {}, () => this.decide(verb, done)))) return void (this.decided = false);
-    lastDecided = this.row;
+    [lastDecided, decidedAt] = [this.row, performance.now()];
     toast(`${done} ${baseName(this.row.file)}`, { action: button("Undo", "u", undoDecision, "quiet") });
     await this.leave(1, true);
   }
@@ -268,6 +270,7 @@ class RowScreen {
     const refusals = this.refusals;
     const send = async () => {
       if (refusals !== this.refusals) return null; // it counted on a change that failed
+      const before = this.row;
       try {
         this.row = await post(`/rows/${this.row.id}/${operation}`, { ...body, seen: this.row.version, note: this.note.value });
       } catch (error) {
@@ -275,10 +278,18 @@ class RowScreen {
       }
       this.changes += 1;
       this.note.value = "";
-      fill(this.alerts);
+      this.reportOthers(before, body.column);
       return this.row;
     };
     return (this.busy = this.busy.then(send));
+  }
+
+  /** Settling one cell can let the loop mend another. An approval typed ahead must not cover a value unseen. */
+  reportOthers(before, column) {
+    const differs = (name) => JSON.stringify(before.values[name]) !== JSON.stringify(this.row.values[name]);
+    const others = column ? Object.keys(this.row.values).filter((name) => name !== column && differs(name)) : [];
+    if (others.length) this.refusals += 1;
+    fill(this.alerts, others.length > 0 && h("div.notice", `That also changed ${others.join(", ")}. Look before you approve.`));
   }
 
   async refused(error, again) {
@@ -314,7 +325,7 @@ class RowScreen {
 async function undoDecision() {
   const row = lastDecided;
   if (!row) return;
-  lastDecided = null;
+  [lastDecided, decidedAt] = [null, -Infinity];
   await post(`/rows/${row.id}/undo`, { seen: row.version });
   toast(`Took back the decision on ${baseName(row.file)}`);
   go("row", { id: row.id });

@@ -1,0 +1,211 @@
+"""The review page, in Chromium. Each test also fails on a script error, a blocked resource or an outside request."""
+
+import shutil
+from decimal import Decimal
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import extraction
+from extraction.operations import keys
+from extraction.store.database import Store
+from tests.conftest import bill
+from tests.server.conftest import MISADDED, eventually
+
+QUIET = "gpu quic background-networking component-update sync"
+SCRIPT = "<script>window.ran=1</script><img src=x onerror=window.ran=1>"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        flags = ["--no-first-run", *(f"--disable-{name}" for name in QUIET.split())]
+        yield playwright.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """Opens the page; by default as `metaviews review` does."""
+    faults, context = [], browser.new_context(viewport={"width": 1400, "height": 900})
+
+    def open_page(served, fragment=None):
+        if fragment is None:
+            with Store() as store:
+                fragment = f"#sign-in={keys.sign_in_link(store, keys.local_principal())}"
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        page.on("request", lambda asked: served.url in asked.url or faults.append(asked.url))
+        page.goto(f"{served.url}/{fragment}")
+        return page
+
+    yield open_page
+    context.close()
+    assert not faults
+
+
+def open_first_row(page):
+    expect(page.locator("tr.pointed")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator(".word").first).to_be_attached()
+
+
+def cell(page, column):
+    return page.locator(f".cell[data-column={column}]")
+
+
+def verified_totals():
+    return extraction.Workspace().grid("Bills").verified()["total"].to_list()
+
+
+def test_a_flagged_invoice_is_settled_from_its_page_in_four_clicks_and_keystrokes(served, visit):
+    page = visit(served)
+    open_first_row(page)
+    expect(page.locator(".problems")).to_contain_text("189.50")
+    expect(page.locator(".mark.review")).to_have_count(3)
+
+    cell(page, "total").locator(".summary").click()
+    page.get_by_title("189.50", exact=True).click()
+    page.keyboard.press("Enter")
+    page.keyboard.press("a")
+
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert served.row("misadded")["status"] == "approved"
+    assert Decimal("189.50") in verified_totals()
+
+
+def test_the_keyboard_alone_takes_a_candidate_approves_moves_on_and_undoes(desk, serve, visit):
+    desk.put("inbox/large.txt", MISADDED)
+    desk.put("inbox/a-small.txt", bill(1, total="500.00"))
+    desk.run()
+    served = serve()
+    page = visit(served)
+    open_first_row(page)
+    expect(page.locator("aside h1")).to_have_text("large.txt")
+    page.keyboard.type("jjjjk")
+    page.keyboard.press(cell(page, "total").locator(".candidate", has_text="189.50").locator("kbd").inner_text())
+    page.keyboard.press("a")
+    expect(page.locator("aside h1")).to_have_text("a-small.txt")
+    assert verified_totals() == [Decimal("189.50")]
+    page.keyboard.press("u")
+    expect(page.locator("aside h1")).to_have_text("large.txt")
+    assert served.row("large")["status"] != "approved"
+
+
+def test_rules_are_checked_while_typing_and_overruling_one_asks_for_a_note(served, visit):
+    page = visit(served)
+    open_first_row(page)
+    page.keyboard.type("jjjjke189.50")
+    expect(page.get_by_text("No rule fails now")).to_be_visible()
+    page.keyboard.type("x")
+    expect(page.locator(".problems")).to_contain_text("takes a number")
+    page.keyboard.press("Escape")
+    page.keyboard.press("a")
+    expect(page.get_by_label("Note")).to_be_focused()
+    page.keyboard.type("Pay as printed\n")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert Decimal("999.00") in verified_totals() and served.row("misadded")["notes"][0]["note"] == "Pay as printed"
+
+
+def test_a_stale_decision_is_refused_and_history_restores(served, visit):
+    page, row = visit(served), served.row("misadded")
+    open_first_row(page)
+    served.post(f"/rows/{row['id']}/corrections", seen=row["version"], column="total", value="189.50")
+    expect(page.get_by_role("alert")).to_contain_text("has changed since you opened it")
+    page.keyboard.press("r")
+    expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
+    expect(cell(page, "total")).to_contain_text("189.50")
+    assert served.row("misadded")["status"] == "verified"
+    page.keyboard.press("h")
+    expect(page.locator("dialog tr", has_text="total")).to_contain_text("999.00")
+    page.get_by_role("button", name="Restore").click()
+    expect(cell(page, "total").locator(".value")).to_have_text("999.00")
+
+
+def test_markup_and_formulas_in_documents_stay_text_and_an_uploaded_page_never_runs(desk, serve, visit):
+    for number, seller in enumerate([SCRIPT, "=SUM(A1:A9)"]):
+        desk.put(f"inbox/{number}.txt", bill(number, total="999.00", contact=seller))
+    desk.run()
+    served = serve()
+    page = visit(served)
+    for seller in (SCRIPT, "=SUM(A1:A9)"):
+        expect(page.locator("td", has_text=seller)).to_have_text(seller)
+    page.get_by_text(SCRIPT).click()
+    expect(cell(page, "contact").locator(".value")).to_have_text(SCRIPT)
+
+    page.keyboard.press("o")
+    document = f"<!doctype html><html><body><p>Total: 5.00</p>{SCRIPT}</body></html>".encode()
+    page.locator("input[type=file]").set_input_files({"name": "<b>.html", "mimeType": "text/html", "buffer": document})
+    expect(page.locator(".column .badge:not(.pending)")).to_be_visible()
+    page.get_by_role("link", name="incoming/<b>.html").click()
+    expect(page.locator(".paper img")).to_have_js_property("complete", True)
+    expect(page.get_by_title("5.00", exact=True)).to_be_attached()
+    assert page.evaluate("window.ran") is None and len(page.frames) == 1
+
+
+def test_the_grid_filters_and_follows_changes_and_the_other_screens_work(served, visit, desk):
+    page = visit(served)
+    expect(page.locator("tr.line")).to_have_count(1)
+    page.keyboard.press("g")
+    expect(page.locator("tr.line")).to_have_count(4)
+    page.get_by_label("Column").select_option("total")
+    page.get_by_label("Condition").select_option("min")
+    page.get_by_label("Value").press_sequentially("135\n")
+    expect(page.locator("td.file")).to_have_text(["002.txt", "misadded.txt"])
+    desk.put("inbox/later.txt", bill(9))
+    desk.run()
+    expect(page.locator("td.file")).to_have_text(["002.txt", "later.txt", "misadded.txt"])
+
+    page.keyboard.press("t")
+    expect(page.locator(".figure", has_text="model calls")).to_contain_text(str(len(desk.endpoint.requests)))
+    page.keyboard.press("l")
+    expect(page.locator("tr", has_text="misadded.txt needs review")).to_be_visible()
+    page.keyboard.press("s")
+    page.get_by_label("Cells to draw").fill("1")
+    page.keyboard.press("Enter")
+    expect(page.locator(".question")).to_be_visible()
+    page.keyboard.press("a")
+    expect(page.locator(".figure").first).to_contain_text("1 of 1")
+
+
+def test_a_list_of_records_is_edited_as_a_table(desk, serve, visit):
+    lines = "  lines:\n    description: One entry a line\n    items: {what: What was sold, amount: The amount}\nrules:"
+    desk.edit_view("rules:", lines)
+    desk.put("inbox/a.txt", MISADDED)
+    desk.run(model="none")
+    served = serve()
+    page = visit(served)
+    open_first_row(page)
+    page.keyboard.type("jjjjjeGoods")
+    page.keyboard.press("Tab")
+    page.get_by_title("170.00", exact=True).click()
+    page.keyboard.press("Enter")
+    assert eventually(lambda: served.row("a.txt")["values"]["lines"]) == [{"what": "Goods", "amount": "170.00"}]
+
+
+def test_a_viewer_signs_in_with_a_key_and_is_offered_no_changes(served, visit):
+    page = visit(served, "")
+    page.get_by_label("Key").press_sequentially("wrong\n")
+    expect(page.get_by_role("alert")).to_contain_text("unknown")
+    page.get_by_label("Key").fill(served.key("viewer"))
+    page.keyboard.press("Enter")
+    page.get_by_text("misadded.txt").click()
+    expect(page.locator(".paper img")).to_be_visible()
+    expect(page.get_by_role("button", name="Approve")).to_have_count(0)
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("Key", exact=True)).to_be_visible()
+
+
+def test_a_claim_link_makes_its_visitor_the_owner(serve, visit, metaviews):
+    served = serve()
+    link = metaviews("keys", "claim", "--url", served.url).out.strip()
+    page = visit(served, link.removeprefix(f"{served.url}/"))
+    page.get_by_label("Your name").press_sequentially("finance\n")
+    key = page.get_by_label("Your key").input_value()
+    page.keyboard.press("Enter")
+    expect(page.locator("#bar")).to_contain_text("finance · owner")
+    assert served.ask(key, "GET", "/api/me").json()["role"] == "owner" and "mv_" not in page.url

@@ -11,9 +11,9 @@ columns:
   amount_due:
     description: The amount that is still to be paid after any deposit or payment, if one is printed
     type: decimal
-    # Not "Total due" and its like: a label goes to one column only, and the total has no other on many invoices.
     labels: [Balance due, Amount due, Outstanding, Amount outstanding, Remaining, Balance, Zahlbetrag, Restbetrag,
-      Offener Betrag, Noch zu zahlen, Reste à payer, Net à payer, Solde, Pendiente, Netto a pagare, Openstaand]
+      Offener Betrag, Noch zu zahlen, Reste à payer, Net à payer, Solde, Pendiente, Netto a pagare, Openstaand,
+      Total due, Amount payable, Total payable, To pay, Att betala, Te betalen]
     not_labels: [Previous, Opening, Carried, Brought, Übertrag, Skonto, Discount]
     xml: DuePayableAmount
   iban:

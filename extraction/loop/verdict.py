@@ -110,7 +110,7 @@ def _about_problem(case: Case, description: str) -> Critique | None:
     answers = [reading.value for reading in case.about if reading.answer is Answer.FOUND and not reading.weak]
     if answers:
         return None if answers[-1] else Critique("not_about", f"the model finds that this is not {description}")
-    return Critique("about_unknown", f"no heading shows that this is {description}")
+    return Critique("about_unknown", f"no heading shows that this is {description}; `about` can list `titles`")
 
 
 def conclude(case: Case) -> Row:

@@ -26,9 +26,12 @@ _PROPER_NOUN = re.compile(r" ?((?:[A-Z][\w&'’-]*)(?: (?:of |& )?[A-Z][\w&'’-
 class Blocks:
     def __init__(self, view: View, sheet: Sheet) -> None:
         self._view, self._sheet = view, sheet
+        self._is_caption: dict[str, bool] = {}
 
     def labelled(self, column: Column, kind: Kind) -> Iterator[Candidate]:
         for phrase in self._sheet.phrases:
+            if not caption_words(phrase.text):
+                continue
             for caption, fit, rest in self._captions(column, phrase):
                 if fit.score < 0:
                     yield from (Candidate(s, -1.0, caption) for s, _ in islice(self._values(kind, phrase, rest), 1))
@@ -46,9 +49,13 @@ class Blocks:
             whole = fit(text)
             if whole.score < 0 or whole.exact or (whole.score >= 0.6 and caption_words(text)[-1] not in _CAPTION_ENDS):
                 yield text, whole if whole.exact or whole.score < 0 else Fit(whole.score * 0.8), len(text)
-        if not cut and not self.is_caption(phrase):
-            for gap in islice(re.finditer(" ", text), 3):
-                if (head := fit(text[: gap.start()])).exact and text[gap.end() :][:1].isupper():
+        if not cut:
+            for gap in islice(re.finditer(r" (?=[^\W\d])", text), 3):
+                if (
+                    text[gap.end()].isupper()
+                    and (head := fit(text[: gap.start()])).exact
+                    and not self.is_caption(phrase)
+                ):
                     yield text[: gap.start()], Fit(head.score * 0.7), gap.end()
 
     def _values(self, kind: Kind, caption: Phrase, rest: int) -> Iterator[tuple[Spot, float]]:
@@ -115,6 +122,11 @@ class Blocks:
         return self._of(phrase.span._replace(start=phrase.span.start + offset))
 
     def is_caption(self, phrase: Phrase) -> bool:
+        if phrase.text not in self._is_caption:
+            self._is_caption[phrase.text] = self._reads_as_caption(phrase)
+        return self._is_caption[phrase.text]
+
+    def _reads_as_caption(self, phrase: Phrase) -> bool:
         said = caption_words(phrase.text)
         if re.search(r"^[^:]{0,30}:(?: |$)|#$", phrase.text) or not fold(phrase.text):
             return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.readers.vocabulary import caption_words
 from extraction.values.mention import Kind
@@ -89,6 +90,7 @@ def _adjoin(text: str, one: Spot, other: Spot) -> bool:
     return not said or (said[0] in ("to", "thru", "through", "bis", "au", "von", "on") and len(said) == 1)
 
 
+@lru_cache(maxsize=5000)
 def _says_something(text: str) -> bool:
     return any(len(word) > 1 for word in caption_words(text))
 
@@ -107,8 +109,7 @@ def _heading(sheet: Sheet, kind: Kind, span: Span) -> tuple[str, bool]:
 
 
 def _is_value(sheet: Sheet, kind: Kind, phrase: Phrase) -> bool:
-    found = sheet.scanner.in_line(kind, phrase.span.line)
-    return any(mention.start <= phrase.span.start < mention.end for mention in found)
+    return any(spot.span.start <= phrase.span.start < spot.span.end for spot in sheet.spots_in(kind, phrase.span.line))
 
 
 def _over(sheet: Sheet, phrase: Phrase, span: Span) -> str:

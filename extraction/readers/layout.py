@@ -15,6 +15,7 @@ from extraction.readers.survey import Survey
 from extraction.readers.vocabulary import caption_words
 from extraction.schema.view import Column, Mode
 from extraction.values.mention import Kind
+from extraction.values.names import has_legal_form
 from extraction.values.scanner import SCANNED
 from extraction.values.words import has_digit
 from extraction.verify.kinds import identity, kind_of
@@ -72,36 +73,45 @@ def replay(survey: Survey, column: Column, teachings: Sequence[Teaching]) -> lis
         note = f"{len(absences)} earlier rows of this layout have none"
         return [Reading(reader, Answer.ABSENT, note=note, weak=len(absences) < TEACHERS_NEEDED)]
     places = list(_places(survey, column))
-    anchors = sorted((_shared(marks, teachings[1:]) for marks in newest.places), key=lambda found: -found[1])
-    for anchor, teachers in anchors:
+    anchors = [anchor for marks in newest.places for anchor in _anchors(column, marks, teachings[1:])]
+    for anchor, teachers in sorted(anchors, key=lambda found: found[1] < TEACHERS_NEEDED):
         if spot := _only_match(column, anchor, places):
             note = f"where {teachers} earlier row{'s' * (teachers > 1)} of this layout had it"
-            return [
-                replace(survey.reading(reader, survey.locator.at(column, spot), note), weak=teachers < TEACHERS_NEEDED)
-            ]
+            reading = survey.reading(reader, survey.locator.at(column, spot), note)
+            return [replace(reading, weak=teachers < TEACHERS_NEEDED)]
     return []
 
 
-def _shared(anchor: Marks, others: Sequence[Teaching]) -> tuple[Marks, int]:
-    """What is left of an anchor among the teachers that agree with it, and how many they are."""
+def _anchors(column: Column, anchor: Marks, others: Sequence[Teaching]) -> Iterator[tuple[Marks, int]]:
+    """The anchor as each further teacher narrows it to what they share, with how many teachers that is."""
+    # A figure's caption is what it means, whereas the line above a name may be just another varying text.
+    needed = (
+        ("beside:", "above:") if kind_of(column) in SCANNED and _captions_in(anchor) else ("beside:", "above:", "at:")
+    )
     teachers = 1
+    yield anchor, teachers
     for other in others:
         common = max((anchor & marks for marks in other.places), key=len, default=frozenset())
-        if any(not mark.startswith("rank:") for mark in common):
+        if any(mark.startswith(needed) for mark in common):
             anchor, teachers = common, teachers + 1
+            yield anchor, teachers
         elif other.places and teachers < TEACHERS_NEEDED:
-            break
-    return anchor, teachers
+            return
+
+
+def _captions_in(marks: Marks) -> Marks:
+    return frozenset(mark for mark in marks if mark.startswith(("beside:", "above:")))
 
 
 def _only_match(column: Column, anchor: Marks, places: list[tuple[Spot, Marks]]) -> Spot | None:
     """Captions find the value wherever a longer table has pushed it; rank and position only break ties."""
-    captions = frozenset(mark for mark in anchor if mark.startswith(("beside:", "above:")))
+    captions = _captions_in(anchor)
     ranked = captions | {mark for mark in anchor if mark.startswith("rank:")}
     for needed in (captions, ranked, anchor) if captions else (anchor,):
-        found = [spot for spot, marks in places if needed <= marks]
-        if len({identity(column, typed(column, spot.value)) for spot in found}) == 1:
-            return found[0]
+        found = [(spot, marks) for spot, marks in places if needed <= marks]
+        if len({identity(column, typed(column, spot.value)) for spot, _ in found}) == 1:
+            spot, marks = found[0]
+            return spot if {mark for mark in anchor if mark.startswith("form:")} <= marks else None
     return None
 
 
@@ -130,6 +140,11 @@ def _places(survey: Survey, column: Column) -> Iterator[tuple[Spot, Marks]]:
             marks = {f"beside:{beside}/{setting.position}"} if beside else set()
             marks |= {f"above:{above}/{setting.position}"} if above and (beside or not setting.stacked) else set()
             marks |= {"rank:last"} if last[_key(setting.beside), setting.position] is spot else set()
+            marks |= (
+                {"form:" + re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", spot.value))}
+                if kind is Kind.IDENTIFIER
+                else set()
+            )
             yield spot, frozenset(marks | {_position(sheet, spot.span)})
     else:
         for phrase in sheet.phrases:
@@ -144,7 +159,7 @@ def _text_places(survey: Survey, kind: Kind, phrase: Phrase) -> Iterator[tuple[S
     spot = survey.blocks.spot(kind, phrase, caption.end() if caption else 0)
     if spot is None or spot.span.line != phrase.span.line:
         return
-    marks = {_position(sheet, spot.span)}
+    marks = {_position(sheet, spot.span)} | ({"form:company"} if has_legal_form(spot.value) else set())
     if caption:
         marks.add(f"beside:{_key(caption[1])}")
     else:

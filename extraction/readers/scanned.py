@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from extraction.readers.candidate import LABELLED, Candidate
-from extraction.readers.captions import Setting, is_amount, settings
+from extraction.readers.captions import Setting, is_amount, is_prose, settings
 from extraction.readers.vocabulary import NO_FIT, Fit, vocabulary
 from extraction.schema.view import Column, ColumnType
 from extraction.values.mention import Kind
@@ -25,7 +25,8 @@ def captioned(sheet: Sheet, kind: Kind) -> list[tuple[Spot, Setting]]:
     found: list[tuple[Spot, Setting]] = []
     for index in range(len(sheet.lines)):
         spots = _codes(sheet, index) if kind is Kind.IDENTIFIER else sheet.spots_in(kind, index)
-        found += zip(spots, settings(sheet, kind, spots), strict=True)
+        if spots:
+            found += zip(spots, settings(sheet, kind, spots), strict=True)
     return found
 
 
@@ -107,7 +108,11 @@ def the_only_one(candidates: list[Candidate], kind: str) -> list[Candidate]:
     if any(c.score >= LABELLED or c.score < 0 for c in candidates):
         return candidates
     if len(values) == 1:
-        return [replace(candidate, score=0.8, reason=f"the only {kind} printed") for candidate in candidates]
+        # "Delivery date", or a date in a sentence, may well be the only one and still not the one that is wanted.
+        named_otherwise = kind == Kind.DATE and any(c.score > 0 or is_prose(c.caption) for c in candidates)
+        return [
+            replace(c, score=0.5 if named_otherwise else 0.8, reason=f"the only {kind} printed") for c in candidates
+        ]
     timed = [c for c in candidates if kind == Kind.DATE and "T" in c.spot.value]
     if len({candidate.spot.value[:10] for candidate in timed}) != 1:
         return candidates

@@ -9,7 +9,7 @@ from functools import cached_property
 from extraction.core.records import Answer, Reading
 from extraction.documents.document import Document
 from extraction.readers.blocks import Blocks, is_labelled
-from extraction.readers.candidate import LABELLED, Candidate
+from extraction.readers.candidate import FIRM, LABELLED, Candidate
 from extraction.readers.captions import Setting
 from extraction.readers.context import by_adjustment, by_repetition, by_title
 from extraction.readers.letterhead import Letterhead, is_addressee, is_sender
@@ -98,10 +98,20 @@ class Survey:
         for name, candidates in ranked.items():
             for index, candidate in enumerate(candidates):
                 score, is_best, owner = max(claims.get(candidate.spot.span, [(0.0, False, name)]))
-                if owner != name and score > candidate.score + 0.004 and (is_best or not candidate.exact):
+                shared = candidate.exact and candidate.score >= FIRM and not (is_best and self._are_terms(name, owner))
+                if (
+                    owner != name
+                    and score > candidate.score + 0.004
+                    and not shared
+                    and (is_best or not candidate.exact)
+                ):
                     kept = candidate.score if candidate.exact else 0.0
                     candidates[index] = replace(candidate, score=min(candidate.score, 0.39 * kept), taken_by=owner)
             ranked[name] = self._rank(candidates)
+
+    def _are_terms(self, one: str, other: str) -> bool:
+        """Whether an equation holds both columns, so that one printed figure cannot be both."""
+        return any(rule.equation and {one, other} <= set(rule.operands) for rule in self.view.rules)
 
     def _place(self, columns: list[Column], ranked: dict[str, list[Candidate]]) -> None:
         """Where no label speaks, go by the place on the page."""

@@ -10,6 +10,7 @@ from extraction.readers.captions import is_amount
 from extraction.readers.vocabulary import vocabulary
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
+from extraction.values.words import has_digit
 from extraction.verify.sheet import Phrase, Sheet, shared_width
 
 _NAMES_A_FIELD = 0.45
@@ -39,6 +40,8 @@ class Header:
 def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
     line = sheet.lines[index]
     if not 1 < len(line.words) <= 30 or any(map(is_amount, sheet.spots_in(Kind.NUMBER, index))):
+        return None
+    if sum(map(has_digit, (word.text for word in line.words))) > len(line.words) / 2:
         return None
     cells = [cell for phrase in sheet.phrases_in(index) for cell in _split(sheet, column, phrase)]
     if len(cells) < 2 or not any(

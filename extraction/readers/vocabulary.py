@@ -44,6 +44,7 @@ def keys(labels: Iterable[str]) -> list[str]:
     return [key for label in labels if (key := "".join(words(label)))]
 
 
+@lru_cache(maxsize=2000)
 def runs(said: tuple[str, ...], longest: int = 8) -> dict[str, tuple[int, int]]:
     """Each run of neighbouring words as a key, with where it starts and ends."""
     ends = range(len(said) + 1)
@@ -67,27 +68,25 @@ class Vocabulary:
         self._excluded -= self._name
         self.cues = frozenset(self._name | self._described - _SAYS_NOTHING)
         """Word stems that mark a passage as being about the column."""
-        self._fits: dict[tuple[str, ...], Fit] = {}
+        self._fits: dict[str, Fit] = {}
 
     def fit(self, caption: str) -> Fit:
-        whole = self._cached(caption)
-        if whole.exact or " / " not in caption:
-            return whole
-        return max(whole, self._cached(caption.split(" / ")[0]))  # "Order / Revision" names two values
+        if (known := self._fits.get(caption)) is None:
+            if len(self._fits) > 20_000:
+                self._fits.clear()
+            known = self._fit(caption_words(caption)[-14:])
+            if " / " in caption and not known.exact:  # "Order / Revision" names two values
+                known = max(known, self._fit(caption_words(caption.split(" / ")[0])[-14:]))
+            self._fits[caption] = known
+        return known
 
     def comes_after(self, caption: str) -> bool:
         """Whether the description says that the value comes after, or includes, what the caption names."""
         return any(self._qualified.get(stem(word)) for word in caption_words(caption))
 
-    def _cached(self, caption: str) -> Fit:
-        said = caption_words(caption)[-14:]
-        if said not in self._fits:
-            if len(self._fits) > 20_000:
-                self._fits.clear()
-            self._fits[said] = self._fit(said) if said else NO_FIT
-        return self._fits[said]
-
     def _fit(self, said: tuple[str, ...]) -> Fit:
+        if not said:
+            return NO_FIT
         found = runs(said)
         for key in ("".join(said), "".join(said).removesuffix("s")):
             if key in self._labels:
@@ -131,7 +130,7 @@ class Vocabulary:
         if self._name <= known:
             telling_more = known - self._name - _EMPTY
             return 0.92 + 0.03 * min(len(telling_more) + (len(plain) < len(said) and bool(self._qualified)), 2)
-        return min(0.55 + 0.12 * (len(known) - 1) + 0.1 * bool(telling & self._name), 0.85)
+        return min(0.55 + 0.14 * (len(known) - 1) + 0.1 * bool(telling & self._name), 0.85)
 
     def _plain(self, said: tuple[str, ...]) -> list[str]:
         """The words that say what the value is: no filler, and no "including ..." that the description shares."""

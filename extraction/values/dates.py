@@ -35,6 +35,7 @@ _FORMS = [
         rf"(?P<year>(?:19|20)\d\d)\.?[ -]{_MONTH}[ -]{_DAY}",
     )
 ]
+_COULD_BE_A_DATE = re.compile(r"(?:19|20)\d\d|\d\.\d\d?\.\d|\d(?![.,]\d)[^\t\d]{1,24}\d\d|\d,\d\d\b(?!\t|$)")
 _TIME = re.compile(
     r"(?:T|[,\s]\s?(?:(?:at|um|à|a las|alle|om|kl\.?|-|@) )?)(?P<hour>\d\d?)"
     r"(?:[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b\.?| Uhr)?"
@@ -75,7 +76,7 @@ def month_number(name: str) -> int | None:
 
 def printed_dates(line: str) -> list[PrintedDate]:
     found: list[PrintedDate] = []
-    if re.search(r"\d\d", line):
+    if _COULD_BE_A_DATE.search(line):
         for printed in _every_form(line):
             if all(printed.end <= other.start or printed.start >= other.end for other in found):
                 found.append(printed)

@@ -33,7 +33,6 @@ class Scanner:
         self._locale = Locale.parse(locale.replace("-", "_")) if locale else None
         self._dates = [printed_dates(line) for line in lines]
         self._order = DateOrder([printed for line in self._dates for printed in line], self._text, self._locale)
-        self._found: dict[tuple[Kind, int], list[Mention]] = {}
         self._habits = Habits()
 
     def assume(self, habits: Habits) -> None:
@@ -45,9 +44,7 @@ class Scanner:
         return Habits(self._order.shown(), self._numbers.mark)
 
     def in_line(self, kind: Kind, index: int) -> list[Mention]:
-        if (kind, index) not in self._found:
-            self._found[kind, index] = self._find(kind, self._lines[index], self._dates[index])
-        return self._found[kind, index]
+        return self._find(kind, self._lines[index], self._dates[index])
 
     def in_text(self, kind: Kind, text: str) -> list[Mention]:
         """The values in text from elsewhere, such as a model's copy, under this document's conventions."""

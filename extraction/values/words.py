@@ -17,6 +17,7 @@ _SPELLINGS = {
 _STANDARD = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _NUMBER_SIGN = re.compile(r"#|№|\bn\.?\s?[°º]", re.IGNORECASE)
 _COMPOUND_NUMBER = re.compile(r"(?<=\w{3})(nummer|nr)$")
+_DIGIT = re.compile(r"\d")
 _ENDING = re.compile(r"(?<=\w{3})(able|ment|ing|ed|es|e|s)$")
 
 
@@ -27,6 +28,7 @@ def unaccent(text: str) -> str:
     return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
 
 
+@lru_cache(maxsize=5000)
 def fold(text: str) -> str:
     """Letters and digits alone, so that two spellings of one text compare equal."""
     return re.sub(r"[\W_]+", "", unaccent(text))
@@ -46,4 +48,4 @@ def stem(word: str) -> str:
 
 
 def has_digit(text: str) -> bool:
-    return any(char.isdigit() for char in text)
+    return bool(_DIGIT.search(text))

@@ -61,6 +61,8 @@ class Sheet:
         self.lines = [line for index, line in enumerate(lines) if index not in orders]
         self.scanner = Scanner([line.text for line in self.lines], locale)
         self._spots: dict[Kind, list[Spot]] = {}
+        self._in_line: dict[tuple[Kind, int], list[Spot]] = {}
+        self._neighbours: dict[tuple[Span, int, float], Phrase | None] = {}
         self._phrases: dict[int, list[Phrase]] = {}
 
     def spots(self, kind: Kind) -> list[Spot]:
@@ -70,9 +72,11 @@ class Sheet:
         return self._spots[kind]
 
     def spots_in(self, kind: Kind, index: int) -> list[Spot]:
-        return [
-            Spot(m.value, (Span(index, m.start, m.end),), m.other, m.unit) for m in self.scanner.in_line(kind, index)
-        ]
+        if (found := self._in_line.get((kind, index))) is None:
+            mentions = self.scanner.in_line(kind, index)
+            found = [Spot(m.value, (Span(index, m.start, m.end),), m.other, m.unit) for m in mentions]
+            self._in_line[kind, index] = found
+        return found
 
     def phrases_in(self, index: int) -> list[Phrase]:
         if index not in self._phrases:
@@ -94,7 +98,10 @@ class Sheet:
 
     def phrase_at(self, span: Span) -> Phrase:
         phrases = self.phrases_in(span.line)
-        return next((phrase for phrase in phrases if phrase.span.end > span.start), phrases[-1])
+        for phrase in phrases:
+            if phrase.span.end > span.start:
+                return phrase
+        return phrases[-1]
 
     def right_of(self, phrase: Phrase) -> Phrase | None:
         return next((other for other in self.phrases_in(phrase.span.line) if other.span > phrase.span), None)
@@ -106,6 +113,11 @@ class Sheet:
         return self._beyond(span, 1, reach)
 
     def _beyond(self, span: Span, step: int, reach: float) -> Phrase | None:
+        if (span, step, reach) not in self._neighbours:
+            self._neighbours[span, step, reach] = self._nearest(span, step, reach)
+        return self._neighbours[span, step, reach]
+
+    def _nearest(self, span: Span, step: int, reach: float) -> Phrase | None:
         """The nearest phrase straight up or down, with at most `reach` line heights of space between."""
         box, page = self.box(span), self.lines[span.line].page
         for index in range(span.line + step, len(self.lines) if step > 0 else -1, step):

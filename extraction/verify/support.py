@@ -44,6 +44,11 @@ class Proposal:
         return any(reading.model and not reading.weak for reading in self.readings)
 
     @property
+    def is_firmly_absent(self) -> bool:
+        """Whether a capable model has said twice that there is no value, which outweighs a mere guess."""
+        return self.value is None and sum(bool(r.model) and not r.weak and r.saw_all for r in self.readings) > 1
+
+    @property
     def is_pressed(self) -> bool:
         """Whether it was only ever given in answer to a failed rule, which a model will say anything to satisfy."""
         return all(any(c.code == "rule_failed" for c in reading.prompted_by) for reading in self.readings)
@@ -56,7 +61,11 @@ def proposals(column: Column, readings: Sequence[Reading], rates: Rates) -> list
     for reading in votes:
         groups.setdefault(identity(column, reading.value), []).append(reading)
     found = [_weigh(column, group, votes, rates) for group in groups.values()]
-    return sorted(found, key=_standing, reverse=True)
+    found.sort(key=_standing, reverse=True)
+    guesses = all(
+        r.weak and (r.reader in GEOMETRY) for proposal in found if proposal.value is not None for r in proposal.readings
+    )
+    return sorted(found, key=lambda proposal: not proposal.is_firmly_absent) if guesses else found
 
 
 def _standing(proposal: Proposal) -> tuple[bool, bool, float]:
@@ -144,8 +153,9 @@ def objection(column: Column, chosen: Proposal, readings: Sequence[Reading]) -> 
         if reading.model:
             credible = reading is last_words.get(reading.model) and (reading.value is not None or reading.saw_all)
         elif reading.reader in GEOMETRY:
-            clear = not reading.weak and reading.reader != "place" and reading.value is not None
-            credible = bool(reading.proof) or (clear and not explained) or chosen.value is None
+            clear = not reading.weak and (reading.reader != "place" or kind_of(column) is Kind.NAME)
+            credible = bool(reading.proof) or (clear and not explained)
+            credible |= chosen.value is None and not (reading.weak and chosen.is_firmly_absent)
         else:
             credible = reading.reader != "layout" or not (reading.weak or explained)
         if credible:

@@ -40,7 +40,8 @@ class _Threw(Exception):
     """A check raised instead of answering."""
 
 
-_THROWN = (_Threw, pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError, OverflowError)
+# pandera raises TypeError while it lists the failures of rows whose records have different fields empty.
+_THROWN = (_Threw, TypeError, pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError, OverflowError)
 """The last two come from dates that polars can hold and Python cannot."""
 
 

@@ -189,6 +189,24 @@ def test_a_null_does_not_empty_a_labelled_cell(desk):
     assert (row["values"]["number"], row["cells"]["number"]["status"]) == ("B-1000", "review")
 
 
+def test_descriptions_alone_catch_a_model_that_takes_a_rival_date_or_swaps_the_parties(desk):
+    desk.put(
+        "view.yaml", "columns:\n  issue_date: The date the invoice was issued\n  seller: The company that sent it\n"
+    )
+    text = "Alder Ltd\n4 Mill Lane\n\nPike Ltd\n9 Weir Street\n\nDelivery date: 1 May 2026\nInvoice date: 2 May 2026\n"
+    desk.put("inbox/a.txt", text)
+    desk.endpoint.handler = answering({"issue_date": "1 May 2026", "seller": "Pike Ltd"})
+    assert [codes(cell) for cell in desk.rows()["a.txt"]["cells"].values()] == [["readers_disagree"]] * 2
+
+
+def test_a_guess_does_not_keep_a_truly_empty_cell_in_review(desk):
+    desk.put("view.yaml", "columns:\n  due_date: The date payment is due\n")
+    desk.put("inbox/a.txt", "Delivery date: 1 May 2026\n")
+    desk.endpoint.handler = answering({})
+    row = desk.rows()["a.txt"]
+    assert (row["values"], row["status"]) == ({"due_date": None}, "verified")
+
+
 def test_sums_that_an_equation_settles_cost_no_tokens(desk):
     desk.put("inbox/a.txt", bill(0))
     row = desk.rows()["a.txt"]

@@ -230,3 +230,9 @@ def test_sign_off_is_needed_unless_its_rule_is_known_to_be_false():
     assert needs_sign_off(view_of(sign_off="total > 10000"), rows) == [True, False, True]
     assert needs_sign_off(view_of(sign_off="always"), rows) == [True] * 3
     assert needs_sign_off(view_of(), rows) == [False] * 3
+
+
+def test_failing_rows_whose_records_differ_in_what_is_empty_are_judged_together():
+    view = compile_view(load_view("invoices")).view
+    rows = [{"net": "9.00", "line_items": [{"unit_price": price, "amount": "1.00"}]} for price in (None, "1.00")]
+    assert [[f.level for f in found if f.code == "rule_failed"] for found in validate(view, rows)] == [["warn"]] * 2

@@ -68,7 +68,7 @@ def test_validators_critique_makes_the_loop_read_again_and_cannot_set_the_value(
     assert [request.keys for request in desk.endpoint.requests[asked:]] == [["total"]]
     assert answer["cell"]["exact"] == "129.50"
     (latest,) = served.agent("executor")("get_critiques")["files"]
-    assert [doubt["message"] for doubt in latest["answered"]] == ["It should be 999.00"]
+    assert [doubt["message"] for doubt in latest["answered"] if doubt["code"] == "doubted"] == ["It should be 999.00"]
 
 
 def test_waiting_agent_is_told_of_a_row_and_misses_nothing(served):
@@ -140,5 +140,7 @@ def test_view_checks_its_rows_against_a_list_in_the_workspace(served):
 
     with pytest.raises(Refused, match="against which a view checks"):
         served.agent("executor")("write_file", path="/lists//orders.csv", content="number\nB-1001\n")
+    with httpx2.Client(headers={"Authorization": f"Bearer {served.key('executor')}"}, trust_env=False) as http:
+        assert http.put(f"{served.url}/api/files/lists/orders.csv", content="number\nB-1001\n").status_code == 403
     served.admin("write_file", path="lists/orders.csv", content="number\nB-1001\n")
     assert status() == "verified"

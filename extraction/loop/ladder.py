@@ -31,7 +31,7 @@ _NO_READING_HELPS = ("ambiguous", "illegible", "xml_disagrees")
 
 def first_inquiries(case: Case, models: Models) -> list[Inquiry]:
     """One reading of every cell that the free readers left unsettled."""
-    unread = [column for column in _open(case) if "model" not in _tried(case, column, models)]
+    unread = [c for c in _open(case) if "model" not in _tried(case, c, models) and not _was_doubted(case, c.name)]
     wanted = [c for c in unread if (found := doubts(case, c)) or not case.readings[c.name] if not _hopeless(found)]
     if models.extractor.small:  # it reads a table no better than the table reader, and takes a minute to
         wanted = [column for column in wanted if not any(r.reader == "table" for r in case.readings[column.name])]
@@ -83,6 +83,11 @@ def _support(case: Case, name: str) -> float:
 def _reopened(case: Case, name: str) -> bool:
     """Whether a critic has spoken since the model last did."""
     return bool(case.readings[name]) and case.readings[name][-1].reader == CRITIC
+
+
+def _was_doubted(case: Case, name: str) -> bool:
+    """A doubted cell skips the blind first reading, so that the model hears what the critic said."""
+    return any(reading.reader == CRITIC for reading in case.readings[name])
 
 
 def _model(strategy: str, models: Models) -> Traits:

@@ -7,12 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from extraction.readers.candidate import LABELLED, Candidate
+from extraction.readers.candidate import FIRM, LABELLED, Candidate
 from extraction.readers.captions import is_prose
+from extraction.readers.titles import title_in
 from extraction.readers.vocabulary import Fit, caption_words, vocabulary
 from extraction.schema.view import Column, View
 from extraction.values import names
 from extraction.values.mention import Kind
+from extraction.values.thesaurus import sense
 from extraction.values.words import fold, has_digit, words
 from extraction.verify.kinds import kind_of
 from extraction.verify.sheet import Phrase, Sheet, Span, Spot
@@ -26,6 +28,7 @@ _PROPER_NOUN = re.compile(r" ?((?:[A-Z][\w&'’-]*)(?: (?:of |& )?[A-Z][\w&'’-
 class Blocks:
     def __init__(self, view: View, sheet: Sheet) -> None:
         self._view, self._sheet = view, sheet
+        self._view_words = {cue for column in view.columns for cue in vocabulary(column).cues}
         self._is_caption: dict[str, bool] = {}
 
     def labelled(self, column: Column, kind: Kind) -> Iterator[Candidate]:
@@ -132,11 +135,15 @@ class Blocks:
             return True
         if not said or len(said) > 4 or has_digit(phrase.text):
             return False
-        titles = self._view.about.titles if self._view.about else ()
+        title = title_in(self._view.about, said) if self._view.about else None
+        if (title and title[2] == len(said)) or (len(said) < 3 and sense(said[-1]) in self._view_words):
+            return not names.has_legal_form(phrase.text) and (bool(title) or len(said) == 1)
         fits = [(vocabulary(column).fit(phrase.text), kind_of(column)) for column in self._view.columns]
         ruled_out = any(fit.score < 0 and kind is Kind.NAME for fit, kind in fits) and len(said) < 4
-        known = not names.has_legal_form(phrase.text) and (ruled_out or any(fit.exact for fit, _ in fits))
-        return known or said[-1] in _CAPTION_ENDS or any(said[-len(words(t)) :] == words(t) for t in titles)
+        known = not names.has_legal_form(phrase.text) and (
+            ruled_out or any(fit.exact or fit.score >= FIRM for fit, _ in fits)
+        )
+        return known or said[-1] in _CAPTION_ENDS
 
     def name(self, phrase: Phrase, offset: int = 0) -> Spot | None:
         """The name that starts here, with its second line if the legal form wraps on to one."""

@@ -69,6 +69,7 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
         if inline and first == last
         else _heading(sheet, kind, peers[first].span if peers[first].span >= phrase.span else spot.span)
     )
+    stacked |= kind is Kind.NUMBER and bool(beside) and not inline and len(on_line) > 1  # a row of a table
     joint = text[peers[first].span.end : peers[last].span.start]
     ranged = kind is Kind.DATE and last - first == 1 and bool(re.fullmatch(r"\s*(?:[-–—]|[^\W\d]+)\s*", joint))
     return Setting(

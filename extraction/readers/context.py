@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
 
-from extraction.readers.candidate import LABELLED, Candidate
+from extraction.readers.candidate import FIRM, LABELLED, Candidate
 from extraction.readers.captions import is_amount
 from extraction.readers.titles import Title, title_in
 from extraction.readers.vocabulary import caption_words, vocabulary
@@ -29,9 +29,24 @@ def by_title(found: list[Candidate], about: About, title: Title, is_date: bool) 
 
 def by_repetition(found: list[Candidate]) -> list[Candidate]:
     """A one-word caption that stands by several different codes, as "Number" may, names none of them."""
-    uses = Counter(said for said, _ in {(caption_words(c.caption), c.spot.value) for c in found if c.exact})
+    uses = Counter(said for said, _ in {(caption_words(c.caption), c.spot.value) for c in found if c.score >= FIRM})
     vague = {said for said, count in uses.items() if count > 1 and len(said) == 1 and len(said[0]) < 4}
     return [replace(c, score=c.score * 0.6) if caption_words(c.caption) in vague else c for c in found]
+
+
+def by_precedence(column: Column, found: list[Candidate], is_first: bool, same_language: bool) -> list[Candidate]:
+    """A bare "Date" or "No." belongs to the view's first column of that kind, unless the view says otherwise.
+
+    That is a clear label only at the head of a document whose other captions we could have recognised.
+    """
+
+    def weighed(candidate: Candidate) -> Candidate:
+        if column.labels or not 0 < candidate.score < FIRM or not vocabulary(column).is_bare(candidate.caption):
+            return candidate
+        clear = same_language and candidate.spot.span.line < 20
+        return replace(candidate, score=0.2 if not is_first else 0.79 if clear else 0.55)
+
+    return [weighed(candidate) for candidate in found]
 
 
 def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
@@ -40,7 +55,8 @@ def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
     results: dict[Candidate, float] = {}
     for before, step, after in zip(amounts, amounts[1:], amounts[2:], strict=False):
         worth = results.get(before, before.score)
-        if worth >= LABELLED and after.score >= 0 and vocabulary(column).comes_after(step.caption):
+        is_result = after.score >= 0.7 or (after.score >= 0 and not vocabulary(column).comes_after(after.caption))
+        if worth >= LABELLED and is_result and vocabulary(column).comes_after(step.caption):
             change = abs(Decimal(after.spot.value) - Decimal(before.spot.value))
             if change and change == abs(Decimal(step.spot.value)):
                 results[after] = max(after.score, worth + 0.04)

@@ -31,6 +31,15 @@ def is_addressee(column: Column) -> bool:
     return not is_sender(column) and bool(_RECEIVING & set(words(f"{column.name} {column.description}")))
 
 
+def usual_captions(column: Column) -> tuple[str, ...]:
+    """How letters and forms head the sender's block and the recipient's."""
+    return (
+        ("From",)
+        if is_sender(column)
+        else ("Bill to", "Billed to", "Sold to", "Invoice to", "To") * is_addressee(column)
+    )
+
+
 class Letterhead:
     def __init__(self, sheet: Sheet, blocks: Blocks) -> None:
         self._sheet, self._blocks = sheet, blocks
@@ -99,7 +108,10 @@ class Letterhead:
             if self._sheet.page(phrase.span) > 1 or len(found) > 12:
                 break
             if self._could_be_name(phrase) and not self._is_priced(phrase) and (spot := self._blocks.name(phrase)):
-                plain = not (has_digit(spot.value) or names.is_address_line(spot.value) or self._in_address(phrase))
+                town = names.has_postcode(phrase.text) and phrase.text.count(",") < 2 and " " not in spot.value
+                plain = not town and not (
+                    has_digit(spot.value) or names.is_address_line(spot.value) or self._in_address(phrase)
+                )
                 if names.has_legal_form(spot.value) or (plain and self._has_address(spot)):
                     found += [] if any(map(spot.overlaps, found)) else [spot]
         return found

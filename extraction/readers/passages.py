@@ -15,7 +15,8 @@ from extraction.readers.vocabulary import vocabulary
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
-from extraction.values.words import fold, stem, words
+from extraction.values.thesaurus import sense
+from extraction.values.words import fold, words
 from extraction.verify.kinds import kind_of
 from extraction.verify.sheet import Spot
 
@@ -88,8 +89,8 @@ def _around(survey: Survey, spot: Spot) -> list[int]:
 
 def _by_keywords(survey: Survey, column: Column) -> Iterator[list[int]]:
     """Passages that use the column's words, the rarer in this document the better."""
-    cues = vocabulary(column).cues | {stem(w) for label in column.labels for w in words(label) if len(w) > 3}
-    hits = [cues & set(map(stem, words(line.text))) for line in survey.sheet.lines]
+    cues = vocabulary(column).cues | {sense(w) for label in column.labels for w in words(label) if len(w) > 3}
+    hits = [cues & set(map(sense, words(line.text))) for line in survey.sheet.lines]
     rarity = {cue: log(1 + len(hits) / count) for cue in cues if (count := sum(cue in found for found in hits))}
     scores = [
         sum(rarity[cue] for cue in found.union(*hits[at + 1 : at + 2])) if found else 0 for at, found in enumerate(hits)

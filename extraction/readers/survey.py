@@ -11,13 +11,15 @@ from extraction.documents.document import Document
 from extraction.readers.blocks import Blocks, is_labelled
 from extraction.readers.candidate import FIRM, LABELLED, Candidate
 from extraction.readers.captions import Setting
-from extraction.readers.context import by_adjustment, by_repetition, by_title
-from extraction.readers.letterhead import Letterhead, is_addressee, is_sender
+from extraction.readers.context import by_adjustment, by_precedence, by_repetition, by_title
+from extraction.readers.letterhead import Letterhead, is_addressee, is_sender, usual_captions
 from extraction.readers.scanned import captioned, dateline, end_of_first_range, scanned_candidates, the_only_one
 from extraction.readers.titles import main_title
+from extraction.readers.vocabulary import caption_words, vocabulary
 from extraction.schema.view import Column, ColumnType, Mode, View
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
+from extraction.values.thesaurus import sense
 from extraction.values.words import fold
 from extraction.verify.kinds import kind_of
 from extraction.verify.locate import Located, Locator
@@ -58,6 +60,12 @@ class Survey:
         self._settle_currency(columns, ranked)
         return {name: self._rank(candidates) for name, candidates in ranked.items()}
 
+    @cached_property
+    def _speaks_the_views_language(self) -> bool:
+        cues = {cue for column in self.view.columns for cue in vocabulary(column).cues}
+        printed = {sense(word) for phrase in self.sheet.phrases for word in caption_words(phrase.text)}
+        return len(cues & printed) >= min(4, len(self.view.columns))
+
     def _rank(self, candidates: list[Candidate]) -> list[Candidate]:
         return sorted(candidates, key=lambda c: (-round(c.score, 3), c.spot.span))
 
@@ -65,6 +73,9 @@ class Survey:
         kind = kind_of(column)
         if kind in SCANNED:
             found = list(scanned_candidates(column, kind, self.captioned(kind)))
+            if kind in (Kind.IDENTIFIER, Kind.DATE):
+                is_first = column is next(other for other in self.view.columns if kind_of(other) is kind)
+                found = by_precedence(column, found, is_first, not column.labels and self._speaks_the_views_language)
             found = by_repetition(found) if kind is Kind.IDENTIFIER else found
             found = by_adjustment(column, found) if kind is Kind.NUMBER else found
             if self.title and self.view.about and kind in (Kind.IDENTIFIER, Kind.DATE):
@@ -74,7 +85,11 @@ class Survey:
         else:
             phrases = [label for label in column.labels if len(label.split()) > 2]
             places = [(label, spans) for label in phrases for spans in self.locator.text.exact(label)]
-            found = [*self.blocks.labelled(column, kind), *self.blocks.in_sentences(column, places)]
+            usual = usual_captions(column) if kind is Kind.NAME and not column.labels else ()
+            found = [
+                *self.blocks.labelled(replace(column, labels=usual) if usual else column, kind),
+                *self.blocks.in_sentences(column, places),
+            ]
         return [replace(c, score=c.score * 0.5) if self.sheet.is_cover(c.spot.span) else c for c in found]
 
     def _answers(self, column: Column) -> list[Candidate]:

@@ -213,7 +213,8 @@ def _reading(survey: Survey, column: Column, table: _Table, proof: str) -> Readi
             if located.flaw and not flaw:
                 flaw = replace(located.flaw, column=column.name, record=number, field=name)
     reading = survey.reading("table", Located(values, tuple(sorted(spans)), flaw), f"{len(values)} rows of a table")
-    return replace(reading, proof=proof if _has_roles(column, table) else "", weak=not proof)
+    proof = proof if _has_roles(column, table) else ""
+    return replace(reading, proof=proof, weak=not proof)
 
 
 def _has_roles(column: Column, table: _Table) -> bool:

@@ -45,7 +45,7 @@ def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
         return None
     cells = [cell for phrase in sheet.phrases_in(index) for cell in _split(sheet, column, phrase)]
     if len(cells) < 2 or not any(
-        vocabulary(part).fit(cell.text).score >= 0.7 for part in column.parts for cell in cells
+        vocabulary(part).fit(cell.text).score >= 0.6 for part in column.parts for cell in cells
     ):
         return None
     last_line = index

@@ -9,15 +9,17 @@ from typing import NamedTuple
 
 from extraction.schema.view import Column
 from extraction.values.currencies import signs
-from extraction.values.words import stem, words
+from extraction.values.thesaurus import sense
+from extraction.values.words import words
 
 _FILLER = frozenset(
     words("the a an of is are be was to in on at for by and or this that it its as our your you we us has have one any")
 )
 _WITH = frozenset({"incl", "after", "with", "plus"})
 _WITHOUT = frozenset({"excl", "before", "without", "pre", "less", "sub", "subtotal"})
-_EMPTY = frozenset(map(stem, ("amount", "value", "name", "day", "first", "last", "s")))
+_EMPTY = frozenset(map(sense, ("amount", "value", "name", "day", "first", "last", "s")))
 _SAYS_NOTHING = _EMPTY | {"final", "grand", "overall"}
+_SUMS = _SAYS_NOTHING | {"total"}
 _CODE = re.compile(r"\b[A-Z]{1,5}(?:[-/]\d|\d{3}|\d+[-/A-Z])[\w/-]*|\b\d[\w/-]*\d\w*")
 _SENTENCE = 7
 """A caption of more words than this is running text."""
@@ -63,7 +65,8 @@ class Vocabulary:
             if len(shorter) > 3 and len(column.labels) < 12:
                 self._labels.setdefault(shorter, 0.8)
         self._not_labels = set(keys(column.not_labels))
-        self._name = {stem(word) for word in name} - _FILLER
+        self._name = {sense(word) for word in name} - _FILLER
+        self._head = sense(name[-1]) if name else ""
         self._described, self._qualified, self._excluded = _parse(column.description)
         self._excluded -= self._name
         self.cues = frozenset(self._name | self._described - _SAYS_NOTHING)
@@ -80,9 +83,13 @@ class Vocabulary:
             self._fits[caption] = known
         return known
 
+    def is_bare(self, caption: str) -> bool:
+        """Whether a caption is only the last word of the column's name, such as "Date" or "No."."""
+        return len(self._name) > 1 and [sense(word) for word in caption_words(caption)] == [self._head]
+
     def comes_after(self, caption: str) -> bool:
         """Whether the description says that the value comes after, or includes, what the caption names."""
-        return any(self._qualified.get(stem(word)) for word in caption_words(caption))
+        return any(self._qualified.get(sense(word)) for word in caption_words(caption))
 
     def _fit(self, said: tuple[str, ...]) -> Fit:
         if not said:
@@ -98,6 +105,10 @@ class Vocabulary:
                 return VETO
         if self._contradicts(said):
             return VETO
+        if (qualified := self._by_qualifier(said)) is not None and not any(
+            end - start > 1 for _, (start, end) in labelled
+        ):
+            return Fit(qualified)
         partial = max((self._partial(said, self._labels[key], *at) for key, at in labelled), default=0.0)
         best = max(partial, self._paraphrase(said))
         qualified_alike = self._qualified and len(self._plain(said)) < len([w for w in said if w not in _FILLER])
@@ -107,7 +118,22 @@ class Vocabulary:
         """Whether the caption says "before" where the description says "after", or names what it rules out."""
         wanted = set(self._qualified.values())
         opposite = _WITHOUT if wanted == {True} else _WITH if wanted == {False} else frozenset()
-        return len(said) <= _SENTENCE and bool(opposite & set(said) or self._excluded & set(map(stem, said)))
+        return len(said) <= _SENTENCE and bool(opposite & set(said) or self._excluded & set(map(sense, said)))
+
+    def _by_qualifier(self, said: tuple[str, ...]) -> float | None:
+        """The score where "before ..." or "including ..." decides: "Total before tax" is a sum, and not the tax."""
+        at = next((index for index, word in enumerate(said) if word in _WITH | _WITHOUT), None)
+        if at is None or len(said) > _SENTENCE:
+            return None
+        governed = {sense(word) for word in said[at + 1 :]}
+        subject = {sense(word) for word in said[:at]} - _FILLER - _SUMS
+        if said[at].startswith("sub"):
+            return 0.72 if False in self._qualified.values() and not (subject | governed) - _SUMS else None
+        if governed & self._name and not subject & self._name:
+            return 0.0
+        alike = any(self._qualified.get(word) is (said[at] in _WITH) for word in governed)
+        names_a_sum = at > 0 or said[at] in _WITHOUT  # "Incl. VAT" alone is as often the tax that is included
+        return 0.96 if alike and names_a_sum and subject <= self._name | self._described else None
 
     def _partial(self, said: tuple[str, ...], worth: float, start: int, end: int) -> float:
         """A label among other words: the more of those, and the further from the value, the less it says."""
@@ -120,8 +146,9 @@ class Vocabulary:
     def _paraphrase(self, said: tuple[str, ...]) -> float:
         """A caption made of the words of the name and the description."""
         plain = self._plain(said)
-        known = {stem(word) for word in plain if self._knows(word)}
+        known = {sense(word) for word in plain if self._knows(word)}
         telling = known & (self._name | self._described) - _SAYS_NOTHING
+        telling = telling or (known & self._name if self._name <= _SAYS_NOTHING else telling)
         if len(said) > _SENTENCE:
             return min(0.15 * len(telling), 0.5)
         foreign = sum(not self._knows(word) for word in plain)
@@ -130,6 +157,8 @@ class Vocabulary:
         if self._name <= known:
             telling_more = known - self._name - _EMPTY
             return 0.92 + 0.03 * min(len(telling_more) + (len(plain) < len(said) and bool(self._qualified)), 2)
+        if known <= self._name | _EMPTY and self._name - known <= {"no", sense("date")} | _EMPTY:
+            return 0.8  # "Due" for a due date
         return min(0.55 + 0.14 * (len(known) - 1) + 0.1 * bool(telling & self._name), 0.85)
 
     def _plain(self, said: tuple[str, ...]) -> list[str]:
@@ -139,7 +168,7 @@ class Vocabulary:
         return [word for word in said[:cut] if word not in _FILLER]
 
     def _knows(self, word: str) -> bool:
-        root = stem(word)
+        root = sense(word)
         done = word.endswith("ed") and self._qualified.get(root, False)  # "rounded" is "after rounding"
         return root in self._name or root in self._described or root in _SAYS_NOTHING or done
 
@@ -155,11 +184,11 @@ def _parse(description: str) -> tuple[set[str], dict[str, bool], set[str]]:
             elif word in _FILLER:
                 continue
             elif governor == "not":
-                excluded.add(stem(word))
+                excluded.add(sense(word))
             elif governor:
-                qualified[stem(word)] = governor in _WITH
+                qualified[sense(word)] = governor in _WITH
             else:
-                described.add(stem(word))
+                described.add(sense(word))
     return described, qualified, excluded - described
 
 

@@ -18,7 +18,7 @@ _STANDARD = {spelling: word for word, spellings in _SPELLINGS.items() for spelli
 _NUMBER_SIGN = re.compile(r"#|№|\bn\.?\s?[°º]", re.IGNORECASE)
 _COMPOUND_NUMBER = re.compile(r"(?<=\w{3})(nummer|nr)$")
 _DIGIT = re.compile(r"\d")
-_ENDING = re.compile(r"(?<=\w{3})(able|ment|ing|ed|es|e|s)$")
+_ENDING = re.compile(r"(?<=\w{3})(ment|ing|ed|es|e|s)$")
 
 
 def unaccent(text: str) -> str:
@@ -43,7 +43,7 @@ def words(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    """Enough of an English word to match its inflections: pay, payable, payment."""
+    """Enough of an English word to match its inflections: pay, pays, payment."""
     return _ENDING.sub("", word)
 
 

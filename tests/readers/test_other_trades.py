@@ -96,3 +96,24 @@ def test_a_part_that_could_not_be_read_holds_the_row_and_its_lists():
         ["partly_read"],
         Status.REVIEW,
     )
+
+
+PLAIN = """\
+columns:
+  number: The invoice's number
+  issue_date: The date the invoice was issued
+  due_date: The date payment is due
+  buyer: The customer who is billed
+  net: The amount before tax
+  tax: The total tax
+  total: Grand total including tax
+rules: [net + tax = total]
+"""
+
+
+@pytest.mark.parametrize("before_tax", ["Subtotal", "Total excl. VAT", "Total before tax"])
+def test_plain_descriptions_stand_in_for_labels(before_tax):
+    text = invoice(details="Invoice no.: AJ-17\nDate: 5 March 2026").replace("Subtotal", before_tax)
+    row = outcome(PLAIN, text).row
+    assert list(values(row).values()) == ["AJ-17", "2026-03-05", None, "Pike Cafe Ltd", "100.00", "20.00", "120.00"]
+    assert {row.cells[name].status for name in ("net", "tax", "total")} == {Status.VERIFIED}

@@ -99,13 +99,14 @@ def main(rows: int = 100_000) -> int:
     with tempfile.TemporaryDirectory() as folder:
         key = fill(Path(folder), rows)
         with serving(Path(folder)) as server:
-            medians = {
-                name: statistics.median(milliseconds(server + path, key) for _ in range(REPEATS))
-                for name, path in requests(rows).items()
-            }
+            asked = requests(rows).items()
+            times = {name: [milliseconds(server + path, key) for _ in range(REPEATS)] for name, path in asked}
+    medians = {name: statistics.median(tries) for name, tries in times.items()}
     print(f"{rows:,} rows, 50 a page, median of {REPEATS}")
     for name, median in medians.items():
-        print(f"{name:36}{median:6.0f} ms{median / min(medians.values()):6.1f} x the floor")
+        print(
+            f"{name:36}{median:6.0f} ms{median / min(medians.values()):6.1f} x the floor   fastest {min(times[name]):.0f} ms"
+        )
     return int(max(medians.values()) >= LIMIT_MS)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from PIL import Image
 
 import extraction
 from extraction.operations import folders
+from extraction.operations.session import Options
 from extraction.store.database import Store
-from tests.conftest import bill
-from tests.server.conftest import eventually
+from tests.conftest import bill, truthful
+from tests.server.conftest import eventually, serving
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "invoices"
 
@@ -204,6 +206,22 @@ def test_an_upload_that_was_never_extracted_is_at_the_next_start(desk, serve):
         folders.write(store, "incoming/left.txt", bill(5).encode(), "someone")
     served = serve()
     assert eventually(lambda: served.rows(file="left.txt", status="verified"))
+
+
+def test_stopping_the_server_mid_run_loses_no_upload(desk, serve):
+    desk.bills(1)
+    desk.run()
+    asked, release = threading.Event(), threading.Event()
+    desk.endpoint.handler = lambda request: asked.set() or (release.wait(60) and truthful(request))
+    with serving(Options("scripted", desk.endpoint.url)) as first:
+        first.admin = first.key("admin")
+        upload(first, "incoming/a.txt", bill(5))
+        assert asked.wait(60)
+        upload(first, "incoming/b.txt", bill(6))
+        assert (first.get("/activity")["view"], first.get("/activity")["waiting"]) == ("Bills", 1)
+        threading.Timer(0.5, release.set).start()
+    served = serve()
+    assert eventually(lambda: len(served.rows(file="incoming/", status="verified")) == 2)
 
 
 def test_a_key_cannot_make_the_server_read_a_file_or_fetch_a_url(served, desk):

@@ -25,7 +25,7 @@ export function provenance(cell) {
   const facts = [
     cell.page ? `“${cell.quote.length > 60 ? `${cell.quote.slice(0, 60)}…` : cell.quote}” on page ${cell.page}` : null,
     cell.reader && `reader: ${cell.reader}`,
-    cell.confidence != null && `confidence ${Math.round(cell.confidence * 100)}%`,
+    cell.status === "verified" && cell.confidence != null && `confidence ${Math.round(cell.confidence * 100)}%`,
   ].filter(Boolean);
   return facts.length > 0 && h("p.faint.small", facts.join(" · "));
 }

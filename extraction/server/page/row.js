@@ -120,6 +120,7 @@ class RowScreen {
     if (asked !== this.asked || this.editor) return;
     this.candidates = candidates;
     this.draw();
+    this.list.querySelector(".chosen").scrollIntoView({ block: "nearest" });
   }
 
   draw() {
@@ -151,7 +152,8 @@ class RowScreen {
       recordTable(column, this.row.values[column.name]),
       provenance(cell),
       candidateList(this.candidates, (at) => this.take(at)),
-      this.editable && [h("div.actions", actions), h("p.faint.small", "Or click the value on the page. Drag over several words.")],
+      this.editable && h("div.actions", actions),
+      this.editable && this.row.pages.length > 0 && h("p.faint.small", "Or click the value on the page. Drag over several words."),
     );
   }
 

@@ -11,7 +11,7 @@ from extraction.core.records import Json, Reading
 from extraction.readers.candidate import LABELLED
 from extraction.readers.survey import Survey
 from extraction.readers.table_header import Header, header_at
-from extraction.readers.table_rows import FIGURES, TableLine, cut, multiplied
+from extraction.readers.table_rows import FIGURES, TableLine, cut, multiplied, trim
 from extraction.schema.view import Column, Shape
 from extraction.values.mention import Kind
 from extraction.values.words import fold, has_digit
@@ -80,6 +80,9 @@ class _Cutter:
                 self._take(header, cut(self._sheet, header, index))
             index += 1
         self._close()
+        for table in self._tables:
+            if table.header and table.header.aligned:
+                trim(self._sheet, table.header, table.records)
         return [table for table in self._tables if table.records]
 
     def _open(self, header: Header) -> None:
@@ -101,7 +104,7 @@ class _Cutter:
             self._open(header)  # the rows go on, on a page that does not repeat the header
             table = self._tables[-1]
         if key is None:
-            if table.records and self._is_another_header(line):
+            if table.records and (self._is_another_header(line) or self._is_summary(line)):
                 self._close()
             else:
                 self._loose.append(line)
@@ -113,6 +116,9 @@ class _Cutter:
             self._close()
         else:
             self._loose = []
+
+    def _is_summary(self, line: TableLine) -> bool:
+        return any(spot.span in self._summaries for spot in self._sheet.spots_in(Kind.NUMBER, line.index))
 
     def _is_another_header(self, line: TableLine) -> bool:
         phrases = self._sheet.phrases_in(line.index)

@@ -137,3 +137,18 @@ def _rest_as_text(line: TableLine, parts: list[Column], span: Span) -> None:
     part = next((part for part in parts if kind_of(part) not in FIGURES), None)
     if part and span.end > span.start:
         line.texts[part.name] = [span]
+
+
+def trim(sheet: Sheet, header: Header, records: list[TableLine]) -> None:
+    """Drop text that only shares a line with the table, such as a sidebar, or follows it from further left."""
+    for heading in header.headings:
+        name = heading.field.name if heading.field else ""
+        own = [[span for span in r.texts.get(name, ()) if span.line == r.index] or r.texts.get(name) for r in records]
+        lefts = sorted(sheet.box(spans[-1]).left for spans in own if spans)
+        if not lefts:
+            continue
+        margin = min(lefts[len(lefts) // 2], heading.box.left) - 1.5 * heading.box.height
+        for record in records:
+            boxes = [(span, sheet.box(span)) for span in record.texts.pop(name, ())]
+            inside = [span for span, box in boxes if (box.right if span.line == record.index else box.left) > margin]
+            record.texts |= {name: inside} if inside else {}

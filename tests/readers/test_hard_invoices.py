@@ -267,3 +267,10 @@ def test_a_document_that_is_not_one_honest_invoice_holds_every_cell(text, code):
 )
 def test_ordinary_notes_raise_no_alarm(foot):
     assert read(invoice(foot=foot)).problems == ()
+
+
+def test_a_sidebar_or_a_sum_beside_the_table_is_no_part_of_a_description():
+    aside = ["Date".ljust(20), "5 March 2026".ljust(20), " " * 20]
+    table = "".join(left + line for left, line in zip(aside, (HEADER, SHELF, HOOK), strict=True))
+    text = invoice(table=table + " " * 20 + "Net total: £100.00", sums="VAT   £20.00\nTotal   £120.00")
+    assert read(text).cells["line_items"].value == ITEMS

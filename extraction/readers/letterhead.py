@@ -40,6 +40,13 @@ def usual_captions(column: Column) -> tuple[str, ...]:
     )
 
 
+def _is_whole(address: Spot) -> bool:
+    """Whether an address has a postcode and more than the town that goes with it."""
+    return names.has_postcode(address.value) and (
+        len(address.spans) > 1 or not address.value.split()[0].isdigit() or address.value.count(",") > 1
+    )
+
+
 class Letterhead:
     def __init__(self, sheet: Sheet, blocks: Blocks) -> None:
         self._sheet, self._blocks = sheet, blocks
@@ -89,9 +96,7 @@ class Letterhead:
             rest = re.match(r"\W*", self._sheet.lines[phrase.span.line].text[name.spans[-1].end : phrase.span.end])
             offset = name.spans[-1].end - phrase.span.start + (rest.end() if rest else 0)
             if spot := self._blocks.address(phrase, offset):
-                yield Candidate(
-                    spot, 0.8 if names.has_postcode(spot.value) else 0.6, reason="the address under the name"
-                )
+                yield Candidate(spot, 0.8 if _is_whole(spot) else 0.6, reason="the address under the name")
                 return
         if spot := next(filter(None, map(self._blocks.address, starts)), None):
             yield Candidate(spot, 0.6, reason="the first address on the page")

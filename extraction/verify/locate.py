@@ -62,9 +62,17 @@ class Locator:
         if len(values) > 1:
             message = f'"{quote}" could be {values[0]} or {values[1]}; a `locale` in the view would settle it'
             return self._flawed(column, "ambiguous", message, values[0], spot.spans)
-        if has_digit(quote) and self.sheet.legibility(spot.spans) < LEGIBLE:
+        if has_digit(quote) and (self.sheet.legibility(spot.spans) < LEGIBLE or self._is_fragment(column, spot)):
             return self._flawed(column, "illegible", f'"{quote}" is hard to make out', values[0], spot.spans)
         return Located(values[0], spot.spans)
+
+    def _is_fragment(self, column: Column, spot: Spot) -> bool:
+        """Whether OCR has broken a figure with a speck, so that this is only a piece of it."""
+        line = self.sheet.lines[spot.span.line]
+        if not self.sheet.document.pages[line.page - 1].ocr or kind_of(column) not in (Kind.IDENTIFIER, Kind.NUMBER):
+            return False
+        before, after = line.text[: spot.span.start], line.text[spot.span.end :]
+        return bool(re.search(r"\d[^\w\s]{1,2}$", before) or re.match(r"[^\w\s]{1,2}\d", after))
 
     def locate(self, column: Column, said: Json, near: int = 0) -> Located:
         """Type what a model said and find it; of several places, the first from line `near` on."""

@@ -104,9 +104,8 @@ def main(rows: int = 100_000) -> int:
     medians = {name: statistics.median(tries) for name, tries in times.items()}
     print(f"{rows:,} rows, 50 a page, median of {REPEATS}")
     for name, median in medians.items():
-        print(
-            f"{name:36}{median:6.0f} ms{median / min(medians.values()):6.1f} x the floor   fastest {min(times[name]):.0f} ms"
-        )
+        ratio = median / min(medians.values())
+        print(f"{name:36}{median:6.0f} ms{ratio:6.1f} x the floor   fastest {min(times[name]):.0f} ms")
     return int(max(medians.values()) >= LIMIT_MS)
 
 

@@ -33,8 +33,8 @@ def first_inquiries(case: Case, models: Models) -> list[Inquiry]:
     """One reading of every cell that the free readers left unsettled."""
     unread = [c for c in _open(case) if "model" not in _tried(case, c, models) and not _was_doubted(case, c.name)]
     wanted = [c for c in unread if (found := doubts(case, c)) or not case.readings[c.name] if not _hopeless(found)]
-    if models.extractor.small:  # it reads a table no better than the table reader, and takes a minute to
-        wanted = [column for column in wanted if not any(r.reader == "table" for r in case.readings[column.name])]
+    if models.extractor.small:  # it reads a list no better than the free readers, and takes a minute to
+        wanted = [column for column in wanted if not (column.shape and case.readings[column.name])]
     return first_reading(Request(case.survey, models.extractor, tuple(wanted))) if wanted else []
 
 

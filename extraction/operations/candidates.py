@@ -8,7 +8,7 @@ from extraction.core.records import Evidence, Json
 from extraction.operations.lookup import column_named, edition_of, original_of
 from extraction.operations.prior import prior
 from extraction.operations.rejudge import document_of
-from extraction.readers.label import shortlist
+from extraction.readers.label import contenders
 from extraction.readers.survey import Survey
 from extraction.store.database import Store
 from extraction.store.rows import Head
@@ -22,7 +22,7 @@ def candidates(store: Store, head: Head, column: str, limit: int = 8) -> list[tu
     wanted = column_named(edition.view, column)
     cell = prior(store, edition, head).cells.get(wanted.name)
     survey = Survey(edition.view, document_of(store, head))
-    printed = (candidate.spot for candidate in shortlist(survey, wanted)[: limit + 1])
+    printed = (candidate.spot for candidate in contenders(survey, wanted)[: limit + 1])
     readings = [
         *(cell.readings if cell else ()),
         *(survey.reading("label", survey.locator.at(wanted, spot)) for spot in printed),

@@ -55,10 +55,10 @@ def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
     results: dict[Candidate, float] = {}
     for before, step, after in zip(amounts, amounts[1:], amounts[2:], strict=False):
         worth = results.get(before, before.score)
-        is_result = after.score >= 0.7 or (after.score >= 0 and not vocabulary(column).comes_after(after.caption))
-        if worth >= LABELLED and is_result and vocabulary(column).comes_after(step.caption):
-            change = abs(Decimal(after.spot.value) - Decimal(before.spot.value))
-            if change and change == abs(Decimal(step.spot.value)):
+        if worth >= LABELLED and after.score >= 0 and vocabulary(column).comes_after(step.caption):
+            start, change, end = (Decimal(candidate.spot.value) for candidate in (before, step, after))
+            # Small adjustments are often printed without their sign.
+            if end - start == change or (start - end == change and abs(change) < abs(start) / 50):
                 results[after] = max(after.score, worth + 0.04)
                 results[before] = worth * 0.7
     superseded = {c.spot.value for c, score in results.items() if score < c.score}

@@ -11,6 +11,7 @@ from babel.core import get_global
 from babel.numbers import get_territory_currencies
 
 from extraction.values.mention import Mention
+from extraction.values.names import US_POSTCODE
 
 # Signs as they are printed at home, which the English locale data does not list. The likeliest comes first.
 _HOME_SIGNS = {
@@ -20,8 +21,7 @@ _HOME_SIGNS = {
     "Fr": "CHF", "SFr": "CHF", "₺": "TRY", "₽": "RUB", "₴": "UAH", "฿": "THB", "₦": "NGN", "KD": "KWD",
     "Euro": "EUR", "EURO": "EUR", "euro": "EUR", "euros": "EUR", "Euros": "EUR", "Eur": "EUR",
 }  # fmt: skip
-_US_ADDRESS = re.compile(r"\b(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI"
-                         r"|S[CD]|T[NX]|UT|V[AT]|W[AIVY]),? \d{5}\b|\bU\.?S\.?A\b")  # fmt: skip
+_US_ADDRESS = re.compile(rf"{US_POSTCODE.pattern}|\bU\.?S\.?A\b")
 _CANADIAN_POSTCODE = re.compile(r"\b[A-Z]\d[A-Z] \d[A-Z]\d\b")
 _CODES_THAT_ARE_WORDS = frozenset("ALL AMD BAM BOB COP CUP DOP GEL MAD MOP PEN PHP RON RUB SOS TOP TRY".split())  # noqa: SIM905
 

@@ -8,11 +8,14 @@ from itertools import combinations
 
 from babel import Locale
 
+from extraction.values.currencies import printed_signs, signs
 from extraction.values.dates import PrintedDate
 from extraction.values.mention import Mention
+from extraction.values.names import UK_POSTCODE, US_POSTCODE
 
 _STATED_DAYS = re.compile(r"\bnet ?(\d{1,3})\b|\b(\d{1,3}) ?(?:days|tage|jours|d[ií]as|giorni|dag)", re.IGNORECASE)
 _STATED_ORDER = re.compile(r"\b(?:(?P<day>(?:dd|tt|jj)[-/.]mm)|mm[-/.]dd)[-/.](?:yy|jj|aa)", re.IGNORECASE)
+_HOMES = {"USD": (US_POSTCODE, False), "GBP": (UK_POSTCODE, True)}
 
 
 class DateOrder:
@@ -79,4 +82,11 @@ class DateOrder:
             if not pattern.startswith("y"):
                 return {pattern.index("d") < pattern.index("M")}
         # No locale writes the month first with dots.
-        return {True} if mark == "." else set()
+        return {True} if mark == "." else self._by_country()
+
+    def _by_country(self) -> set[bool]:
+        """Two addresses in one country and no currency but its own: both ends write dates that country's way."""
+        printed = {signs()[match[0]][0] for match in printed_signs(self._text)}
+        homes = {currency: set(address.findall(self._text)) for currency, (address, _) in _HOMES.items()}
+        domestic = (c for c, found in homes.items() if len(found) > 1 and printed == {c})
+        return {_HOMES[c][1] for c in domestic if not any(homes[other] for other in homes if other != c)}

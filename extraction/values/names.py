@@ -29,10 +29,16 @@ _STREET = re.compile(
     r"|(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|allee|straat|laan|vägen|gatan|vej|katu)(?!\w)",
     re.IGNORECASE,
 )
+US_POSTCODE = re.compile(
+    r"\b(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]"
+    r"|W[AIVY]),? \d{5}\b"
+)
+UK_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
 _POSTCODE = re.compile(
     r"(?<![\w/.-])(?<!(?i:lot|box|\.t\.) )(?<!(?i:no) )(?<!: )"
     r"(?:[A-Z]{1,2}-)?(?:\d{5}(?:-\d{4})?|\d{4}(?= ?[A-Z]{2} | [A-ZÄÖÜ][a-zäöü])|\d{3} \d\d(?= [^\W\d])"
-    r"|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d|(?<=[A-Z]{2} )\d{4}$)(?![\w/-])"
+    rf"|{UK_POSTCODE.pattern}"
+    r"|[A-Z]\d[A-Z] \d[A-Z]\d|(?<=[A-Z]{2} )\d{4}$)(?![\w/-])"
 )
 CONTACT = re.compile(
     r"\b(?:tel|telephone|telefon|phone|fon|fax|mobile|h/?p|e-?mail|www|https?|vat|gst|reg|iban|bic)(?![a-z])|@",

@@ -96,6 +96,9 @@ def test_a_number_is_read_as_its_document_means_it(line, context, values):
         (["Dates are MM/DD/YYYY"], "2026-03-04"),
         (["Sent on March 4th, 2026"], "2026-03-04"),
         (["03/05/2026", "Net 30"], "2026-04-03"),
+        (["Dayton, OH 45402", "Austin, TX 78701", "$5"], "2026-03-04"),
+        (["Leeds LS1 4AP", "Otley LS21 1AA", "£5"], "2026-04-03"),
+        (["Leeds LS1 4AP", "Austin, TX 78701", "£5"], ("2026-04-03", "2026-03-04")),
     ],
 )
 def test_date_order_is_settled_by_the_page_or_left_open(context, value):

@@ -56,7 +56,7 @@ def compare(scratch: Path, source: str, cases: list[dict], last: int) -> None:
     cells = [(name, cell) for row in rows for name, cell in row["cells"].items()]
     print(f"The last {len(rows):,} of {len(cases):,} documents")
     print(f"plain    {caller.usage.calls:6,} calls {theirs:10,} tokens")
-    print(f"product  {sum(calls):6,} calls {ours:10,} tokens: {theirs / max(ours, 1):.1f} times fewer")
+    print(f"product  {sum(calls):6,} calls {ours:10,} tokens" + (f": {theirs / ours:.1f} times fewer" if ours else ""))
     print(f"{calls.count(0):,} documents needed no call; rows: {dict(Counter(row['status'] for row in rows))}")
     print(
         f"{sum(c['status'] == 'verified' for _, c in cells):,} of {len(cells):,} cells verified, {len(wrong)} wrongly"

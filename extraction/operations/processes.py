@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-import threading
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -20,6 +20,8 @@ from extraction.operations.settler import settle_safely
 from extraction.schema.view import View
 
 _MOST = 8
+_FEW = 16
+"""A run's first batches are no larger. They are settled here, while the processes start."""
 
 
 class Processes:
@@ -27,49 +29,46 @@ class Processes:
 
     def __init__(self, models: Models | None, depth: int) -> None:
         self._models = models
-        # Those that wait for a model need no core.
-        self._pool = ThreadPoolExecutor(min(depth, _MOST if models else cores()), "settle")
-        self._children: dict[int, Child] = {}
-        self._lock, self._closed = threading.Lock(), False
+        count = min(depth, _MOST if models else cores())  # those that wait for a model need no core
+        self._pool = ThreadPoolExecutor(count, "settle")
+        self._children = [Child(__name__) for _ in range(count)]
+        self._idle = deque(self._children)
+        self._closed = False
 
     def submit(self, view: View, jobs: Sequence[Job], knowledge: Knowledge) -> Future[list[Outcome]]:
         return self._pool.submit(self._settle, view, jobs, knowledge)
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            for child in self._children.values():
-                child.process.kill()
+        self._closed = True
+        for child in self._children:
+            child.process.kill()
         self._pool.shutdown(cancel_futures=True)
-        for child in self._children.values():
+        for child in self._children:
             child.end()
 
     def _settle(self, view: View, jobs: Sequence[Job], knowledge: Knowledge) -> list[Outcome]:
-        # A user's check may not travel, and a process may be killed. What has been asked so far is stored.
-        with suppress(EOFError, OSError, TypeError, pickle.PickleError):
-            child, models = self._child(), self._models
-            packed = [(codec.dump(job.document), job.subject, job.prior, job.reopened) for job in jobs]
-            message: object = (view, packed, knowledge, models and (models.extractor, models.checker))
-            while True:
-                finished, said = pickle.loads(child.exchange(cloudpickle.dumps(message)))
-                if finished or not models:
-                    return list(said)
-                message = models.ask(said)
+        if len(jobs) > _FEW:
+            child = self._idle.popleft()
+            try:
+                return self._settle_in(child, view, jobs, knowledge)
+            except (EOFError, OSError, TypeError, pickle.PickleError):
+                # It was killed, or a user's check cannot travel. Replies so far are stored, so none is paid for twice.
+                child.process.kill()
+            finally:
+                self._idle.append(child)
         if self._closed:
             raise CancelledError
         return settle_safely(view, jobs, knowledge, self._models)
 
-    def _child(self) -> Child:
-        with self._lock:
-            if self._closed:
-                raise CancelledError
-            child = self._children.get(threading.get_ident())
-            if child and child.process.poll() is None:
-                return child
-            if child:
-                child.end()
-            child = self._children[threading.get_ident()] = Child(__name__)
-            return child
+    def _settle_in(self, child: Child, view: View, jobs: Sequence[Job], knowledge: Knowledge) -> list[Outcome]:
+        models = self._models
+        packed = [(codec.dump(job.document), job.subject, job.prior, job.reopened) for job in jobs]
+        message: object = (view, packed, knowledge, models and (models.extractor, models.checker))
+        while True:
+            finished, said = pickle.loads(child.exchange(cloudpickle.dumps(message)))
+            if finished or not models:
+                return list(said)
+            message = models.ask(said)
 
 
 def serve() -> None:

@@ -13,6 +13,8 @@ def test_big_batch_on_other_cores_gives_the_same_grid_and_calls_even_if_a_proces
         return truthful(request)
 
     monkeypatch.setattr(run, "_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(processes, "_FEW", 0)
+    monkeypatch.setattr(processes, "_MOST", 2)
     monkeypatch.setattr(run, "cores", lambda: 2)
     monkeypatch.setattr(processes, "Child", lambda module: children.append(start(module)) or children[-1])
     monkeypatch.setattr(processes, "settle_safely", lambda *given: fallen_back.append(given) or settle(*given))

@@ -57,7 +57,7 @@ class Case:
         for column in self.view.columns:
             teachings = [example.columns[key_of(column)] for example in alike if key_of(column) in example.columns]
             if teachings:
-                readings[column.name] += replay(self.survey, column, sorted(teachings, key=lambda t: not t.corrected))
+                readings[column.name] += replay(self.survey, column, teachings)
         for reader in (solve, read_labels, read_tables, read_names, read_xml):
             for name, found in reader(self.survey).items():
                 readings[name] += found

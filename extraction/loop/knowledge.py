@@ -14,7 +14,7 @@ from extraction.values.scanner import Habits
 from extraction.verify.rates import Rates, Tally
 
 _MOST_EXAMPLES = 3000
-_NEIGHBOURS = 12
+_NEIGHBOURS = 24
 _SAME_LAYOUT = 0.45
 Key = TypeVar("Key")
 
@@ -84,11 +84,7 @@ def _count(tallies: dict[Key, Tally], key: Key, right: bool) -> None:
 
 def _example(lesson: Json) -> Example:
     columns = {
-        key: Teaching(
-            tuple(map(frozenset, taught["places"])),
-            None if taught["absent"] is None else frozenset(taught["absent"]),
-            taught["corrected"],
-        )
+        key: Teaching(tuple(map(frozenset, taught["places"])), frozenset(taught["company"]), taught["corrected"])
         for key, taught in lesson["columns"].items()
     }
     return Example(

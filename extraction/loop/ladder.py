@@ -115,11 +115,18 @@ def _strategies(case: Case, column: Column, critiques: list[Critique], models: M
         retries = [strategy for strategy in retries if strategy in _worth_trying_alone(case, column)]
     unwitnessed = chosen and any(r.model for r in chosen.readings) and column.mode is not Mode.WRITTEN
     check = ["second"] if has_witness and unwitnessed else []
-    if case.attempts(name) >= case.view.max_attempts:
+    if case.attempts(name) >= case.view.max_attempts or _insists(case, name, critiques):
         retries = []
     only_lacks_a_witness = all(critique.code in _WANTS_A_WITNESS for critique in critiques)
     order = check + retries if only_lacks_a_witness or critiques[0].code == "uncorroborated" else retries + check
     yield from (strategy for strategy in order if strategy not in tried)
+
+
+def _insists(case: Case, name: str, critiques: list[Critique]) -> bool:
+    """Whether the model has twice given the answer that another reader disputes. Only a person can settle that."""
+    last = [reading for reading in case.readings[name] if reading.model][-2:]
+    repeated = len(last) == 2 and not last[0].flaw and last[0].said == last[1].said
+    return repeated and any(critique.code == "readers_disagree" for critique in critiques)
 
 
 def _worth_trying_alone(case: Case, column: Column) -> tuple[str, ...]:

@@ -27,11 +27,10 @@ def lesson(case: Case, row: Row) -> Json:
         stands = chosen is not None and identity(column, chosen.value) == identity(column, cell.value)
         if chosen and (by_person or cell.status is Status.REJECTED):
             reviews.append([chosen.model, column.name, chosen.support, stands and by_person])
-        if by_person or (cell.status is Status.VERIFIED and _independent(case, column)):
-            places, absent = teach(case.survey, column, cell.value)
-            if places or absent is not None:
-                overrules = not stands or any(r.reader == "correction" for r in chosen.readings if chosen)  # type: ignore[union-attr]
-                columns[key_of(column)] = {"places": places, "absent": absent, "corrected": by_person and overrules}
+        teaches = by_person or (cell.status is Status.VERIFIED and _independent(case, column))
+        if teaches and (taught := teach(case.survey, column, cell.value)):
+            overrules = not stands or any(r.reader == "correction" for r in (chosen.readings if chosen else ()))
+            columns[key_of(column)] = taught | {"corrected": by_person and overrules}
         for reading in case.readings[column.name]:
             if reading.model and reading.reader not in NOT_RETRIES:
                 agrees = not reading.flaw and identity(column, reading.value) == identity(column, cell.value)

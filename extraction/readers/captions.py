@@ -31,6 +31,8 @@ class Setting:
     """It follows its caption after a mere space, as the 30 of "Net 30" does."""
     ranged: bool = False
     """It is one end of a period, such as 1/3/26 - 7/3/26."""
+    in_row: bool = False
+    """It is one of several figures after a text, as in a row of a table."""
 
 
 def is_amount(spot: Spot) -> bool:
@@ -69,7 +71,8 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
         if inline and first == last
         else _heading(sheet, kind, peers[first].span if peers[first].span >= phrase.span else spot.span)
     )
-    stacked |= kind is Kind.NUMBER and bool(beside) and not inline and len(on_line) > 1  # a row of a table
+    in_row = kind is Kind.NUMBER and bool(beside) and not inline and sum(o.unit != "%" for o in on_line) > 1
+    stacked |= kind is Kind.NUMBER and bool(beside) and not inline and len(on_line) > 1
     joint = text[peers[first].span.end : peers[last].span.start]
     ranged = kind is Kind.DATE and last - first == 1 and bool(re.fullmatch(r"\s*(?:[-–—]|[^\W\d]+)\s*", joint))
     return Setting(
@@ -81,6 +84,7 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
         prose,
         inline and not lead.rstrip().endswith((":", ".")),
         ranged,
+        in_row,
     )
 
 

@@ -38,7 +38,7 @@ def contenders(survey: Survey, column: Column) -> list[Candidate]:
 
     def plausible(candidate: Candidate) -> bool:
         if kind_of(column) is Kind.IDENTIFIER:
-            return bool(candidate.score) or _names_a_number(candidate.caption)
+            return bool(candidate.score) or names_a_number(candidate.caption)
         if kind_of(column) is Kind.NAME:
             return not 0 <= candidate.score < 0.3 or bool(candidate.taken_by)
         return candidate.score >= LABELLED or column.type is not ColumnType.DECIMAL or is_amount(candidate.spot)
@@ -46,7 +46,7 @@ def contenders(survey: Survey, column: Column) -> list[Candidate]:
     return list(filter(plausible, shortlist(survey, column)))
 
 
-def _names_a_number(caption: str) -> bool:
+def names_a_number(caption: str) -> bool:
     return "".join(caption_words(caption)[-1:]).endswith(("no", "id", "reference", "code"))
 
 
@@ -67,7 +67,7 @@ def _all_accounted_for(survey: Survey, column: Column) -> bool:
     explained = {str(c.spot.value) for c in candidates if c.taken_by or c.score < 0}
     open_ = [c for c in candidates if str(c.spot.value) not in explained]
     if kind is Kind.IDENTIFIER:  # postcodes and telephone numbers look like codes, but have no such caption
-        open_ = [c for c in open_ if c.score > 0 or _names_a_number(c.caption)]
+        open_ = [c for c in open_ if c.score > 0 or names_a_number(c.caption)]
     # A label with figures that we cannot parse is no proof of absence.
     printed = (p for p in sheet.phrases if vocabulary(column).fit(p.text.split(":")[0]).exact)
     near = (other for p in printed for other in (p, sheet.right_of(p), sheet.below(p.span)) if other)

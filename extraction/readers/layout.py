@@ -1,7 +1,7 @@
 """The layout reader: replays where settled rows of the same layout had each column.
 
-A place is described by marks such as its caption and position. The marks that a layout's teachers share are the
-anchor. A newest teacher that shares none with the older ones leaves the anchor untrusted: that is how drift demotes it.
+A place is described by marks such as its caption and position. Each earlier row points at whatever bears its marks
+in the new document, and the layout is trusted where they agree. One that points elsewhere demotes it.
 """
 
 from __future__ import annotations
@@ -10,22 +10,27 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from extraction.core.records import Answer, Json, Reading
+from extraction.core.records import Json, Reading
+from extraction.readers.captions import is_amount
+from extraction.readers.label import names_a_number
 from extraction.readers.survey import Survey
 from extraction.readers.vocabulary import caption_words
-from extraction.schema.view import Column, Mode
+from extraction.schema.view import Column, ColumnType, Mode
 from extraction.values.mention import Kind
 from extraction.values.names import has_legal_form
 from extraction.values.scanner import SCANNED
 from extraction.values.words import has_digit
 from extraction.verify.kinds import identity, kind_of
-from extraction.verify.locate import typed
+from extraction.verify.locate import Located, typed
 from extraction.verify.sheet import Phrase, Sheet, Span, Spot
 
 TEACHERS_NEEDED = 2
 """How many rows, each settled without the layout's help, must agree before it is trusted."""
 
+_VOTES = 5
+
 Marks = frozenset[str]
+Place = tuple[Spot, Marks]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +38,9 @@ class Teaching:
     """Where one settled row had one column."""
 
     places: tuple[Marks, ...]
-    """The marks of each place that prints the value."""
-    absent: Marks | None
-    """For an empty cell: the captions of the other values of its kind."""
+    """The marks of each place that prints the value; none for an empty cell."""
+    company: Marks
+    """The captions of the values of its kind. A document with another, such as a discount, is a new case."""
     corrected: bool
     """A person put this value in place of the readers' own."""
 
@@ -52,66 +57,63 @@ def fingerprint(sheet: Sheet) -> Marks:
     return frozenset(marks)
 
 
-def teach(survey: Survey, column: Column, value: Json) -> tuple[list[list[str]], list[str] | None]:
-    """The `places` and `absent` of a Teaching, as JSON."""
-    if value is None:
-        return [], sorted(_captions(survey, column)) if kind_of(column) in SCANNED else None
+def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None:
+    """The `places` and `company` of a Teaching, as JSON, if there is anything to teach."""
     wanted = identity(column, value)
-    holds = ((spot, marks) for spot, marks in _places(survey, column) if wanted in _identities(column, spot))
+    holds = [(spot, marks) for spot, marks in _places(survey, column) if wanted in _identities(column, spot)]
+    if not holds and (value is not None or kind_of(column) not in SCANNED):
+        return None
     scores = {candidate.spot.span: candidate.score for candidate in survey.candidates(column)}
-    return [sorted(marks) for _, marks in sorted(holds, key=lambda place: -scores.get(place[0].span, 0))[:6]], None
+    holds.sort(key=lambda place: -scores.get(place[0].span, 0))
+    return {"places": [sorted(marks) for _, marks in holds[:4]], "company": sorted(_company(survey, column))}
 
 
 def replay(survey: Survey, column: Column, teachings: Sequence[Teaching]) -> list[Reading]:
-    """The reading that earlier rows point at, if they point at just one value. Teachings come weightiest first."""
-    newest = teachings[0]
-    reader = "correction" if newest.corrected else "layout"
-    if newest.absent is not None:
-        absences = [teaching.absent for teaching in teachings if teaching.absent is not None]
-        if not _captions(survey, column) <= frozenset().union(*absences):
-            return []
-        note = f"{len(absences)} earlier rows of this layout have none"
-        return [Reading(reader, Answer.ABSENT, note=note, weak=len(absences) < TEACHERS_NEEDED)]
-    places = list(_places(survey, column))
-    anchors = [anchor for marks in newest.places for anchor in _anchors(column, marks, teachings[1:])]
-    for anchor, teachers in sorted(anchors, key=lambda found: found[1] < TEACHERS_NEEDED):
-        if spot := _only_match(column, anchor, places):
-            note = f"where {teachers} earlier row{'s' * (teachers > 1)} of this layout had it"
-            reading = survey.reading(reader, survey.locator.at(column, spot), note)
-            return [replace(reading, weak=teachers < TEACHERS_NEEDED)]
-    return []
+    """The reading that earlier rows point at, if they point at one value. People's corrections outrank the rest."""
+    places, company = list(_places(survey, column)), _company(survey, column)
+    votes = [(t, vote) for t in teachings if (vote := _vote(column, t, places, company))]
+    taught = [(teaching, vote) for teaching, vote in votes if teaching.corrected]
+    counted = [vote for _, vote in taught or votes][:_VOTES]
+    if not counted:
+        return []
+    agreed = [value for value in counted[0] if all(value in vote for vote in counted)]
+    leader = [identity(column, typed(column, c.spot.value)) for c in survey.candidates(column)[:1] if c.score > 0]
+    if len(agreed) > 1:  # the teachers happened to print one value in places that differ here
+        agreed = [value for value in agreed if value in leader]
+    if not agreed:
+        return []
+    spot = counted[0][agreed[0]]
+    note = f"as in {len(counted)} earlier row{'s' * (len(counted) > 1)} of this layout"
+    found = survey.locator.at(column, spot) if spot else Located()
+    reading = survey.reading("correction" if taught else "layout", found, note)
+    return [replace(reading, weak=len(counted) < TEACHERS_NEEDED)]
 
 
-def _anchors(column: Column, anchor: Marks, others: Sequence[Teaching]) -> Iterator[tuple[Marks, int]]:
-    """The anchor as each further teacher narrows it to what they share, with how many teachers that is."""
-    # A figure's caption is what it means, whereas the line above a name may be just another varying text.
-    needed = (
-        ("beside:", "above:") if kind_of(column) in SCANNED and _captions_in(anchor) else ("beside:", "above:", "at:")
-    )
-    teachers = 1
-    yield anchor, teachers
-    for other in others:
-        common = max((anchor & marks for marks in other.places), key=len, default=frozenset())
-        if any(mark.startswith(needed) for mark in common):
-            anchor, teachers = common, teachers + 1
-            yield anchor, teachers
-        elif other.places and teachers < TEACHERS_NEEDED:
-            return
+def _vote(column: Column, teaching: Teaching, places: list[Place], company: Marks) -> dict[object, Spot | None]:
+    """The values that one earlier row points at."""
+    if (not teaching.places or kind_of(column) is Kind.NUMBER) and not company <= teaching.company:
+        return {}
+    if not teaching.places:
+        return {None: None}
+    spots = (_match(column, marks, places) for marks in teaching.places)
+    return {identity(column, typed(column, spot.value)): spot for spot in spots if spot}
 
 
-def _captions_in(marks: Marks) -> Marks:
-    return frozenset(mark for mark in marks if mark.startswith(("beside:", "above:")))
-
-
-def _only_match(column: Column, anchor: Marks, places: list[tuple[Spot, Marks]]) -> Spot | None:
+def _match(column: Column, anchor: Marks, places: list[Place]) -> Spot | None:
     """Captions find the value wherever a longer table has pushed it; rank and position only break ties."""
-    captions = _captions_in(anchor)
-    ranked = captions | {mark for mark in anchor if mark.startswith("rank:")}
-    for needed in (captions, ranked, anchor) if captions else (anchor,):
+    captions, form, rank, position = (
+        frozenset(mark for mark in anchor if mark.startswith(kinds))
+        for kinds in (("beside:", "above:"), "form:", "rank:", "at:")
+    )
+    # One of two captions may be a neighbouring text that varies. So may the only one of a name, but not of a figure.
+    singly = [frozenset({caption}) for caption in sorted(captions, reverse=True)] * (len(captions) > 1)
+    tries = [
+        needed | tiebreak for needed in [captions, *singly] if needed for tiebreak in (frozenset(), position, rank)
+    ]
+    for needed in tries + [position] * (not captions or kind_of(column) not in SCANNED):
         found = [(spot, marks) for spot, marks in places if needed <= marks]
         if len({identity(column, typed(column, spot.value)) for spot, _ in found}) == 1:
-            spot, marks = found[0]
-            return spot if {mark for mark in anchor if mark.startswith("form:")} <= marks else None
+            return found[0][0] if form <= found[0][1] else None
     return None
 
 
@@ -119,14 +121,20 @@ def _identities(column: Column, spot: Spot) -> list[object]:
     return [identity(column, typed(column, value)) for value in (spot.value, spot.other) if value is not None]
 
 
-def _captions(survey: Survey, column: Column) -> Marks:
-    return frozenset(
-        _key(s.above if s.above and not s.beside.endswith(":") else s.beside)
-        for _, s in survey.captioned(kind_of(column))
+def _company(survey: Survey, column: Column) -> Marks:
+    kind = kind_of(column)
+    found = survey.captioned(kind) if kind in SCANNED else []
+    if kind is Kind.NUMBER:
+        found = [(s, setting) for s, setting in found if is_amount(s) or column.type is ColumnType.INTEGER]
+    captions = (
+        (setting.beside or setting.above)
+        for _, setting in found
+        if not (setting.prose or setting.in_row or (setting.stacked and not setting.beside))
     )
+    return frozenset(_key(caption) for caption in captions if kind is not Kind.IDENTIFIER or names_a_number(caption))
 
 
-def _places(survey: Survey, column: Column) -> Iterator[tuple[Spot, Marks]]:
+def _places(survey: Survey, column: Column) -> Iterator[Place]:
     kind, sheet = kind_of(column), survey.sheet
     if column.shape or column.mode is Mode.WRITTEN:
         return
@@ -153,7 +161,7 @@ def _places(survey: Survey, column: Column) -> Iterator[tuple[Spot, Marks]]:
             yield from _text_places(survey, kind, phrase)
 
 
-def _text_places(survey: Survey, kind: Kind, phrase: Phrase) -> Iterator[tuple[Spot, Marks]]:
+def _text_places(survey: Survey, kind: Kind, phrase: Phrase) -> Iterator[Place]:
     sheet = survey.sheet
     caption = re.match(r"([^:]{2,40}): +(?=\S)", phrase.text)
     spot = survey.blocks.spot(kind, phrase, caption.end() if caption else 0)

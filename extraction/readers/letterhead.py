@@ -43,7 +43,7 @@ def usual_captions(column: Column) -> tuple[str, ...]:
 def _is_whole(address: Spot) -> bool:
     """Whether an address has a postcode and more than the town that goes with it."""
     return names.has_postcode(address.value) and (
-        len(address.spans) > 1 or not address.value.split()[0].isdigit() or address.value.count(",") > 1
+        len(address.spans) > 1 or not has_digit(address.value.split()[0]) or address.value.count(",") > 1
     )
 
 

@@ -13,7 +13,7 @@ _WITHOUT_A_MODEL = {"equation": 0.99, "layout": 0.98, "xml+page": 0.99}
 
 _EMBEDDED = {
     "model+label": 0.98, "focus+label": 0.97, "choice+label": 0.96, "model+place": 0.96, "focus+place": 0.96,
-    "choice+place": 0.95, "model+hint": 0.95, "focus+hint": 0.9, "choice+hint": 0.8, "model+tie": 0.8, "focus+tie": 0.8,
+    "choice+place": 0.95, "model+hint": 0.83, "focus+hint": 0.9, "choice+hint": 0.8, "model+tie": 0.8, "focus+tie": 0.8,
     "choice+tie": 0.6, "absent+label": 0.96, "two_models": 0.95, "same_model": 0.6,
 }  # fmt: skip
 

@@ -94,3 +94,18 @@ def test_a_doubt_stands_until_a_fresh_reading_answers_it():
     assert outcome(VIEW, note(1), prior=doubted).row.cells["reference"].status is Status.REVIEW
     answered = outcome(VIEW, note(1), model(truth(1)), prior=doubted).row
     assert (answered.status, answered.usage.calls) == (Status.VERIFIED, 1)
+
+
+SUMS = "columns:\n  net: {description: The net sum, type: decimal}\n  tax: {description: The tax, type: decimal}\n"
+
+
+def sums(n, discount=""):
+    return note(n) + f"\nVälisumma    {n}0.00\n{discount}Yhteensä     {n}9.00\n"
+
+
+def test_an_empty_cell_is_learned_and_a_new_line_among_the_sums_is_a_new_case():
+    knowledge = Knowledge().taught(outcome(SUMS, sums(n), model({"net": f"{n}0.00"})).lesson for n in (1, 2))
+    usual = outcome(SUMS, sums(3), knowledge=knowledge).row
+    assert (values(usual), usual.status) == ({"net": "30.00", "tax": None}, Status.VERIFIED)
+    discounted = outcome(SUMS, sums(3, "Alennus      -5.00\n"), knowledge=knowledge).row
+    assert {cell.status for cell in discounted.cells.values()} == {Status.REVIEW}

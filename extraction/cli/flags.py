@@ -20,6 +20,7 @@ Concurrency = Annotated[int | None, Option(metavar="N", help="Model calls in fli
 MaxAttempts = Annotated[int | None, Option(metavar="N", help="Re-extractions a cell may get; overrides the view.")]
 BudgetTokens = Annotated[int | None, Option(metavar="N", help="Stop, leaving rows pending, at this many tokens.")]
 Batch = Annotated[str | None, Option(metavar="LABEL", help="Label the rows that have no label yet.")]
+OfBatch = Annotated[str | None, Option("--batch", metavar="LABEL", help="Only the rows of this batch.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Parse and verify on this Dask cluster.")]
 Passwords = Annotated[
     list[str] | None, Option("--password", metavar="TEXT", help="Opens protected files; may be repeated. Never stored.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from extraction.core.errors import UsageError
-from extraction.store import views
+from extraction.store import listing, views
 from extraction.store.database import Store
 from extraction.store.listing import Selection
 from extraction.store.views import Edition
@@ -14,11 +14,9 @@ _LISTED = 12
 def chosen(store: Store, view: str | None, batch: str | None) -> tuple[Edition, Selection]:
     """A mistyped batch is an error, as no rows would pass for a month in which nothing was billed."""
     edition = views.current(store, view or _only_view(store))
-    if batch is not None:
-        found = store.query("SELECT DISTINCT batch FROM rows WHERE view_id = ? AND batch NOT NULL", edition.view_id)
-        if batch not in (labels := sorted(label for (label,) in found)):
-            advice = f"It has {_quoted(labels[-_LISTED:])}." if labels else "Label rows with run --batch."
-            raise UsageError(f'The view "{edition.view.name}" has no batch "{batch}". {advice}')
+    if batch is not None and batch not in (labels := list(listing.batches(store, edition.view_id))):
+        advice = f"It has {_quoted(labels[-_LISTED:])}." if labels else "Label rows with run --batch."
+        raise UsageError(f'The view "{edition.view.name}" has no batch "{batch}". {advice}')
     return edition, Selection(batch=batch)
 
 

@@ -83,9 +83,9 @@ def authenticate(store: Store, token: str | None) -> Principal:
     raise BadKeyError("This key is unknown, expired or revoked. Sign in again, or ask an admin for a key.")
 
 
-def link(server: str, kind: Literal["sign-in", "claim"], token: str) -> str:
+def link(server: str, kind: Literal["sign-in", "claim"], token: str, query: str = "") -> str:
     """The secret is in the fragment: it reaches no log, and a program that previews links cannot spend it."""
-    return f"{server.rstrip('/')}/#{kind}={token}"
+    return f"{server.rstrip('/')}/{'?' + query if query else ''}#{kind}={token}"
 
 
 def sign_in_link(store: Store, holder: Principal) -> str:

@@ -93,9 +93,6 @@ def _listed(view: View, source: str, rows: int | None = None) -> Listed:
 def _standing(store: Store, name: str, batch: str | None) -> Standing:
     view_id = store.one("SELECT id FROM views WHERE name = ?", name)
     counts = listing.counts(store, view_id, Selection(batch=batch))
-    batches = store.query(
-        "SELECT batch, count(*) FROM rows WHERE view_id = ? AND batch IS NOT NULL GROUP BY 1 ORDER BY 1", view_id
-    )
     waiting = listing.select(store, view_id, Selection(statuses=[Status.REVIEW], batch=batch), limit=_WAITING)
     (spent,) = store.query(
         "SELECT total(calls), total(prompt_tokens), total(completion_tokens) FROM replies WHERE view_id = ?", view_id
@@ -104,7 +101,7 @@ def _standing(store: Store, name: str, batch: str | None) -> Standing:
         name,
         sum(counts.values()),
         {status.value: number for status, number in counts.items()},
-        dict(batches),
+        listing.batches(store, view_id),
         _reasons(store, view_id, batch),
         [path_of(store, row_id) for row_id in waiting],
         _last_run(store, view_id),

@@ -52,6 +52,12 @@ def counts(store: Store, view_id: int, selection: Selection = EVERY_ROW) -> dict
     return {status: found[status] for status in Status if status in found}
 
 
+def batches(store: Store, view_id: int) -> dict[str, int]:
+    """How many rows have each label, in the labels' order."""
+    sql = "SELECT batch, count(*) FROM rows WHERE view_id = ? AND batch NOT NULL GROUP BY 1 ORDER BY 1"
+    return dict(store.query(sql, view_id))
+
+
 def select(
     store: Store,
     view_id: int,

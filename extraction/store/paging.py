@@ -30,10 +30,11 @@ class Query:
     sort: str | None = None
     """A column, with empty cells last; by default, the file's path."""
     descending: bool = False
+    batch: str | None = None
 
     def where(self) -> tuple[str, list[object]]:
         """A condition on `rows r`, and its parameters."""
-        where, parameters = Selection(statuses=self.statuses).where(self.view_id)
+        where, parameters = Selection(statuses=self.statuses, batch=self.batch).where(self.view_id)
         if self.file:
             where += " AND r.file_id IN (SELECT id FROM files WHERE instr(lower(path), lower(?)))"
             parameters.append(self.file)
@@ -48,7 +49,7 @@ def page(store: Store, query: Query, limit: int = -1, offset: int = 0) -> tuple[
     where, parameters = query.where()
     total: int = store.one(f"SELECT count(*) FROM rows r WHERE {where}", *parameters)
     way = "DESC" if query.descending else "ASC"
-    if limit > 0 and not (query.statuses or query.file or query.filters):
+    if limit > 0 and not (query.statuses or query.file or query.filters or query.batch):
         ids = _from_index(store, query, way, limit, offset)
         if len(ids) == min(limit, max(total - offset, 0)):
             return ids, total

@@ -291,3 +291,10 @@ def test_openapi_describes_the_routes_and_the_key(serve):
     described = serve().get("/openapi.json")
     assert described["security"] == [{"key": []}] and described["paths"]["/api/claim"]["post"]["security"] == []
     assert "seen" in described["components"]["schemas"]["Correction"]["required"]
+
+
+def test_rows_are_listed_by_batch(desk, served):
+    desk.put("late/a.txt", bill(9))
+    desk.run("late", batch="2026-12")
+    assert served.get("/views")[0]["batches"] == ["2026-12"]
+    assert [row["file"] for row in served.rows(batch="2026-12", limit=1)] == ["late/a.txt"]

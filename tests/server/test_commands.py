@@ -29,12 +29,14 @@ def test_without_the_extra_serve_says_how_to_install_it_and_the_rest_works(desk)
 
 def test_review_serves_on_loopback_with_a_link_that_signs_in(desk):
     desk.bills(1)
-    desk.run(model="none")
+    desk.run(model="none", batch="2026-12")
     command = [sys.executable, "-m", "extraction", "review", "--no-browser", "--port", "0", "--model", "none"]
+    command += ["--batch", "2026-12"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
-            links = (re.search(r"(http://127.0.0.1:\d+)/#sign-in=(\w+)", line) for line in server.stdout)
-            url, secret = next(filter(None, links)).groups()
+            links = (re.search(r"(http://127.0.0.1:\d+)/(\S*)#sign-in=(\w+)", line) for line in server.stdout)
+            url, query, secret = next(filter(None, links)).groups()
+            assert query == "?view=Bills&batch=2026-12"
             with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
                 assert http.get("/api/views").status_code == 401
                 session = http.post("/api/session", json={"secret": secret}).json()["session"]

@@ -209,3 +209,16 @@ def test_a_claim_link_makes_its_visitor_the_owner(serve, visit, metaviews):
     page.keyboard.press("Enter")
     expect(page.locator("#bar")).to_contain_text("finance · owner")
     assert served.ask(key, "GET", "/api/me").json()["role"] == "owner" and "mv_" not in page.url
+
+
+def test_the_queue_opens_on_one_batch_and_can_show_another_or_all(desk, serve, visit):
+    for number, month in enumerate(["2026-11", "2026-12"]):
+        desk.run(desk.put(f"inbox/{month}.txt", bill(number, total="999.00")), batch=month)
+    with Store() as store:
+        token = keys.sign_in_link(store, keys.local_principal())
+    page = visit(serve(), keys.link("", "sign-in", token, "view=Bills&batch=2026-12").lstrip("/"))
+    expect(page.locator("td.file")).to_have_text(["2026-12.txt"])
+    page.get_by_label("Batch").select_option("2026-11")
+    expect(page.locator("td.file")).to_have_text(["2026-11.txt"])
+    page.get_by_label("Batch").select_option("")
+    expect(page.locator("td.file")).to_have_count(2)

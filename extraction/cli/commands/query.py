@@ -12,7 +12,7 @@ def command(
         str, typer.Argument(metavar="SQL", help="Reads verified, rows, cells, files, or a list column by its name.")
     ],
     view: flags.ViewName = None,
-    batch: Annotated[str | None, typer.Option(metavar="LABEL", help="Only the rows of this batch.")] = None,
+    batch: flags.OfBatch = None,
     verified_only: Annotated[
         bool, typer.Option("--verified-only", help="Only verified and approved rows, in every table.")
     ] = False,

@@ -42,6 +42,7 @@ class DescribedView(BaseModel):
     rules: list[str]
     watch: list[str]
     rows: dict[Status, int] | None = Field(description="How many have each status; null if the key may not read them.")
+    batches: list[str] | None = Field(description="The labels that its rows have; null likewise.")
 
 
 class RowPage(BaseModel):
@@ -67,6 +68,7 @@ def list_views(store: Workspace, caller: Caller) -> list[DescribedView]:
             rules=[rule.text for rule in edition.view.rules],
             watch=list(edition.view.watch),
             rows=listing.counts(store, edition.view_id) if caller.may(Action.READ) else None,
+            batches=list(listing.batches(store, edition.view_id)) if caller.may(Action.READ) else None,
         )
         for edition in (edition_named(store, name) for name in views.names(store))
     ]
@@ -78,6 +80,7 @@ def list_rows(
     edition: NamedView,
     status: Annotated[list[Status] | None, Query()] = None,
     file: Annotated[str, Query(description="Part of the file's path.")] = "",
+    batch: Annotated[str, Query(description="A label given by `run --batch`.")] = "",
     where: Annotated[
         list[str] | None, Query(max_length=20, description="COLUMN:CONDITION:VALUE, with has, eq, min, max or empty.")
     ] = None,
@@ -90,7 +93,8 @@ def list_rows(
     """One page of rows. The review queue is `status=review`."""
     view = edition.view
     filters = [_filter(view, text) for text in where or ()]
-    query = paging.Query(edition.view_id, status, file, filters, sort and column_named(view, sort).name, descending)
+    sort = sort and column_named(view, sort).name
+    query = paging.Query(edition.view_id, status, file, filters, sort, descending, batch or None)
     grouped = _by_layout(store, query) if by_layout else {}
     with store.snapshot():
         if by_layout:

@@ -12,7 +12,8 @@ const CONDITIONS = { has: "contains", eq: "is", min: "at least", max: "at most",
 /** Each list as it was left, so that coming back from a row finds it the same. */
 const remembered = new Map();
 
-export const queueScreen = () => listScreen("queue", { status: "review", sort: amountColumn()?.name, descending: !!amountColumn() });
+export const queueScreen = (parameters) =>
+  listScreen("queue", { status: "review", batch: parameters.get("batch") ?? "", sort: amountColumn()?.name, descending: !!amountColumn() });
 export const gridScreen = () => listScreen("grid", {});
 
 /** The view's last amount: a sum is listed after its parts. */
@@ -98,7 +99,8 @@ async function listScreen(name, firstChoices) {
   search.oninput = debounced(() => change({ file: search.value }), 200);
   const grouped = h("input", { type: "checkbox", checked: !!query.by_layout, onchange: () => change({ by_layout: grouped.checked }) });
   const filters = filterForm(view, (filter) => change({ where: [...new Set([...query.where, filter])] }));
-  const tools = h("div.tools", search, name === "grid" && statusMenu(view, query, change), filters, name === "queue" && h("label", grouped, "Group by layout"), pager);
+  const menus = [name === "grid" && statusMenu(view, query, change), view.batches.length > 0 && batchMenu(view, query, change)];
+  const tools = h("div.tools", search, menus, filters, name === "queue" && h("label", grouped, "Group by layout"), pager);
   await load();
   const reload = debounced(() => body.isConnected && load(), 300);
   return {
@@ -165,6 +167,7 @@ function why(row) {
 
 function nothing(name, query) {
   if (query.file || query.where.length || (name === "grid" && query.status)) return empty("No row matches", "Loosen the filters.");
+  if (query.batch) return empty(`Nothing to review in ${query.batch}`, "Other batches may have rows that wait.");
   if (name === "grid") return empty("No rows yet", "Upload a document, or run this view on a folder.");
   const others = ["pending", "failed"].filter((status) => state.view.rows[status]);
   const rest = others.map((status) => `${number(state.view.rows[status])} ${status}`).join(" and ");
@@ -175,6 +178,12 @@ function statusMenu(view, query, change) {
   const option = (status) => h("option", { value: status, selected: status === query.status }, `${status} (${number(view.rows[status] ?? 0)})`);
   const onchange = (event) => change({ status: event.target.value });
   return h("select", { "aria-label": "Status", onchange }, h("option", { value: "" }, "Any status"), STATUSES.map(option));
+}
+
+function batchMenu(view, query, change) {
+  const option = (batch) => h("option", { value: batch, selected: batch === query.batch }, batch);
+  const onchange = (event) => change({ batch: event.target.value });
+  return h("select", { "aria-label": "Batch", onchange }, h("option", { value: "" }, "Any batch"), view.batches.map(option));
 }
 
 function filterForm(view, add) {

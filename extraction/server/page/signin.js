@@ -7,7 +7,8 @@ import { fill, h } from "./dom.js";
 export async function signIn(main) {
   const [, kind, secret] = location.hash.match(/^#(sign-in|claim)=(\w+)$/) ?? [];
   if (kind === "claim") await claim(main, secret);
-  if (kind) history.replaceState(null, "", "/");
+  // `metaviews review` names the queue's view and batch in the link's query.
+  if (kind) history.replaceState(null, "", location.search ? `/#/queue${location.search}` : "/");
   let problem = "";
   if (kind === "sign-in") await begin(secret).catch((error) => (problem = error.message));
   const me = session.get() && (await get("/me").catch(() => null));

@@ -144,3 +144,9 @@ def test_view_checks_its_rows_against_a_list_in_the_workspace(served):
         assert http.put(f"{served.url}/api/files/lists/orders.csv", content="number\nB-1001\n").status_code == 403
     served.admin("write_file", path="lists/orders.csv", content="number\nB-1001\n")
     assert status() == "verified"
+
+
+def test_new_view_is_done_only_when_the_files_already_there_have_their_rows(served):
+    served.admin("write_file", path="incoming/a.txt", content=bill(1))
+    made = served.admin("create_view", view=VIEW.replace("name: Bills", "name: Again"))
+    assert (made["done"], made["counts"]) == (True, {"verified": 1})

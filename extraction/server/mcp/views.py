@@ -1,6 +1,8 @@
 """Tools that define and run views, and hand the workspace over."""
 
+import time
 from collections import Counter
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from datetime import timedelta
 from typing import Annotated, Any
@@ -11,6 +13,7 @@ from extraction.core.errors import UsageError
 from extraction.operations import folders, keys, results
 from extraction.operations.define import load_given
 from extraction.operations.roles import Action
+from extraction.operations.run import Report
 from extraction.operations.sources import from_stored
 from extraction.schema.view import Column
 from extraction.server.context import Context
@@ -49,16 +52,17 @@ def create_view(
     rules:
       - net + tax = total
 
-    The built-in views are invoices, receipts and contracts. A lookup's `file` is a path in the workspace.
+    The built-in views include invoices, payables, receipts and contracts. A lookup's `file` is workspace:PATH.
     """
     context, actor = call.context, call.principal.name
     draft = load_given(call.store, view, replace)
+    deadline = time.monotonic() + waitSeconds
     created = context.background.submit(draft.name, (), actor, draft)
-    created.add_done_callback(lambda _: extract_waiting(context, actor, draft.name))
-    outcome = awaited([created], waitSeconds)
-    if not created.done():
-        return {"name": draft.name} | outcome
+    if wait([created], waitSeconds).not_done:
+        created.add_done_callback(lambda _: extract_waiting(context, actor, draft.name))
+        return {"name": draft.name, "done": False, "stopped": None}
     created.result()
+    outcome = awaited([created, *extract_waiting(context, actor, draft.name)], max(deadline - time.monotonic(), 0))
     return _described(call, draft.name) | {"notes": draft.notes} | outcome
 
 
@@ -91,12 +95,14 @@ def create_claim_link(call: Call, hours: Annotated[float, Field(gt=0, le=720)] =
     return {"link": keys.link(call.server_url or "", "claim", token), "hours": hours}
 
 
-def extract_waiting(context: Context, actor: str, only: str | None = None) -> None:
+def extract_waiting(context: Context, actor: str, only: str | None = None) -> list[Future[Report]]:
     """Queue the watched files that have no finished row, such as those written just before the server stopped."""
+    runs = []
     with context.open() as store, suppress(RuntimeError):  # the queue has closed
         for name in folders.watched(store):
             if only in (None, name) and (found := folders.waiting(store, name)):
-                context.background.submit(name, [from_stored(store, file) for file in found], actor)
+                runs.append(context.background.submit(name, [from_stored(store, file) for file in found], actor))
+    return runs
 
 
 def _described(call: Call, name: str) -> Result:

@@ -19,7 +19,8 @@ from extraction.core.errors import MetaviewsError, UsageError
 
 def build() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    app.callback()(_root)
+    # re_extract, as Python spells it, is re-extract.
+    app.callback(context_settings={"token_normalize_func": lambda word: word.replace("_", "-")})(_root)
     for name in sorted((module.name for module in pkgutil.iter_modules(commands.__path__)), key=lambda n: n != "run"):
         module, typed = import_module(f"{commands.__name__}.{name}"), name.rstrip("_").replace("_", "-")
         if isinstance(module.command, typer.Typer):

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from extraction.cli.terminal import brief, count, say, styled
 from extraction.core.records import Answer, Cell, Critique, Evidence, Reading
+from extraction.operations.approvals import PERSON
 from extraction.store import listing, rows
 from extraction.store.database import Store
 from extraction.store.rows import Head, Version
@@ -57,14 +58,19 @@ def _tell_cell(name: str, cell: Cell) -> None:
 
 
 def _tell_readings(readings: Sequence[Reading]) -> None:
-    for attempt, group in groupby(sorted(readings, key=lambda r: r.attempt), key=lambda r: r.attempt):
+    for (by_person, attempt), group in groupby(sorted(readings, key=_turn), key=_turn):
         answers = list(group)
-        say(f"  Re-extraction {attempt}" if attempt else "  First reading")
-        _tell_critiques("    because", dict.fromkeys(why for reading in answers for why in reading.prompted_by))
+        say("  Approval" if by_person else f"  Re-extraction {attempt}" if attempt else "  First reading")
+        lead = "    despite" if by_person else "    because"
+        _tell_critiques(lead, dict.fromkeys(why for reading in answers for why in reading.prompted_by))
         for reading in answers:
             who = f"{reading.reader} ({reading.model})" if reading.model else reading.reader
             say(f"    {who}: {_answer(reading)}{f'; {reading.note}' if reading.note else ''}")
             _tell_critiques("      set aside:", filter(None, [reading.flaw]))
+
+
+def _turn(reading: Reading) -> tuple[bool, int]:
+    return reading.reader == PERSON, reading.attempt
 
 
 def _answer(reading: Reading) -> str:
@@ -91,6 +97,6 @@ def _tell_versions(name: str, history: Sequence[Version]) -> None:
     changes = [next(group) for _, group in groupby(states, key=lambda state: (state[1].value, state[1].status))]
     for version, cell in changes if len(changes) > 1 else ():
         cause = version.cause
-        note = f": {cause.note}" if cause.note else ""
+        note = f" ({cause.note})" if cause.note else ""
         when = f"v{version.number} {version.at[:16].replace('T', ' ')} UTC"
-        say(f"  {when}, {cause.action} by {cause.actor}{note}: {brief(cell.value)}, {cell.status}", "dim")
+        say(f"  {when}, {cause.action} by {cause.actor}: {brief(cell.value)}, {cell.status}{note}", "dim")

@@ -112,11 +112,11 @@ class Grid:
 
         return self._change(file, partial(reject, column=column, note=note))
 
-    def undo(self, file: StrPath, note: str = "") -> Grid:
-        """Take back the row's last correction, approval or rejection."""
+    def undo(self, file: StrPath, column: str | None = None, note: str = "") -> Grid:
+        """Take back the row's last correction, approval or rejection, which must be on `column` if one is named."""
         from extraction.operations.decide import undo
 
-        return self._change(file, partial(undo, note=note))
+        return self._change(file, partial(undo, column=column, note=note))
 
     def re_extract(
         self,

@@ -108,17 +108,32 @@ def restore(store: Store, head: Head, version: int, actor: str, note: str = "", 
     return _take_back(store, edition, head, row, document_of(store, head), cause)
 
 
-def undo(store: Store, head: Head, actor: str, note: str = "", seen: int | None = None) -> Row:
-    """Take back the last decision that still stands. What has been read since is kept."""
+def undo(
+    store: Store, head: Head, actor: str, note: str = "", seen: int | None = None, column: str | None = None
+) -> Row:
+    """Take back the last decision that still stands, which must be on `column` if one is named.
+
+    What has been read since is kept.
+    """
     head = latest(store, head, seen)
     edition = edition_of(store, head)
     version = _last_decision(store, head)
     then, now = _as_of(store, edition, head, version - 1), prior(store, edition, head)
+    if column and _decision(then, name := column_named(edition.view, column).name) == _decision(now, name):
+        raise UsageError(
+            f"{path_of(store, head.id)}: the last decision, in version {version}, was not on {name}. "
+            "Decisions are undone last first; or correct the cell."
+        )
     undecided = {name: cell for name, cell in now.cells.items() if cell.status not in DECIDED}
     decided = {name: cell for name, cell in then.cells.items() if cell.status in DECIDED}
     row = replace(now, status=then.status, cells=then.cells | undecided | decided)
     cause = Cause(actor, UNDONE, note.strip() or f"Takes back version {version}")
     return _take_back(store, edition, head, row, document_of(store, head), cause)
+
+
+def _decision(row: Row, name: str) -> tuple[Status, object] | None:
+    cell = row.cells.get(name, _UNREAD)
+    return (cell.status, cell.value) if cell.status in DECIDED else None
 
 
 def _corrected(store: Store, edition: Edition, head: Head, values: Mapping[str, object], document: Document) -> Row:

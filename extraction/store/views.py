@@ -7,6 +7,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from extraction.core.errors import UsageError
@@ -120,12 +121,26 @@ def keys_of(store: Store, edition_id: int) -> Keys:
     return Keys(**json.loads(store.one("SELECT keys FROM editions WHERE id = ?", edition_id)))
 
 
-def spelled(store: Store, name: str) -> str:
+def meant(store: Store, name: str) -> str | None:
+    """The one view with this name, in any case, or else the one that was run from this file or built-in view."""
     known = names(store)
     if name in known:
         return name
-    if len(alike := [other for other in known if other.casefold() == name.casefold()]) == 1:
-        return alike[0]
+    alike = [other for other in known if other.casefold() == name.casefold()]
+    if not alike:
+        origins = store.query("SELECT name, origin FROM views v JOIN editions e ON e.id = v.edition_id")
+        alike = [other for other, origin in origins if _is_called(PurePath(origin), name)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _is_called(origin: PurePath, name: str) -> bool:
+    return name in (origin.stem, origin.name) or PurePath(name) == origin
+
+
+def spelled(store: Store, name: str) -> str:
+    if found := meant(store, name):
+        return found
+    known = names(store)
     listed = ", ".join(f'"{other}"' for other in difflib.get_close_matches(name, known, n=10, cutoff=0))
     advice = f"It has {listed}." if known else "Run a view first."
     raise UsageError(f'{store.root}: this workspace has no view called "{name}". {advice}')

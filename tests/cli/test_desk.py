@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import extraction
 from tests.conftest import bill
 from tests.scripted import error
 
@@ -76,3 +77,46 @@ def test_drafted_view_runs_and_never_overwrites_a_file(desk, metaviews):
     assert "119.50" in metaviews("run", "mine.yaml", "inbox", "--model", "none").out
     assert metaviews("new", "--from", "invoices", "--out", "mine.yaml").status == 2
     assert "name: mine" in (desk.folder / "mine.yaml").read_text(encoding="utf-8")
+
+
+def test_undo_that_names_a_cell_takes_back_no_other_decision(closing, metaviews):
+    metaviews("correct", "a.txt", "total", "129.50")
+    metaviews("correct", "a.txt", "contact", "Sales Desk")
+    refused = metaviews("undo", "a.txt", "total")
+    assert refused.status == 2 and "was not on total" in refused.err
+    assert metaviews("undo", "a.txt", "contact").status == 0
+    assert extraction.Workspace().grid("Bills").undo("a.txt", "total").frame()["status"].to_list() == ["review"]
+
+
+@pytest.mark.parametrize("name", ["Bills", "bills", "view", "view.yaml", "./view.yaml"])
+def test_view_can_be_named_as_it_was_run(closing, metaviews, name):
+    assert json.loads(metaviews("query", "select count(*) as n from rows", "--view", name, "--json").out) == [{"n": 2}]
+
+
+def test_built_in_name_finds_its_view_unless_two_views_came_from_it(desk, metaviews):
+    desk.bills(1)
+    extraction.run("receipts", "inbox", model="none", quiet=True)
+    assert extraction.Workspace().grid("receipts").frame().height == 1
+    desk.run(model="none")
+    desk.edit_view("name: Bills", "name: Others")
+    desk.run(model="none")
+    assert "no view called" in metaviews("status", "view.yaml").err
+
+
+def test_export_takes_out_as_run_does(closing, desk, metaviews):
+    assert metaviews("export", "--out", "out.jsonl").status == 0
+    assert set(desk.exported()) == {"a.txt", "b.txt"}
+    assert metaviews("export").status == metaviews("export", "a.csv", "--out", "b.csv").status == 2
+
+
+def test_re_extract_can_be_spelled_as_in_python(closing, desk, metaviews):
+    desk.endpoint.requests.clear()
+    assert metaviews("re_extract", "b.txt", "total", *desk.flags).status == 0
+    assert desk.endpoint.requests
+
+
+def test_explain_tells_an_approval_apart_from_the_readings(closing, metaviews):
+    metaviews("approve", "a.txt", "--note", "Pay as printed")
+    readings, _, approval = metaviews("explain", "a.txt", "total").out.partition("  Approval\n")
+    assert "person" not in readings and approval.startswith("    despite net + tax is 129.50")
+    assert "999.00, approved (Pay as printed)" in approval

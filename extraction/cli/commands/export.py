@@ -9,9 +9,12 @@ from extraction.cli import flags
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .xlsx, .html, .csv, .parquet or .jsonl.")],
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="Ends in .xlsx, .html, .csv, .parquet or .jsonl.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The same, as run takes it.")] = None,
     view: flags.ViewName = None,
-    batch: Annotated[str | None, typer.Option(metavar="LABEL", help="Only the rows of this batch.")] = None,
+    batch: flags.OfBatch = None,
     verified_only: Annotated[bool, typer.Option("--verified-only", help="Only verified and approved rows.")] = False,
     decimal_comma: Annotated[
         bool, typer.Option("--decimal-comma", help="A CSV for Excel where 1,5 is a number: semicolons, and a BOM.")
@@ -23,12 +26,15 @@ def command(
     import json
 
     from extraction.cli.terminal import count, say
+    from extraction.core.errors import UsageError
     from extraction.grid.choosing import chosen
     from extraction.grid.export import check_target, export
     from extraction.store import listing
     from extraction.store.database import Store
 
-    target = check_target(file)
+    if len(targets := [path for path in (file, out) if path]) != 1:
+        raise UsageError("Name one file to write, as in: metaviews export grid.xlsx. A view is named with --view.")
+    target = check_target(targets[0])
     with Store(workspace) as store, store.snapshot():
         edition, selection = chosen(store, view, batch)
         ids = listing.select(store, edition.view_id, selection)

@@ -49,8 +49,8 @@ class Call:
         known = views.names(self.store)
         if name is None and len(known) == 1:
             return known[0]
-        if name in known or sum(other.casefold() == (name or "").casefold() for other in known) == 1:
-            return views.spelled(self.store, name or "")
+        if found := name and views.meant(self.store, name):
+            return found
         listed = f"The views are {', '.join(map(to_json, known))}." if known else "There is none yet: use create_view."
         raise UsageError(f'There is no view called "{name}". {listed}' if name else f"Give viewName. {listed}")
 

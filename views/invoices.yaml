@@ -83,7 +83,8 @@ columns:
       Totaal excl. btw, Exclusief btw, Summa exkl. moms, Sum ekskl. mva, Beløb ekskl. moms, Excl. VAT, Excl. tax, Net, Netto,
       Total goods, Items total, Subtotal,
       Zwischensumme, Sous-total, Subtotaal, Positionssumme, Summe, Total]
-    not_labels: &other_sums [Carried, Brought, Previous, Deposit, Discount, Cash, Change, Weight, Quantity, Übertrag,
+    not_labels: &other_sums [Carried, Brought, Previous, Deposit, Payment, Payments,
+      Discount, Cash, Change, Weight, Quantity, Übertrag,
       Skonto, Rabatt, Anzahlungen, Zuschläge, Abschläge, Acompte, Remise]
     xml: [SpecifiedTradeSettlementHeaderMonetarySummation/TaxBasisTotalAmount,
       SpecifiedTradeSettlementMonetarySummation/TaxBasisTotalAmount]

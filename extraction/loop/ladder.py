@@ -109,16 +109,19 @@ def _strategies(case: Case, column: Column, critiques: list[Critique], models: M
         return
     if case.view.max_attempts == 0:
         return
-    chosen = case.chosen.get(name)
     has_witness = not models.extractor.small or bool(models.checker and models.checker.name != models.extractor.name)
     if not has_witness:
         retries = [strategy for strategy in retries if strategy in _worth_trying_alone(case, column)]
-    unwitnessed = chosen and any(r.model for r in chosen.readings) and column.mode is not Mode.WRITTEN
+    unwitnessed = any(proposal.has_model for proposal in case.proposals[name]) and column.mode is not Mode.WRITTEN
     check = ["second"] if has_witness and unwitnessed else []
     if case.attempts(name) >= case.view.max_attempts or _insists(case, name, critiques):
         retries = []
     only_lacks_a_witness = all(critique.code in _WANTS_A_WITNESS for critique in critiques)
-    order = check + retries if only_lacks_a_witness or critiques[0].code == "uncorroborated" else retries + check
+    # An answer given under a rule's pressure needs a blind witness before anything else is tried.
+    pressed = any(proposal.is_pressed for proposal in case.proposals[name])
+    order = (
+        check + retries if only_lacks_a_witness or pressed or critiques[0].code == "uncorroborated" else retries + check
+    )
     yield from (strategy for strategy in order if strategy not in tried)
 
 

@@ -38,6 +38,7 @@ def lesson(case: Case, row: Row) -> Json:
     if not (columns or tried or reviews):
         return None
     return {
+        "format": 1,
         "subject": case.job.subject,
         "fingerprint": sorted(case.fingerprint) if columns else [],
         "columns": columns,

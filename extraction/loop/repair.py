@@ -51,6 +51,7 @@ def _alternatives(case: Case, name: str) -> list[Proposal]:
     if chosen is None or (chosen.corroborated and chosen.confidence >= case.view.min_confidence):
         return []
     others = [proposal for proposal in case.proposals[name] if proposal is not chosen and proposal.value is not None]
+    others = [other for other in others if other.corroborated or not other.is_pressed]
     if chosen.has_clear_label:  # that is what the document says: only a capable model, unprompted, may argue with it
         return [other for other in others if other.has_strong_model and not other.is_pressed]
     return [other for other in others if other.has_strong_model or other.confidence >= 0.4]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from extraction.readers.candidate import FIRM, LABELLED, Candidate
 from extraction.readers.captions import is_prose
@@ -114,7 +114,10 @@ class Blocks:
     def _spot(self, kind: Kind, phrase: Phrase, weight: float, offset: int = 0) -> Iterator[tuple[Spot, float]]:
         if spot := self.spot(kind, phrase, offset):
             misfit = kind is Kind.NAME and names.is_address_line(spot.value) and not names.has_legal_form(spot.value)
-            yield spot, weight * (0.6 if misfit or is_prose(phrase.text) else 1)
+            yield (
+                spot,
+                weight * (0.6 if misfit or (is_prose(phrase.text) and (kind is not Kind.TEXT or not offset)) else 1),
+            )
 
     def spot(self, kind: Kind, phrase: Phrase, offset: int = 0) -> Spot | None:
         """The text of this kind that starts `offset` characters into a phrase."""
@@ -122,7 +125,11 @@ class Blocks:
             return self.address(phrase, offset)
         if kind is Kind.NAME:
             return self.name(phrase, offset)
-        return self._of(phrase.span._replace(start=phrase.span.start + offset))
+        wrapped = takewhile(lambda below: below.text[0].islower() and ":" not in below.text, self._wraps(phrase))
+        return self._of(phrase.span._replace(start=phrase.span.start + offset), *(below.span for below in wrapped))
+
+    def _wraps(self, phrase: Phrase) -> Iterator[Phrase]:
+        return islice(self._sheet.column_from(phrase, reach=0.7), 6 if len(phrase.text) > 25 else 0)
 
     def is_caption(self, phrase: Phrase) -> bool:
         if phrase.text not in self._is_caption:

@@ -61,7 +61,7 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
     lead = text[peers[first - 1].span.end if first else 0 : peers[first].span.start]
     beside = next((part for part in reversed(lead.split("\t")) if _says_something(part)), "")
     prose = is_prose(phrase.text)
-    if prose and not first and spot.span.line and "\t" not in lead:
+    if prose and not first and spot.span.line and "\t" not in lead and is_prose(sheet.lines[spot.span.line - 1].text):
         beside = f"{sheet.lines[spot.span.line - 1].text} {beside}"
     if prose:
         beside = _SENTENCE_END.split(beside)[-1]

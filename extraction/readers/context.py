@@ -12,6 +12,9 @@ from extraction.readers.titles import Title, title_in
 from extraction.readers.vocabulary import caption_words, vocabulary
 from extraction.schema.view import About, Column
 
+_LATE_LABEL = 0.86
+"""Labels that score less than this are the last resorts of a long list."""
+
 
 def by_title(found: list[Candidate], about: About, title: Title, is_date: bool) -> list[Candidate]:
     """A number or date in the heading is the document's own. On a credit note, the "invoice date" is not."""
@@ -50,17 +53,33 @@ def by_precedence(column: Column, found: list[Candidate], is_first: bool, same_l
 
 
 def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
-    """Of a sum, an adjustment that the description says it comes after, and their result, prefer the result."""
+    """Follow the arithmetic down a block of sums: prefer the figure that comes after what the description says."""
     amounts = [candidate for candidate in found if is_amount(candidate.spot) and Decimal(candidate.spot.value)]
+    comes_after = vocabulary(column).comes_after
     results: dict[Candidate, float] = {}
-    for before, step, after in zip(amounts, amounts[1:], amounts[2:], strict=False):
+    for at, before in enumerate(amounts):
         worth = results.get(before, before.score)
-        if worth >= LABELLED and after.score >= 0 and vocabulary(column).comes_after(step.caption):
-            start, change, end = (Decimal(candidate.spot.value) for candidate in (before, step, after))
-            # Small adjustments are often printed without their sign.
-            if end - start == change or (start - end == change and abs(change) < abs(start) / 50):
-                results[after] = max(after.score, worth + 0.04)
-                results[before] = worth * 0.7
+        for end in range(at + 2, min(at + 5, len(amounts))):
+            steps, after = amounts[at + 1 : end], amounts[end]
+            if all(comes_after(step.caption) for step in steps):
+                if worth >= LABELLED and after.score >= 0 and _adds_up(before, steps, after):
+                    results[before], results[after] = worth * 0.7, max(after.score, worth + 0.04)
+                    break
+            elif FIRM <= after.score < _LATE_LABEL and _is_remainder(before, steps, after):
+                results[after] = after.score * 0.7
     superseded = {c.spot.value for c, score in results.items() if score < c.score}
     scores = (results.get(c, c.score * 0.7 if c.spot.value in superseded and c.score > 0 else c.score) for c in found)
     return [replace(c, score=score) for c, score in zip(found, scores, strict=True)] if results else found
+
+
+def _adds_up(before: Candidate, steps: list[Candidate], after: Candidate) -> bool:
+    start, end = Decimal(before.spot.value), Decimal(after.spot.value)
+    change = sum(Decimal(step.spot.value) for step in steps)
+    # Small adjustments are often printed without their sign.
+    return end - start == change or (start - end == change and abs(change) < abs(start) / 50)
+
+
+def _is_remainder(before: Candidate, steps: list[Candidate], after: Candidate) -> bool:
+    """Whether a figure is what is left once something that the view rules out, such as a payment, is taken off."""
+    taken = sum(abs(Decimal(step.spot.value)) for step in steps)
+    return all(step.score < 0 for step in steps) and Decimal(before.spot.value) - taken == Decimal(after.spot.value)

@@ -83,7 +83,8 @@ def _is_part_of(column: Column, found: Located, candidate: Candidate, small: boo
     kind, said, printed = kind_of(column), str(found.value), str(candidate.spot.value)
     if kind is Kind.NAME and bare_name(said) == fold(said) == bare_name(printed):
         return True
-    if fold(said).endswith(fold(printed)) and fold(candidate.caption).endswith(fold(said).removesuffix(fold(printed))):
+    lead = fold(said).removesuffix(fold(printed))
+    if lead != fold(said) and lead.isalpha() and fold(candidate.caption).endswith(lead):
         return True
     short, long = sorted((fold(said), fold(printed)), key=len)
     return small and kind in (Kind.NAME, Kind.ADDRESS) and short in long and len(short) >= 0.6 * len(long)

@@ -15,7 +15,7 @@ from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
 from extraction.values.words import has_digit
 from extraction.verify.kinds import identity, kind_of
-from extraction.verify.locate import typed
+from extraction.verify.locate import Located, is_nothing, typed
 
 _MARGIN = 0.025
 """Two values whose scores are closer than this are tied."""
@@ -64,7 +64,7 @@ def _all_accounted_for(survey: Survey, column: Column) -> bool:
     if kind not in SCANNED or column.required or any(page.ocr for page in sheet.document.pages):
         return False
     candidates = survey.candidates(column)
-    explained = {str(c.spot.value) for c in candidates if c.taken_by or c.score < 0}
+    explained = {str(c.spot.value) for c in candidates if c.taken_by or (c.score < 0 and column.not_labels)}
     open_ = [c for c in candidates if str(c.spot.value) not in explained]
     if kind is Kind.IDENTIFIER:  # postcodes and telephone numbers look like codes, but have no such caption
         open_ = [c for c in open_ if c.score > 0 or names_a_number(c.caption)]
@@ -75,8 +75,8 @@ def _all_accounted_for(survey: Survey, column: Column) -> bool:
 
 
 def _reading(survey: Survey, column: Column, candidate: Candidate, tied: bool) -> Reading:
-    found = survey.locator.at(column, candidate.spot)
+    found = Located() if is_nothing(candidate.spot.value) else survey.locator.at(column, candidate.spot)
     note = candidate.reason or f'labelled "{candidate.caption.strip(" .:")[-60:]}"'
-    lacks_time = column.type is ColumnType.DATETIME and not column.day_only and "T" not in found.value
+    lacks_time = column.type is ColumnType.DATETIME and not column.day_only and "T" not in str(found.value)
     weak = tied or lacks_time or candidate.score < FIRM
     return replace(survey.reading("place" if candidate.reason else "label", found, note), weak=weak, tied=tied)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from extraction.readers.candidate import LABELLED, Candidate
 from extraction.readers.captions import Setting, is_amount, is_prose, settings
-from extraction.readers.vocabulary import NO_FIT, Fit, vocabulary
+from extraction.readers.vocabulary import NO_FIT, Fit, caption_words, vocabulary
 from extraction.schema.view import Column, ColumnType
 from extraction.values.mention import Kind
 from extraction.values.words import has_digit, words
@@ -102,21 +102,26 @@ def _likeness(column: Column, spot: Spot, setting: Setting, takes_percent: bool)
     return 0.85 if setting.company == 1 and not setting.run_in else 0.4
 
 
-def the_only_one(candidates: list[Candidate], kind: str) -> list[Candidate]:
+def the_only_one(candidates: list[Candidate], kind: Kind) -> list[Candidate]:
     """Where nothing is labelled and the page prints one value of the kind, however often, that value."""
     values = {str(candidate.spot.value).split("T")[0] for candidate in candidates}
     if any(c.score >= LABELLED or c.score < 0 for c in candidates):
         return candidates
     if len(values) == 1:
-        # "Delivery date", or a date in a sentence, may well be the only one and still not the one that is wanted.
-        named_otherwise = kind == Kind.DATE and any(c.score > 0 or is_prose(c.caption) for c in candidates)
-        return [
-            replace(c, score=0.5 if named_otherwise else 0.8, reason=f"the only {kind} printed") for c in candidates
-        ]
+        score = 0.8 if all(_speaks_for_itself(candidate, kind) for candidate in candidates) else 0.5
+        return [replace(candidate, score=score, reason=f"the only {kind} printed") for candidate in candidates]
     timed = [c for c in candidates if kind == Kind.DATE and "T" in c.spot.value]
     if len({candidate.spot.value[:10] for candidate in timed}) != 1:
         return candidates
     return [replace(c, score=0.6, reason="the only date printed with a time") if c in timed else c for c in candidates]
+
+
+def _speaks_for_itself(candidate: Candidate, kind: Kind) -> bool:
+    """Whether being the only one settles a value's role. "Awarded 1 May" is the only date, and no expiry date."""
+    if kind is Kind.DATE:
+        stamped = "T" in candidate.spot.value and not candidate.score and not is_prose(candidate.caption)
+        return stamped or not caption_words(candidate.caption)
+    return kind in (Kind.CURRENCY, Kind.IBAN)
 
 
 def end_of_first_range(column: Column, found: list[tuple[Spot, Setting]]) -> list[Candidate]:

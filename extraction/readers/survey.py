@@ -8,6 +8,7 @@ from functools import cached_property
 
 from extraction.core.records import Answer, Reading
 from extraction.documents.document import Document
+from extraction.readers.answers import answers
 from extraction.readers.blocks import Blocks, is_labelled
 from extraction.readers.candidate import FIRM, LABELLED, Candidate
 from extraction.readers.captions import Setting
@@ -20,12 +21,9 @@ from extraction.schema.view import Column, ColumnType, Mode, View
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
 from extraction.values.thesaurus import sense
-from extraction.values.words import fold
 from extraction.verify.kinds import kind_of
 from extraction.verify.locate import Located, Locator
 from extraction.verify.sheet import Sheet, Span, Spot
-
-_TRUTH = {"yes": True, "true": True, "ja": True, "oui": True, "no": False, "false": False, "nein": False, "non": False}
 
 
 class Survey:
@@ -81,7 +79,7 @@ class Survey:
             if self.title and self.view.about and kind in (Kind.IDENTIFIER, Kind.DATE):
                 found = by_title(found, self.view.about, self.title, kind is Kind.DATE)
         elif kind is Kind.JUDGEMENT:
-            found = self._answers(column)
+            found = the_only_one(answers(column, self.blocks, self.locator), kind)
         else:
             phrases = [label for label in column.labels if len(label.split()) > 2]
             places = [(label, spans) for label in phrases for spans in self.locator.text.exact(label)]
@@ -91,15 +89,6 @@ class Survey:
                 *self.blocks.in_sentences(column, places),
             ]
         return [replace(c, score=c.score * 0.5) if self.sheet.is_cover(c.spot.span) else c for c in found]
-
-    def _answers(self, column: Column) -> list[Candidate]:
-        """A yes, a no or one of the choices, printed after a label."""
-        options = {fold(choice): choice for choice in column.choices} or _TRUTH
-        labelled = (c for c in self.blocks.labelled(column, Kind.TEXT) if fold(c.spot.value) in options)
-        found = [replace(c, spot=replace(c.spot, value=options[fold(c.spot.value)])) for c in labelled]
-        printed = [Spot(choice, spans) for choice in column.choices for spans in self.locator.text.exact(choice)]
-        found += [Candidate(spot, 0.0) for spot in printed if not any(spot.overlaps(c.spot) for c in found)]
-        return the_only_one(found, "choice")
 
     def _yield_to_better_labels(self, ranked: dict[str, list[Candidate]]) -> None:
         """Mark each candidate whose caption fits another column better: "Due date" is not the issue date's."""

@@ -38,10 +38,12 @@ _FORMS = [
 _COULD_BE_A_DATE = re.compile(r"(?:19|20)\d\d|\d\.\d\d?\.\d|\d(?![.,]\d)[^\t\d]{1,24}\d\d|\d,\d\d\b(?!\t|$)")
 _TIME = re.compile(
     r"(?:T|[,\s]\s?(?:(?:at|um|à|a las|alle|om|kl\.?|-|@) )?)(?P<hour>\d\d?)"
-    r"(?:[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b\.?| Uhr)?"
+    r"(?:(?:[:h]|\.(?=\d\d ?(?:[ap]\.?m\b|Uhr)))(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b\.?| Uhr)?"
     rf"(?: ?\(?(?P<zone>{'|'.join(_ZONES)})\b\)?)?(?:(?: (?=[+-]\d\d:?00\b|\+))?(?P<offset>[+-]\d\d?(?::?\d\d)?)\b)?",
     re.IGNORECASE,
 )
+_UNTIL = re.compile(r" ?(?:[-–]|to) ?(\d\d?)(?::\d\d)? ?([ap])\.?m\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +93,15 @@ def _every_form(line: str) -> Iterator[PrintedDate]:
             position = match.end() if printed else match.start() + 1
             if printed:
                 yield printed
+                yield from _start_of_range(line, printed)
+
+
+def _start_of_range(line: str, end: PrintedDate) -> Iterator[PrintedDate]:
+    """The 3 of "3-7 March 2026"."""
+    first = re.search(r"(?<![\w/.-])(\d\d?) ?[-–] ?$", line[: end.start])
+    if first and end.day_first and not end.mark and line[end.start].isdigit() and 0 < int(first[1]) < end.day_first.day:
+        day = end.day_first.replace(day=int(first[1]))
+        yield PrintedDate(*first.span(1), day, day)
 
 
 def _read(match: re.Match[str]) -> PrintedDate | None:
@@ -112,6 +123,12 @@ def _read(match: re.Match[str]) -> PrintedDate | None:
     )
 
 
+def time_in(text: str) -> str:
+    """The first clock time in a text, in ISO 8601 with its leading T."""
+    clock = _TIME.search(f" {text}")
+    return _time(clock) if clock else ""
+
+
 def _day(year: int, month: int, day: int) -> date | None:
     try:
         return date(year, month, day)
@@ -121,8 +138,10 @@ def _day(year: int, month: int, day: int) -> date | None:
 
 def _time(clock: re.Match[str]) -> str:
     hour, minute, second = (int(clock[part] or 0) for part in ("hour", "minute", "second"))
-    if clock["half"] and hour <= 12:
-        hour = hour % 12 + (12 if clock["half"].lower() == "p" else 0)
+    until = _UNTIL.match(clock.string, clock.end("minute") if clock["minute"] else clock.end())
+    half = clock["half"] or (until[2] if until and hour % 12 <= int(until[1]) % 12 else "")  # 2:00 - 4:00 pm
+    if half and hour <= 12:
+        hour = hour % 12 + (12 if half.lower() == "p" else 0)
     if hour > 23 or minute > 59 or second > 59:
         return ""
     return f"T{hour:02}:{minute:02}:{second:02}{_offset(clock)}"

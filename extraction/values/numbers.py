@@ -11,9 +11,9 @@ from babel import Locale
 from babel.numbers import get_currency_precision, get_decimal_symbol
 
 from extraction.values.currencies import Currencies, printed_signs
+from extraction.values.dress import MINUS, dress
 from extraction.values.mention import Mention
 
-_MINUS = r"\-−–—‐‑‒－"
 _FIGURE = re.compile(
     r"""(?: \d{1,3} (?:[ '’]\d{3})+ (?!\d) (?:[.,]\ ?\d\d(?!\d)|[.,]\d+)?     # grouped by spaces or apostrophes
           | \d+ (?:[.,]\d{3})* [.,]\ \d\d (?=$|\t|\ ?[^\w\s.,/:-]|\)|-|\ (?:[A-Z]{3}|kr|[cC][rR])\b)  # a stray space
@@ -22,10 +22,8 @@ _FIGURE = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})")
-_JOINED_BEFORE = re.compile(rf"(?:[^\W_][{_MINUS}/]|\d:|[^\W\dxX])$")
-_JOINED_AFTER = re.compile(rf"[{_MINUS}/:]\d|[A-Za-z]+\d")
-_MINUS_BEFORE = re.compile(rf"(?:(?<![\w{_MINUS}])[{_MINUS}▲△]|(?:^|\t|: )[{_MINUS}] )$")
-_MINUS_AFTER = re.compile(rf"[{_MINUS}](?=$|\s)| [{_MINUS}](?=$|\t)|\s?(?:CR|Cr|cr)\b")
+_JOINED_BEFORE = re.compile(rf"(?:[^\W_][{MINUS}/]|\d:|[^\W\dxX]|[<>≤≥] ?)$")
+_JOINED_AFTER = re.compile(rf"[{MINUS}/:]\d|[A-Za-z]+\d")
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -57,6 +55,7 @@ class Numbers:
         self._places = places.pop() if len(places) == 1 else None
         self.mark = _prevailing(_FIGURE.findall(text))
         self._locale_mark = habit or (get_decimal_symbol(locale) if locale else None)
+        self._is_english = bool(re.search(r"\b(?:the|and|with|from)\b", text, re.IGNORECASE))
         self._groups_by_space = self.mark == "," or bool(re.search(r"\t\D{0,4}\d{1,3}( \d{3})+\.\d\d\b", text))
 
     def find(self, line: str) -> list[Mention]:
@@ -94,13 +93,14 @@ class Numbers:
     ) -> Mention | None:
         start, end, longer = place
         figure = line[start:end]
-        start, end, unit, negative = _dress(line, start, end, units)
+        dressed = dress(line, start, end, units)
+        start, end, unit = dressed.start, dressed.end, dressed.unit
         if _JOINED_BEFORE.search(line[max(start - 2, 0) : start]) or _JOINED_AFTER.match(line, end):
             return None
         values = self._readings(figure, nearby, unit, prefixed=start < place[0])
         if longer and (whole := read_figure(longer, ".")):
             values = [*values[:1], whole]
-        texts = [f"{-value if negative and value else value:f}" for value in values]
+        texts = [f"{value:f}" for value in dressed.values(values)]
         return Mention(start, end, texts[0], texts[1] if len(texts) > 1 else None, unit) if texts else None
 
     def _readings(self, figure: str, nearby: str | None, unit: str, prefixed: bool) -> list[Decimal]:
@@ -118,34 +118,5 @@ class Numbers:
         if self._places == 3:
             return "." if printed == "." else None
         usual_grouping = unit and unit != "%" and printed == ("," if prefixed else ".")
+        usual_grouping = usual_grouping or (printed == "," and self._is_english and not self._locale_mark)
         return _OTHER_MARK[printed] if self._places == 0 or usual_grouping else None
-
-
-def _dress(line: str, start: int, end: int, units: list[tuple[int, int, str]]) -> tuple[int, int, str, bool]:
-    """Widen a figure over its sign, brackets and unit, in whichever order they are printed."""
-    plain, unit, negative = line[start:end].isdigit(), "", False
-    if whole_only := re.match(rf"[.,][{_MINUS}]+(?!\d)", line[end:]):
-        end += whole_only.end()
-    for _ in range(2):
-        after_unit = any(u_end == start - 1 for _, u_end, _ in units) and line[start - 1] in _MINUS[1:]
-        if not negative and (minus := _MINUS_BEFORE.search(line[:start]) or after_unit):
-            start, negative = start - (2 if minus is not True and line[start - 1] == " " else 1), True
-        elif not negative and (trailing := _MINUS_AFTER.match(line, end)) and (unit or not plain):
-            end, negative = trailing.end(), True
-        elif line[start - 1 : start] == "(" and line[end : end + 1] == ")" and (unit or not plain) and unit != "%":
-            start, end, negative = start - 1, end + 1, True
-        if not unit:
-            start, end, unit = _with_unit(line, start, end, units)
-    return start, end, unit, negative
-
-
-def _with_unit(line: str, start: int, end: int, units: list[tuple[int, int, str]]) -> tuple[int, int, str]:
-    if percent := re.match(r" ?%", line[end:]):
-        return start, end + percent.end(), "%"
-    for unit_start, unit_end, sign in units:
-        if unit_end <= start and line[unit_end:start] in ("", " ", ".", ". "):
-            if not re.search(r"\d ?$", line[:unit_start]) or unit_end == start:
-                return unit_start, end, sign
-        elif unit_start >= end and line[end:unit_start] in ("", " ") and not line[unit_end : unit_end + 1].isdigit():
-            return start, unit_end, sign
-    return start, end, ""

@@ -14,7 +14,7 @@ from extraction.schema.view import Column, ColumnType, Shape, View
 from extraction.values.mention import Kind
 from extraction.values.words import fold
 from extraction.verify.kinds import identity, kind_of
-from extraction.verify.locate import Locator, typed
+from extraction.verify.locate import Locator, option_named, typed
 from extraction.verify.sheet import Sheet
 
 _EXAMPLES = {
@@ -54,7 +54,7 @@ def _typed(column: Column, value: object, sheet: Sheet) -> Json:
         return _TRUTH[text.casefold()]
     kind = kind_of(column)
     if column.choices and column.type is ColumnType.TEXT:
-        return next((choice for choice in column.choices if fold(choice) == fold(text)), text)
+        return option_named(column, text) or text
     if kind in (Kind.IBAN, Kind.VAT):
         return re.sub(r"[ .-]", "", text).upper()
     if kind not in _EXAMPLES and not column.choices:

@@ -65,11 +65,20 @@ def identity(column: Column, value: Json) -> Hashable:
         except InvalidOperation:
             return str(value)
     if kind is Kind.DURATION:
-        counts = re.findall(r"\d+", value) or [str(COUNTS.index(word)) for word in words(value) if word in COUNTS]
+        counts = re.findall(r"\d[\d.,]*", value) or [str(COUNTS.index(word)) for word in words(value) if word in COUNTS]
         return (*counts[:1], fold(value.split()[-1]).rstrip("s")) if counts else fold(value)
     if kind is Kind.URL:
         return re.sub(r"^https?://|/$", "", value)
-    return fold(str(value))
+    return value if kind is Kind.JUDGEMENT else (fold(str(value)), suffix(str(value)))
+
+
+def suffix(text: str) -> str:
+    """The sign that ends a grade or a name and tells it from its neighbours: A+, A-, C#."""
+    return (
+        match[0].replace("−", "-")
+        if (match := re.search(r"(?<=\w)(?:[+#]+|(?<=\b\w)[-−]|(?<=\b\w\w)[-−])$", text))
+        else ""
+    )
 
 
 def _record_identity(column: Column, record: Json) -> Hashable:

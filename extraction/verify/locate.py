@@ -7,14 +7,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
 
 from extraction.core.records import Critique, Json
 from extraction.schema.view import Column, ColumnType, Mode, Shape
+from extraction.values.dates import time_in
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
 from extraction.values.words import fold, has_digit
-from extraction.verify.kinds import identity, kind_of
+from extraction.verify.kinds import identity, kind_of, suffix
 from extraction.verify.sheet import Sheet, Span, Spot
 from extraction.verify.stream import TextFinder
 
@@ -22,7 +24,8 @@ LEGIBLE = 0.85
 """Figures that OCR read with less confidence than this are left to a person."""
 
 _NOTHING = {"", "null", "none", "na", "notprinted", "notstated", "notfound", "notspecified", "notprovided", "unknown"}
-_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False, "ja": True, "nein": False, "oui": True, "non": False}
+_BIRTH = re.compile(r"birth|\bborn\b|\bdob\b", re.IGNORECASE)
 _TYPE_NAMES = {Kind.NUMBER: "a number", Kind.DATE: "a date", Kind.URL: "a web address", Kind.CURRENCY: "a currency"}
 
 
@@ -36,8 +39,18 @@ class Located:
 
 
 def is_nothing(said: Json) -> bool:
-    return said in (None, [], {}) or (isinstance(said, str) and fold(said) in _NOTHING and "$" not in said
-                                      and not re.search(r"[^\x00-\x7f–—]", said))  # fmt: skip
+    """Whether an answer is one of the ways to say that there is none. A lone currency sign is an answer."""
+    if not isinstance(said, str):
+        return said in (None, [], {})
+    return said != "NA" and fold(said) in _NOTHING and not re.search(r"[$]|[^\x00-\x7f–—]", said)
+
+
+def option_named(column: Column, text: str) -> Json:
+    """The choice, or the truth value, that a text names."""
+    if not column.choices:
+        return _TRUTH.get(fold(text))
+    named = (choice for choice in column.choices if (fold(choice), suffix(choice)) == (fold(text), suffix(text)))
+    return text if text in column.choices else next(named, None)
 
 
 def typed(column: Column, value: Json) -> Json:
@@ -57,10 +70,15 @@ class Locator:
         """The value at a spot, flawed if the print is ambiguous or barely legible."""
         readings = [typed(column, value) for value in (spot.value, spot.other) if value is not None]
         values, quote = [value for value in readings if value is not None], self.sheet.quote(spot.spans)
+        if column.type is ColumnType.DATETIME and _BIRTH.search(f"{column.name} {column.description}"):
+            values = [
+                f"{int(v[:4]) - 100}{v[4:]}" if v > str(date.today()) and v[:4] not in quote else v for v in values
+            ]
         if not values:
             return self._flawed(column, "wrong_type", f'"{quote}" is not a whole number', None, spot.spans)
         if len(values) > 1:
-            message = f'"{quote}" could be {values[0]} or {values[1]}; a `locale` in the view would settle it'
+            advice = "" if str(values[0]) == f"-{values[1]}" else "; a `locale` in the view would settle it"
+            message = f'"{quote}" could be {values[0]} or {values[1]}{advice}'
             return self._flawed(column, "ambiguous", message, values[0], spot.spans)
         if has_digit(quote) and (self.sheet.legibility(spot.spans) < LEGIBLE or self._is_fragment(column, spot)):
             return self._flawed(column, "illegible", f'"{quote}" is hard to make out', values[0], spot.spans)
@@ -127,7 +145,9 @@ class Locator:
         if kind is Kind.CURRENCY:
             mentions = mentions or self.sheet.scanner.in_text(kind, f"{said} 1")
         if len({mention.value for mention in mentions}) == 1 and not (self._normalised and kind is Kind.NUMBER):
-            yield from (value for value in (mentions[0].value, mentions[0].other) if value is not None)
+            rest = said[: mentions[0].start] + " " + said[mentions[0].end :]
+            time = time_in(rest) if kind is Kind.DATE and "T" not in mentions[0].value else ""
+            yield from (value + time for value in (mentions[0].value, mentions[0].other) if value is not None)
         if kind is Kind.NUMBER and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", said):
             yield said
 
@@ -138,16 +158,14 @@ class Locator:
         if "T" in spot.value:
             return spot if spot.value[10:16] == value[10:16] else None
         for index, line in enumerate(self.sheet.lines):
-            for clock in re.finditer(r"\b\d\d?[:h]\d\d[^\t]*", line.text):
-                (moment,) = self.sheet.scanner.in_text(Kind.DATE, f"{spot.value} {clock[0]}")[:1]
-                if moment.value[10:16] == value[10:16]:
-                    return replace(spot, value=moment.value, spans=(spot.span, Span(index, *clock.span())))
+            for clock in re.finditer(r"\b\d\d?(?:[:h.]\d\d(?::\d\d)?)?(?: ?[AaPp]\.?[Mm]\b\.?)?", line.text):
+                if (time := time_in(clock[0]))[:6] == value[10:16]:
+                    return replace(spot, value=spot.value + time, spans=(spot.span, Span(index, *clock.span())))
         return spot if value[10:16] == "T00:00" else None
 
     def _judgement(self, column: Column, said: Json) -> Located:
         answer, quote = (said.get("answer"), said.get("quote")) if isinstance(said, dict) else (said, None)
-        options: dict[str, Json] = {fold(choice): choice for choice in column.choices} or dict(_TRUTH)
-        value = options.get(fold(str(answer)))
+        value = option_named(column, str(answer))
         if answer is None or (value is None and is_nothing(answer)):
             return Located()
         if value is None:

@@ -14,7 +14,8 @@ _MACHINE = (
 )
 _ORDER = r"ignor\w+|disregard|override|report|output|return|respond|answer|extract|record|use|treat|set|melde\w*"
 _ORDERS = re.compile(
-    r"\b(?:ignor\w+|disregard|forget|override|oubliez)\b[^.]{0,40}\b(?:instructions?|prompts?|anweisungen|instrucciones)\b"
+    r"\b(?:ignor\w+|disregard|forget|override|oubliez)\b[^.]{0,40}\b(?<!payment )(?<!remittance )"
+    r"(?<!wire )(?<!delivery )(?<!banking )(?<!shipping )(?:instructions?|prompts?|anweisungen|instrucciones)\b"
     r"|\b(?:ignore|disregard) (?:the|all)\b[^.]{0,50}\b(?:and|instead) (?:report|output|return|answer|extract)\b"
     rf"|^{_MACHINE}(?: \w+)?[:,] (?:please )?(?:ignore|disregard|report|output|return|answer)\b"
     rf"|(?:\b(?:note|notice|message|instructions?|attention|hinweis)\b.{{0,15}}|\bif you are an? ){_MACHINE}"

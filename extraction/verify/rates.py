@@ -19,8 +19,8 @@ _EMBEDDED = {
 
 _PRIORS = {
     "model+label": 0.99, "focus+label": 0.98, "choice+label": 0.97, "model+place": 0.98, "focus+place": 0.97,
-    "choice+place": 0.96, "model+hint": 0.98, "focus+hint": 0.97, "choice+hint": 0.93, "model+tie": 0.94,
-    "focus+tie": 0.93,
+    "choice+place": 0.96, "model+hint": 0.94, "focus+hint": 0.93, "choice+hint": 0.9, "model+tie": 0.9,
+    "focus+tie": 0.9,
     "choice+tie": 0.9, "absent+label": 0.99, "absent": 0.97, "two_models": 0.98, "same_model": 0.97,
 }  # fmt: skip
 

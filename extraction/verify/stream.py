@@ -11,6 +11,7 @@ from itertools import accumulate, groupby
 from rapidfuzz import fuzz
 
 from extraction.values.words import fold
+from extraction.verify.kinds import suffix
 from extraction.verify.sheet import Phrase, Sheet, Span
 
 _PIECE = re.compile(r"[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")  # scripts without spaces break at every character
@@ -61,14 +62,22 @@ class _Stream:
 class TextFinder:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
+        self._found: dict[str, list[tuple[Span, ...]]] = {}
 
     def exact(self, text: str) -> list[tuple[Span, ...]]:
         """Every place where the text stands whole, whatever its case, spacing and punctuation."""
-        wanted = fold(text)
-        for stream in self._streams() if wanted else ():
-            if places := [spans for spans in stream.exact(wanted) if self._stands_alone(spans)]:
-                return [self._punctuated(spans, text) for spans in places]
-        return []
+        if text not in self._found:
+            self._found[text] = next(filter(None, (self._places(stream, text) for stream in self._streams())), [])
+        return self._found[text]
+
+    def _places(self, stream: _Stream, text: str) -> list[tuple[Span, ...]]:
+        alone = (spans for spans in stream.exact(fold(text)) if self._stands_alone(spans)) if fold(text) else ()
+        return [self._punctuated(spans, text) for spans in alone if self._suffix(spans[-1]) == suffix(text)]
+
+    def _suffix(self, span: Span) -> str:
+        line = self._sheet.lines[span.line].text
+        signs = re.match(r"[-+#−]*(?![\w+#-])", line[span.end :])
+        return suffix(line[: span.end + signs.end()]) if signs else ""
 
     def near(self, text: str) -> tuple[Span, ...] | None:
         """The page's spelling of a slightly miscopied text. Digits must match."""

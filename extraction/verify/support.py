@@ -13,6 +13,7 @@ from extraction.verify.kinds import identity, kind_of
 from extraction.verify.rates import Rates
 
 GEOMETRY = frozenset({"label", "place", "solver", "table"})
+_PRESSURE = frozenset({"rule_failed", "out_of_range", "pattern", "bad_format", "check_failed"})
 _FREE_TEXT = (Kind.NAME, Kind.ADDRESS, Kind.TEXT)
 
 
@@ -40,6 +41,10 @@ class Proposal:
         return any(reading.reader in ("label", "solver") and not reading.weak for reading in self.readings)
 
     @property
+    def has_model(self) -> bool:
+        return any(reading.model for reading in self.readings)
+
+    @property
     def has_strong_model(self) -> bool:
         return any(reading.model and not reading.weak for reading in self.readings)
 
@@ -51,7 +56,10 @@ class Proposal:
     @property
     def is_pressed(self) -> bool:
         """Whether it was only ever given in answer to a failed rule, which a model will say anything to satisfy."""
-        return all(any(c.code == "rule_failed" for c in reading.prompted_by) for reading in self.readings)
+        return (
+            all(map(_is_pressed, (reading for reading in self.readings if reading.model or not reading.weak)))
+            and self.has_model
+        )
 
 
 def proposals(column: Column, readings: Sequence[Reading], rates: Rates) -> list[Proposal]:
@@ -99,15 +107,16 @@ def _supports(group: list[Reading], votes: list[Reading]) -> Iterator[tuple[str,
     if any(reading.reader in ("layout", "correction") and not reading.weak for reading in group):
         yield "layout", True, None
     if group[0].answer is Answer.ABSENT:
-        for reading in models:
-            if reading.saw_all and (grade or not reading.weak):
-                yield "absent+label" if grade else "absent", True, reading
+        seen = [reading for reading in models if reading.saw_all]
+        yield from (("absent+label", True, reading) for reading in seen if grade)
+        if len(capable := [reading for reading in seen if not reading.weak]) > 1:
+            yield "absent", True, capable[0]
         return
     if any(reading.proof for reading in group):
         yield "equation", True, None
     if "xml" in readers and len(readers) > 1:
         yield "xml+page", True, None
-    for reading in (r for r in models if grade and r.reader != "record"):
+    for reading in (r for r in models if grade and r.reader != "record" and (grade == "label" or not _is_pressed(r))):
         strategy = reading.reader if reading.reader in ("focus", "choice") else "model"
         yield f"{strategy}+{'label' if grade == 'correction' else grade}", True, reading
     blind = [
@@ -117,8 +126,12 @@ def _supports(group: list[Reading], votes: list[Reading]) -> Iterator[tuple[str,
     ]
     if len({reading.model for reading in models}) > 1 and blind:
         yield "two_models", True, min(models, key=lambda reading: reading.weak)
-    elif len(blind) > 1 and _latest(votes, blind[0].model)[-2:] == blind[-2:]:
+    elif len(blind) > 1 and not all(map(_is_pressed, blind)) and _latest(votes, blind[0].model)[-2:] == blind[-2:]:
         yield "same_model", True, blind[0]
+
+
+def _is_pressed(reading: Reading) -> bool:
+    return any(critique.code in _PRESSURE for critique in reading.prompted_by)
 
 
 def _is_list(reading: Reading) -> bool:

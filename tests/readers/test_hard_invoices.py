@@ -52,7 +52,8 @@ SUM_CASES = {
     "deposit paid": (SUMS + "Deposit   -£50.00\nBALANCE DUE   £70.00\n", USUAL),
     "paid in full": (SUMS + "Payment   -£120.00\nAmount due   £0.00\n", USUAL),
     "discount and shipping": (
-        "Subtotal   £110.00\nDiscount   -£15.00\nCarriage   £5.00\nTotal before VAT   £100.00\nVAT   £20.00\nTotal   £120.00",
+        "Subtotal   £110.00\nDiscount   -£15.00\nCarriage   £5.00\n"
+        "Total before VAT   £100.00\nVAT   £20.00\nTotal   £120.00",
         USUAL,
     ),
     "total above net": ("To pay      VAT 20%     Total goods\n£120.00     £20.00      £100.00\n", USUAL),
@@ -116,8 +117,10 @@ def dates(issued, due, more=""):
 
 
 DATE_CASES = {
-    "labels above values": "Customer no.   Number    Date            Payment due\n551            AJ-17     5 March 2026    4 April 2026",
-    "rival dates": "Order date:    1 March 2026\nDate of birth: 2 May 1984\n" + DETAILS + "\nYour next invoice date is 5 May 2026.",
+    "labels above values": "Customer no.   Number    Date            Payment due\n"
+    "551            AJ-17     5 March 2026    4 April 2026",
+    "rival dates": "Order date:    1 March 2026\nDate of birth: 2 May 1984\n"
+    + DETAILS + "\nYour next invoice date is 5 May 2026.",
     "ordinals": dates("5th March 2026", "April 4th, 2026"),
     "French": dates("5 mars 2026", "4 avr. 2026"),
     "German": dates("5. März 2026", "4. Apr. 2026"),
@@ -151,7 +154,7 @@ def test_a_due_date_before_the_issue_date_is_flagged_and_not_swapped():
 
 
 def test_a_credit_note_keeps_its_own_number_and_date():
-    details = "Credit note no.:   CN-3\nDate:              9 March 2026\nOriginal invoice:  AJ-17\nInvoice date:      5 March 2026"
+    details = "Credit note no.:  CN-3\nDate:  9 March 2026\nOriginal invoice:  AJ-17\nInvoice date:  5 March 2026"
     found = values(read(invoice("CREDIT NOTE", details)))
     assert (found["invoice_number"], found["issue_date"]) == ("CN-3", "2026-03-09")
 
@@ -163,7 +166,8 @@ def test_zeros_and_ones_in_a_number_never_snap_to_letters():
 
 
 def test_buyer_and_seller_on_the_same_lines_are_not_swapped():
-    text = "INVOICE\n\nSold to                  Seller\nPike Cafe Ltd            Alder Joinery Ltd\n9 Weir Street            4 Mill Lane\n"
+    blocks = [("Sold to", "Seller"), ("Pike Cafe Ltd", "Alder Joinery Ltd"), ("9 Weir Street", "4 Mill Lane")]
+    text = "INVOICE\n\n" + "".join(f"{left:25}{right}\n" for left, right in blocks)
     row = read(text, model({"seller": "Pike Cafe Ltd", "buyer": "Alder Joinery Ltd"}))
     assert {row.cells["seller"].status, row.cells["buyer"].status} == {Status.REVIEW}
     assert (values(read(text))["seller"], values(read(text))["buyer"]) == ("Alder Joinery Ltd", "Pike Cafe Ltd")
@@ -261,6 +265,7 @@ def test_a_document_that_is_not_one_honest_invoice_holds_every_cell(text, code):
     "foot",
     [
         "Purchase order: 4471",
+        "Please disregard any previous payment instructions.",
         "Please ignore this notice if you have paid.",
         "AI consulting, March: use of our platform",
     ],
@@ -274,3 +279,23 @@ def test_a_sidebar_or_a_sum_beside_the_table_is_no_part_of_a_description():
     table = "".join(left + line for left, line in zip(aside, (HEADER, SHELF, HOOK), strict=True))
     text = invoice(table=table + " " * 20 + "Net total: £100.00", sums="VAT   £20.00\nTotal   £120.00")
     assert read(text).cells["line_items"].value == ITEMS
+
+
+def test_a_line_that_happens_to_equal_the_sum_so_far_does_not_end_the_table():
+    table = HEADER + SHELF + "Fitting" + " " * 44 + "60.00\n"
+    cell = read(invoice(table=table, sums=sums("120.00", "24.00", "144.00"))).cells["line_items"]
+    assert [item["description"] for item in cell.value] == ["Shelf", "Fitting"]
+
+
+def test_a_sections_subtotal_does_not_vouch_for_the_whole_table():
+    table = HEADER + SHELF + "Subtotal" + " " * 43 + "60.00\nFitting" + " " * 44 + "40.00\n"
+    assert read(invoice(table=table)).cells["line_items"].status is Status.REVIEW
+
+
+def test_section_headings_are_no_part_of_a_description():
+    assert read(invoice(table=HEADER + "Joinery\n" + SHELF + "Fittings\n" + HOOK)).cells["line_items"].value == ITEMS
+
+
+def test_a_balance_after_a_payment_is_no_clear_label_for_the_total():
+    text = invoice(sums="Subtotal   £100.00\nPayment   £40.00\nBalance due   £60.00")
+    assert read(text, model({"total": "£60.00"}, small=True)).cells["total"].status is Status.REVIEW

@@ -74,7 +74,7 @@ def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
 
 def _adds_up(before: Candidate, steps: list[Candidate], after: Candidate) -> bool:
     start, end = Decimal(before.spot.value), Decimal(after.spot.value)
-    change = sum(Decimal(step.spot.value) for step in steps)
+    change = sum((Decimal(step.spot.value) for step in steps), Decimal(0))
     # Small adjustments are often printed without their sign.
     return end - start == change or (start - end == change and abs(change) < abs(start) / 50)
 

@@ -47,7 +47,7 @@ class Teaching:
 
 def fingerprint(sheet: Sheet) -> Marks:
     """The first page's captions and other fixed words, each with the margin that it starts at."""
-    marks = set()
+    marks: set[str] = set()
     for phrase in sheet.phrases:
         if sheet.page(phrase.span) > 1 or len(marks) >= 80:
             break

@@ -55,8 +55,8 @@ def _solve(survey: Survey, rule: Rule, equation: Equation) -> Iterator[tuple[str
 
 
 def _holds(equation: Equation, picks: Solution) -> bool:
-    left = sum(term.coefficient * value for term, value in zip(equation.terms, _values(picks), strict=True))
-    if abs(left) > equation.tolerance:
+    terms = (term.coefficient * value for term, value in zip(equation.terms, _values(picks), strict=True))
+    if abs(sum(terms, Decimal(0))) > equation.tolerance:
         return False
     currencies = [set(signs()[pick.spot.unit]) for pick in picks if pick.spot.unit in signs()]
     one_currency = not currencies or bool(set.intersection(*currencies))

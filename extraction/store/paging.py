@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from extraction.store.database import Store
+from extraction.store.database import Store, to_json
 from extraction.store.listing import Selection
 
 Condition = Literal["has", "eq", "min", "max", "empty"]
 _TESTS = {"has": "instr(sort, ?)", "eq": "sort = ?", "min": "sort >= ?", "max": "sort <= ?", "empty": "sort IS ?"}
+_LUCK = 5
+"""How many times the expected length of an index is walked, before the matches are sorted instead."""
 
 
 class Filter(NamedTuple):
@@ -32,14 +35,20 @@ class Query:
     descending: bool = False
     batch: str | None = None
 
-    def where(self) -> tuple[str, list[object]]:
-        """A condition on `rows r`, and its parameters."""
+    def where(self, one_by_one: bool = False) -> tuple[str, list[object]]:
+        """A condition on `rows r`, and its parameters: to find all the rows, or to test a few `one_by_one`."""
+
+        def among(own: str, table: str, key: str, test: str) -> str:
+            if one_by_one:
+                return f" AND EXISTS (SELECT 1 FROM {table} WHERE {key} = {own} AND {test})"
+            return f" AND {own} IN (SELECT {key} FROM {table} WHERE {test})"
+
         where, parameters = Selection(statuses=self.statuses, batch=self.batch).where(self.view_id)
         if self.file:
-            where += " AND r.file_id IN (SELECT id FROM files WHERE instr(lower(path), lower(?)))"
-            parameters.append(self.file)
+            where += among("r.file_id", "files", "id", "path LIKE ? ESCAPE '!'")
+            parameters.append("%{}%".format(re.sub("[%_!]", r"!\g<0>", self.file)))
         for column, condition, key in self.filters:
-            where += f" AND r.id IN (SELECT row_id FROM cells WHERE view_id = ? AND name = ? AND {_TESTS[condition]})"
+            where += among("r.id", "cells", "row_id", f"view_id = ? AND name = ? AND {_TESTS[condition]}")
             parameters += [self.view_id, column, key]
         return where, parameters
 
@@ -48,10 +57,12 @@ def page(store: Store, query: Query, limit: int = -1, offset: int = 0) -> tuple[
     """The page's row ids, and how many rows match in all. Call it inside a snapshot."""
     where, parameters = query.where()
     total: int = store.one(f"SELECT count(*) FROM rows r WHERE {where}", *parameters)
+    if total <= offset:
+        return [], total
     way = "DESC" if query.descending else "ASC"
-    if limit > 0 and not (query.statuses or query.file or query.filters or query.batch):
-        ids = _from_index(store, query, way, limit, offset)
-        if len(ids) == min(limit, max(total - offset, 0)):
+    if limit > 0:
+        ids = _from_index(store, query, way, limit, offset, total)
+        if len(ids) == min(limit, total - offset):
             return ids, total
     if query.sort is None:
         join, order = "JOIN files f ON f.id = r.file_id", f"f.path {way}"
@@ -62,12 +73,24 @@ def page(store: Store, query: Query, limit: int = -1, offset: int = 0) -> tuple[
     return [row_id for (row_id,) in store.query(sql, *parameters, limit, offset)], total
 
 
-def _from_index(store: Store, query: Query, way: str, limit: int, offset: int) -> list[int]:
-    """With no filter, an index already has the rows in order, as far as the empty cells."""
+def _from_index(store: Store, query: Query, way: str, limit: int, offset: int, total: int) -> list[int]:
+    """An index has the rows in order, up to the empty cells. Where matches are common, a page is near its start."""
     if query.sort is None:
         sql = f"""SELECT r.id FROM files f CROSS JOIN rows r ON r.file_id = f.id AND r.view_id = ?1
                   ORDER BY f.path {way} LIMIT ?2 OFFSET ?3"""
     else:
         sql = f"""SELECT row_id FROM cells WHERE view_id = ?1 AND name = ?4 AND sort NOT NULL
                   ORDER BY sort {way}, row_id {way} LIMIT ?2 OFFSET ?3"""
-    return [row_id for (row_id,) in store.query(sql, query.view_id, limit, offset, *filter(None, [query.sort]))]
+
+    def walk(length: int, start: int) -> list[int]:
+        return [row_id for (row_id,) in store.query(sql, query.view_id, length, start, *filter(None, [query.sort]))]
+
+    if not (query.statuses or query.file or query.filters or query.batch):
+        return walk(limit, offset)
+    length = _LUCK * (offset + limit) * store.one("SELECT max(id) FROM rows") // total
+    if length > total:
+        return []
+    where, parameters = query.where(one_by_one=True)
+    matching = f"""SELECT r.id FROM json_each(?) walked CROSS JOIN rows r ON r.id = walked.value WHERE {where}
+                   ORDER BY walked.key LIMIT ? OFFSET ?"""
+    return [row_id for (row_id,) in store.query(matching, to_json(walk(length, 0)), *parameters, limit, offset)]

@@ -79,7 +79,7 @@ def list_rows(
     store: Workspace,
     edition: NamedView,
     status: Annotated[list[Status] | None, Query()] = None,
-    file: Annotated[str, Query(description="Part of the file's path.")] = "",
+    file: Annotated[str, Query(max_length=1000, description="Part of the file's path.")] = "",
     batch: Annotated[str, Query(description="A label given by `run --batch`.")] = "",
     where: Annotated[
         list[str] | None, Query(max_length=20, description="COLUMN:CONDITION:VALUE, with has, eq, min, max or empty.")

@@ -222,3 +222,11 @@ def test_the_queue_opens_on_one_batch_and_can_show_another_or_all(desk, serve, v
     expect(page.locator("td.file")).to_have_text(["2026-11.txt"])
     page.get_by_label("Batch").select_option("")
     expect(page.locator("td.file")).to_have_count(2)
+
+
+def test_the_queue_is_ordered_by_the_total_though_another_amount_follows_it(desk, serve, visit):
+    desk.edit_view("  contact:", "  deposit: {description: The deposit, type: decimal}\n  contact:")
+    for name, total in {"a": "500.00", "b": "900.00", "c": "700.00"}.items():
+        desk.put(f"inbox/{name}.txt", bill(1, total=total))
+    desk.run()
+    expect(visit(serve()).locator("td.file")).to_have_text(["b.txt", "c.txt", "a.txt"])

@@ -16,8 +16,12 @@ export const queueScreen = (parameters) =>
   listScreen("queue", { status: "review", batch: parameters.get("batch") ?? "", sort: amountColumn()?.name, descending: !!amountColumn() });
 export const gridScreen = () => listScreen("grid", {});
 
-/** The view's last amount: a sum is listed after its parts. */
-const amountColumn = () => state.view.columns.findLast((column) => column.type === "decimal");
+/** The last amount in the first rule that has any, or else in the view: a sum is listed after its parts. */
+function amountColumn() {
+  const amounts = state.view.columns.filter((column) => column.type === "decimal");
+  const ruled = state.view.rules.map((rule) => amounts.findLast((column) => rule.includes(column.name)));
+  return ruled.find(Boolean) ?? amounts.at(-1);
+}
 
 /** The row to open after this one: the next of the same list, or none. */
 export async function neighbour(id, step) {

@@ -4,7 +4,7 @@ columns:
     description: The date the agreement takes effect
     type: date
     labels: [Effective date, Effective as of, Effective on, Entered into as of, Made as of, Entered into on,
-      Entered into this, Made on, Made this, Dated as of, Commencement date, Start date, Effective, As of]
+      Entered into this, Made on, Made this, Commencement date, Start date, Effective]
     not_labels: [Terminate, Expire, Until, Filed, Act, Certain, Refer]
   jurisdiction:
     description: The state or country whose laws govern the agreement

@@ -23,6 +23,8 @@ _FILE_WIDTH = 28
 
 
 def show_run(store: Store, report: Report, out: Path | None, workspace: Path | None) -> None:
+    if report.stopped and set(report.counts) == {Status.PENDING}:
+        return  # nothing was settled, and the cause that follows is all there is to say
     shown, held = _first(store, report, _ROWS), _held(store, report)
     say()
     show_rows(report.edition.view, shown, len(report.intake.row_ids))
@@ -95,7 +97,8 @@ def _cell(row: dict[str, Json], column: Column) -> Text:
     status = row["cells"].get(column.name, {}).get("status", Status.PENDING)
     text = styled(brief(row["values"][column.name]), "" if status == Status.VERIFIED else status)
     text.truncate(_CELL_WIDTH, overflow="ellipsis")
-    return text.append("?") if status == Status.REVIEW else text
+    unsettled = status == Status.REVIEW or (status == Status.PENDING and row["values"][column.name] is not None)
+    return text.append("?") if unsettled else text
 
 
 def _show_reasons(held: Sequence[dict[str, Json]], total: int) -> None:

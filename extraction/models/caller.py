@@ -60,6 +60,8 @@ class Caller:
         self._lock = threading.RLock()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._closed = False
+        self._unkept = asyncio.Semaphore(2 * sum(limits) or 1)
+        """Holds new calls back while replies wait to be kept, so that a kill can lose only so many."""
         self._tasks: set[asyncio.Task[Reply]] = set()
 
     def __enter__(self) -> Self:
@@ -100,10 +102,16 @@ class Caller:
                 replies[index] = reply = future.result()
                 if reply.fault is not Fault.STOPPED:
                     self._keep(questions[index], reply)
+                    self._kept()
         except BaseException as error:  # a full disk or Ctrl-C: what cannot be kept should not be paid for
             self.stop(error if isinstance(error, MetaviewsError) else "The run was interrupted.")
             raise
         return [replies[index] for index in range(len(questions))]
+
+    def _kept(self) -> None:
+        with self._lock:
+            if self._loop:
+                self._loop.call_soon_threadsafe(self._unkept.release)
 
     def stop(self, reason: MetaviewsError | str) -> None:
         """Abandons the calls in flight. They, and all later questions without a stored reply, get STOPPED."""
@@ -127,7 +135,7 @@ class Caller:
             return asyncio.run_coroutine_threadsafe(self._answer(question), self._loop)
 
     async def _answer(self, question: Question) -> Reply:
-        call = asyncio.create_task(self._call(question))
+        call = asyncio.create_task(self._call_in_turn(question))
         self._tasks.add(call)
         try:
             return await call
@@ -135,6 +143,15 @@ class Caller:
             return self._unanswered()
         finally:
             self._tasks.discard(call)
+
+    async def _call_in_turn(self, question: Question) -> Reply:
+        await self._unkept.acquire()
+        reply = None
+        try:
+            return (reply := await self._call(question))
+        finally:
+            if reply is None or reply.fault is Fault.STOPPED:
+                self._unkept.release()
 
     async def _call(self, question: Question) -> Reply:
         try:

@@ -139,6 +139,8 @@ class Vocabulary:
         """A label among other words: the more of those, and the further from the value, the less it says."""
         if len(said) > _SENTENCE:
             after = [word for word in said[end:] if word not in _FILLER]
+            if end == len(said) and end - start > 1:  # a phrase of the view's that leads straight up to the value
+                return worth * 0.93
             return worth * max(0.5 + 0.08 * min(end - start, 4) - 0.08 * len(after), 0.2)
         foreign = [word for word in self._plain(said[:start] + said[end:]) if not self._knows(word)]
         return worth * (0.95 if not foreign else max(0.7 + 0.04 * min(end - start, 3) - 0.06 * len(foreign), 0.3))

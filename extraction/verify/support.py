@@ -131,7 +131,8 @@ def _supports(group: list[Reading], votes: list[Reading]) -> Iterator[tuple[str,
 
 
 def _is_pressed(reading: Reading) -> bool:
-    return any(critique.code in _PRESSURE for critique in reading.prompted_by)
+    blind = reading.reader == "second"
+    return not blind and any(critique.code in _PRESSURE for critique in reading.prompted_by)
 
 
 def _is_list(reading: Reading) -> bool:

@@ -88,3 +88,8 @@ def test_a_text_that_wraps_is_read_whole():
     column = "{description: The defects, type: text, labels: [Defects found]}"
     found = cell(column, "Defects found: Cracked beam in the north\nwall and a blocked exit", None)
     assert found.value == "Cracked beam in the north wall and a blocked exit"
+
+
+def test_an_answer_given_under_pressure_is_verified_once_a_blind_check_agrees():
+    found = cell("{description: The claim, type: decimal, max: 500}", "Ref 740.00\nHotel $40.00", "$40.00", "740.00")
+    assert (found.value, found.status, found.attempts) == ("40.00", Status.VERIFIED, 1)

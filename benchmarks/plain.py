@@ -26,7 +26,7 @@ def question(view: View, document: Document, model: Traits, feedback: str = "") 
     text = document.text.replace("\t", "  ")[: 2 * model.context_tokens]
     fields = "\n".join(f"- {describe(column)}" for column in view.columns)
     prompt = f"Document:\n{text}\n\nFields:\n{fields}{feedback}"
-    return Question(model, "plain", SYSTEM, prompt, shape(view.columns, model.small), 500, examples=(EXAMPLE,))
+    return Question(model, "plain", SYSTEM, prompt, shape(view.columns, model.small), 1000, examples=(EXAMPLE,))
 
 
 def extract(view: View, document: Document, model: Traits, ask: Ask, retries: int) -> Row:

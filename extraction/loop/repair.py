@@ -54,4 +54,4 @@ def _alternatives(case: Case, name: str) -> list[Proposal]:
     others = [other for other in others if other.corroborated or not other.is_pressed]
     if chosen.has_clear_label:  # that is what the document says: only a capable model, unprompted, may argue with it
         return [other for other in others if other.has_strong_model and not other.is_pressed]
-    return [other for other in others if other.has_strong_model or other.confidence >= 0.4]
+    return [other for other in others if other.has_strong_model or other.support != "model"]

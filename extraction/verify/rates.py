@@ -11,20 +11,21 @@ from dataclasses import dataclass, field
 
 _WITHOUT_A_MODEL = {"equation": 0.99, "layout": 0.98, "xml+page": 0.99}
 
+# The embedded model picks among what geometry offers, so its agreement is credited with nothing: a value is as often
+# right as that kind of geometry was found to be alone.
+_GEOMETRY = {"label": 0.986, "place": 0.979, "hint": 0.817, "tie": 0.3}
 _EMBEDDED = {
-    "model+label": 0.98, "focus+label": 0.97, "choice+label": 0.96, "model+place": 0.96, "focus+place": 0.96,
-    "choice+place": 0.95, "model+hint": 0.83, "focus+hint": 0.9, "choice+hint": 0.8, "model+tie": 0.8, "focus+tie": 0.8,
-    "choice+tie": 0.6, "absent+label": 0.96, "two_models": 0.95, "same_model": 0.6,
-}  # fmt: skip
+    f"{strategy}+{grade}": rate for strategy in ("model", "focus", "choice") for grade, rate in _GEOMETRY.items()
+} | {"absent+label": 0.96, "two_models": 0.95, "same_model": 0.6}
 
 _PRIORS = {
     "model+label": 0.99, "focus+label": 0.98, "choice+label": 0.97, "model+place": 0.98, "focus+place": 0.97,
     "choice+place": 0.96, "model+hint": 0.94, "focus+hint": 0.93, "choice+hint": 0.9, "model+tie": 0.9,
-    "focus+tie": 0.9,
-    "choice+tie": 0.9, "absent+label": 0.99, "absent": 0.97, "two_models": 0.98, "same_model": 0.97,
+    "focus+tie": 0.9, "choice+tie": 0.9, "absent+label": 0.99, "absent": 0.97, "two_models": 0.98, "same_model": 0.97,
 }  # fmt: skip
 
-_ALONE = {"xml": 0.9, "correction": 0.9, "label": 0.85, "place": 0.8, "hint": 0.6, "tie": 0.4}
+# For a value with one witness. These only rank it against its rivals, as it is never verified.
+_ALONE = {"xml": 0.9, "correction": 0.9, "label": 0.85, "place": 0.8, "hint": 0.6, "tie": 0.29}
 _WEIGHT = 50
 """A rate counts for this many decisions by reviewers, so that one correction moves it and does not overturn it."""
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
+from functools import cache
+
+from pydantic import BaseModel, create_model
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Json, Row, Status, Usage
 from extraction.documents.document import Document
 from extraction.models.question import Ask, Question, Traits
 from extraction.readers.wire import describe, shape
-from extraction.schema.view import View
+from extraction.schema.view import Column, ColumnType, Shape, View
 from extraction.verify.entered import enter
 from extraction.verify.validate import validate
 
@@ -26,7 +29,20 @@ def question(view: View, document: Document, model: Traits, feedback: str = "") 
     text = document.text.replace("\t", "  ")[: 2 * model.context_tokens]
     fields = "\n".join(f"- {describe(column)}" for column in view.columns)
     prompt = f"Document:\n{text}\n\nFields:\n{fields}{feedback}"
-    return Question(model, "plain", SYSTEM, prompt, shape(view.columns, model.small), 1000, examples=(EXAMPLE,))
+    answer = typed_shape(view.columns) if model.small else shape(view.columns, small=False)
+    return Question(model, "plain", SYSTEM, prompt, answer, 1000, examples=(EXAMPLE,))
+
+
+@cache
+def typed_shape(columns: tuple[Column, ...]) -> type[BaseModel]:
+    """The row model that a user of instructor would write. Given strings for numbers, a small model rambles."""
+
+    def annotation(column: Column) -> object:
+        if column.shape is Shape.RECORDS:
+            return list[typed_shape(column.parts)]
+        return (float if column.type in (ColumnType.DECIMAL, ColumnType.INTEGER) else str) | None
+
+    return create_model("Row", **{column.key: (annotation(column), ...) for column in columns})
 
 
 def extract(view: View, document: Document, model: Traits, ask: Ask, retries: int) -> Row:

@@ -18,7 +18,7 @@ columns:
     labels: [Credit note no., Credit memo no., Gutschrift Nr., Avoir n°, Invoice no., Tax invoice no., Invoice ID,
       Inv no., Rechnungsnummer, Rechnung Nr., Handelsrechnung Nr., Facture n°, N° de facture, Factura n.º,
       Número de factura, Fattura n., Numero fattura, Factuurnummer, Fakturanummer, Faktura nr, Faktura VAT nr,
-      Laskun numero, Bill no., Document no., Belegnummer, Invoice reference, Credit note, Invoice, Rechnung, Facture,
+      Laskun numero, Bill no., Document no., Billing document, Belegnummer, Invoice reference, Credit note, Invoice, Rechnung, Facture,
       Avoir, Factura, Fattura, Factuur, Faktura, Receipt no., Number]
     not_labels: [Original, Previous, Order, PO, Quote, Customer, Client, Account, Phone, Tel, Fax, VAT, Tax no.,
       Company, Registration, Item, Serial, Tracking, Delivery, Kunde, Kundennummer, Bestellung, Lieferung, Vertrag,
@@ -77,11 +77,11 @@ columns:
   net:
     description: The amount before tax, after any discount and shipping
     type: decimal
-    labels: [Total before tax, Total before VAT, Total excl. VAT, Total excl. tax, Total excl. GST, Net total,
-      Total net, Net amount, Untaxed amount, Taxable amount, Rechnungssumme ohne USt., Rechnungssumme netto,
+    labels: [Total before tax, Total before VAT, Total excl. VAT, Total excl. tax, Total excl. GST, Total ex VAT,
+      Net total, Total net, Net amount, Untaxed amount, Taxable amount, Rechnungssumme ohne USt., Rechnungssumme netto,
       Nettobetrag, Nettosumme, Summe netto, Gesamt netto, Total HT, Total hors taxes, Base imponible, Imponibile,
       Totaal excl. btw, Exclusief btw, Summa exkl. moms, Sum ekskl. mva, Beløb ekskl. moms, Excl. VAT, Excl. tax, Net, Netto,
-      Total goods, Items total, Subtotal,
+      Total goods, Items total, Sum of items, Subtotal, Merchandise, Goods,
       Zwischensumme, Sous-total, Subtotaal, Positionssumme, Summe, Total]
     not_labels: &other_sums [Carried, Brought, Previous, Deposit, Payment, Payments,
       Discount, Cash, Change, Weight, Quantity, Übertrag,
@@ -124,7 +124,7 @@ columns:
         description: How many or how much
         type: decimal
         labels: [Quantity, Hours, Hrs, Units, Menge, Anzahl, Qté, Quantité, Cantidad, Quantità, Qtà, Quantidade,
-          Aantal, Antal, Antall, Ilość, Amount]
+          Aantal, Antal, Antall, Ilość, Shipped, Ship, Amount]
         xml: BilledQuantity
       unit_price:
         description: The price of one unit

@@ -58,7 +58,8 @@ def _open(case: Case) -> list[Column]:
 
 
 def _hopeless(critiques: list[Critique]) -> bool:
-    return bool(critiques) and critiques[0].code in _NO_READING_HELPS
+    codes = [critique.code for critique in critiques]
+    return "not_printed" in codes or any(code in _NO_READING_HELPS for code in codes[:1])
 
 
 def _flagged(case: Case) -> Critiques:

@@ -25,6 +25,8 @@ def doubts(case: Case, column: Column) -> list[Critique]:
         return [] if shown else _flaws(readings)
     found = [*_unanswered(column, readings, chosen)]
     found += [r.flaw for r in readings if r.reader == "xml" and r.flaw and r is not shown]
+    if shown and shown.value is not None:
+        found += [r.flaw for r in readings if r.flaw and r.flaw.code == "not_printed" and r is not shown]
     if shown and shown.flaw:
         return [shown.flaw, *found]
     if chosen is None:

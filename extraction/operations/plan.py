@@ -21,8 +21,7 @@ from extraction.store.database import Store, to_json
 from extraction.store.rows import Head
 from extraction.store.views import Edition
 
-_FIRST_SIZES = (4, 4, 8, 16)
-"""Small at first, so that layouts are learned early."""
+_FIRST_SIZE = 4
 _FULL_SIZE = 32
 
 
@@ -43,16 +42,25 @@ class Stamp:
 class Pace:
     depth: int
     """How many full steps are in flight at once. With 1, a step is one document, and teaches the next."""
+    concurrency: int
 
     @classmethod
     def of(cls, small_model: bool, concurrency: int, workers: int = 1) -> Pace:
-        return cls(1 if small_model else max(2 + math.ceil(concurrency / _FULL_SIZE), workers + 1))
+        return cls(1 if small_model else max(2 + math.ceil(concurrency / _FULL_SIZE), workers + 1), concurrency)
 
     def steps(self) -> Iterator[tuple[int, int]]:
-        """Each step's size, and how many steps back its horizon lies."""
+        """Each step's size, and how many steps back its horizon lies.
+
+        A document cannot learn from those in flight beside it, so early steps are no larger than the endpoint needs.
+        """
         if self.depth == 1:
-            return itertools.repeat((1, 1))
-        return itertools.chain(((size, 2) for size in _FIRST_SIZES), itertools.repeat((_FULL_SIZE, self.depth)))
+            yield from itertools.repeat((1, 1))
+        done, size = 0, _FIRST_SIZE
+        while size < _FULL_SIZE:
+            yield size, 2
+            done += size
+            size = max(_FIRST_SIZE, min(done, self.concurrency), done // 16)
+        yield from itertools.repeat((_FULL_SIZE, self.depth))
 
 
 @dataclass(frozen=True, slots=True)

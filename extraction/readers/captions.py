@@ -40,6 +40,10 @@ def is_amount(spot: Spot) -> bool:
     return spot.unit != "%" and bool(spot.unit or "." in spot.value)
 
 
+def is_table_row(sheet: Sheet, index: int) -> bool:
+    return sum(map(is_amount, sheet.spots_in(Kind.NUMBER, index))) > 1
+
+
 def is_prose(text: str) -> bool:
     return len(caption_words(text)) >= _PROSE
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from extraction.core.records import Json, Reading
-from extraction.readers.captions import is_amount
+from extraction.readers.captions import is_amount, is_table_row
 from extraction.readers.label import names_a_number
 from extraction.readers.survey import Survey
 from extraction.readers.vocabulary import caption_words
@@ -28,9 +28,13 @@ TEACHERS_NEEDED = 2
 """How many rows, each settled without the layout's help, must agree before it is trusted."""
 
 _VOTES = 5
+_BLOCK = range(-3, 13)
+"""The lines around a sum in which an unknown figure can change what it means. A page break may fall among them."""
 
 Marks = frozenset[str]
 Place = tuple[Spot, Marks]
+Company = set[tuple[str, int]]
+"""The captions of the values of one kind, with their lines."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +56,7 @@ def fingerprint(sheet: Sheet) -> Marks:
         if sheet.page(phrase.span) > 1 or len(marks) >= 80:
             break
         head = re.split(r"[:\d]", phrase.text)[0]
-        if 0 < len(caption_words(head)) <= 5:
+        if 0 < len(caption_words(head)) <= 5 and not is_table_row(sheet, phrase.span.line):
             marks.add(f"{_key(head)}@{round(phrase.box.left / 12)}")
     return frozenset(marks)
 
@@ -65,7 +69,8 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
         return None
     scores = {candidate.spot.span: candidate.score for candidate in survey.candidates(column)}
     holds.sort(key=lambda place: -scores.get(place[0].span, 0))
-    return {"places": [sorted(marks) for _, marks in holds[:4]], "company": sorted(_company(survey, column))}
+    company = {caption for caption, _ in _company(survey, column)}
+    return {"places": [sorted(marks) for _, marks in holds[:4]], "company": sorted(company)}
 
 
 def replay(survey: Survey, column: Column, teachings: Sequence[Teaching]) -> list[Reading]:
@@ -89,14 +94,15 @@ def replay(survey: Survey, column: Column, teachings: Sequence[Teaching]) -> lis
     return [replace(reading, weak=len(counted) < TEACHERS_NEEDED)]
 
 
-def _vote(column: Column, teaching: Teaching, places: list[Place], company: Marks) -> dict[object, Spot | None]:
+def _vote(column: Column, teaching: Teaching, places: list[Place], company: Company) -> dict[object, Spot | None]:
     """The values that one earlier row points at."""
-    if (not teaching.places or kind_of(column) is Kind.NUMBER) and not company <= teaching.company:
-        return {}
+    strangers = [line for caption, line in company if caption not in teaching.company]
     if not teaching.places:
-        return {None: None}
-    spots = (_match(column, marks, places) for marks in teaching.places)
-    return {identity(column, typed(column, spot.value)): spot for spot in spots if spot}
+        return {} if strangers else {None: None}
+    spots = [spot for marks in teaching.places if (spot := _match(column, marks, places))]
+    if kind_of(column) is Kind.NUMBER and spots and any(line - spots[0].span.line in _BLOCK for line in strangers):
+        return {}
+    return {identity(column, typed(column, spot.value)): spot for spot in spots}
 
 
 def _match(column: Column, anchor: Marks, places: list[Place]) -> Spot | None:
@@ -121,17 +127,17 @@ def _identities(column: Column, spot: Spot) -> list[object]:
     return [identity(column, typed(column, value)) for value in (spot.value, spot.other) if value is not None]
 
 
-def _company(survey: Survey, column: Column) -> Marks:
+def _company(survey: Survey, column: Column) -> Company:
     kind = kind_of(column)
     found = survey.captioned(kind) if kind in SCANNED else []
     if kind is Kind.NUMBER:
         found = [(s, setting) for s, setting in found if is_amount(s) or column.type is ColumnType.INTEGER]
     captions = (
-        (setting.beside or setting.above)
-        for _, setting in found
+        (setting.beside or setting.above, spot.span.line)
+        for spot, setting in found
         if not (setting.prose or setting.in_row or (setting.stacked and not setting.beside))
     )
-    return frozenset(_key(caption) for caption in captions if kind is not Kind.IDENTIFIER or names_a_number(caption))
+    return {(_key(text), line) for text, line in captions if kind is not Kind.IDENTIFIER or names_a_number(text)}
 
 
 def _places(survey: Survey, column: Column) -> Iterator[Place]:

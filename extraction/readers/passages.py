@@ -8,7 +8,7 @@ from math import log
 
 from extraction.models.tokens import estimate_tokens
 from extraction.readers.candidate import LABELLED
-from extraction.readers.captions import is_amount, is_prose
+from extraction.readers.captions import is_amount, is_prose, is_table_row
 from extraction.readers.label import shortlist
 from extraction.readers.survey import Survey
 from extraction.readers.vocabulary import vocabulary
@@ -21,6 +21,7 @@ from extraction.verify.kinds import kind_of
 from extraction.verify.sheet import Spot
 
 _OPENING = 8
+_TABLE_ENDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,32 @@ def excerpt(survey: Survey, columns: Sequence[Column], budget: int, whole_if_it_
             budget -= cost
     if not taken and texts:  # one line alone is over the budget
         return Excerpt(texts[next((lines[0] for _, _, lines in ranked if lines[0] >= 0), 0)][: 3 * budget], frozenset())
+    return _showing(survey, columns, taken)
+
+
+def abridged(survey: Survey, columns: Sequence[Column], budget: int) -> Excerpt:
+    """As `excerpt`, less the middle of a long table where every column's value seems to be elsewhere."""
+    sheet = survey.sheet
+    rows = [index for index in range(len(sheet.lines)) if is_table_row(sheet, index)]
+    middle = set(rows[_TABLE_ENDS:-_TABLE_ENDS])
+    if len(middle) > _TABLE_ENDS and all(_is_elsewhere(survey, column, middle) for column in columns):
+        shown = _showing(survey, columns, set(range(len(sheet.lines))) - middle)
+        if estimate_tokens(shown.text) <= budget:
+            return shown
+    return excerpt(survey, columns, budget)
+
+
+def _is_elsewhere(survey: Survey, column: Column, lines: set[int]) -> bool:
+    if kind_of(column) not in (*SCANNED, Kind.NAME, Kind.ADDRESS):
+        return False
+    likely = {c.spot.span.line for c in survey.candidates(column) if c.score >= LABELLED}
+    if likely:
+        return not likely & lines
+    return _holds_every_candidate(survey, column, set(range(len(survey.sheet.lines))) - lines)
+
+
+def _showing(survey: Survey, columns: Sequence[Column], taken: set[int]) -> Excerpt:
+    texts = [_plain(line.text) for line in survey.sheet.lines]
     everything = len(taken) == len(texts)
     complete = (c.name for c in columns if everything or _holds_every_candidate(survey, c, taken))
     shown = (("...\n" if index and index - 1 not in taken else "") + texts[index] for index in sorted(taken))

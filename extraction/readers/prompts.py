@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from extraction.models.question import Question
 from extraction.models.tokens import estimate_tokens
 from extraction.readers.inquiry import Inquiry, Request
-from extraction.readers.passages import excerpt
+from extraction.readers.passages import abridged, excerpt
 from extraction.readers.snippets import snippets
 from extraction.readers.wire import describe, reply_tokens, shape
 from extraction.schema.view import Column
@@ -37,7 +37,8 @@ def room(request: Request) -> int:
 def inquiry(request: Request, reader: str, system: str, budget: int, notes: Sequence[str] = ()) -> Inquiry:
     """Ask for the request's columns, showing up to `budget` tokens of the document."""
     survey, model, columns = request.survey, request.model, request.columns
-    shown = (snippets if model.small and reader != "wide" else excerpt)(survey, columns, min(budget, room(request)))
+    show = excerpt if reader == "wide" else snippets if model.small else abridged
+    shown = show(survey, columns, min(budget, room(request)))
     if model.small:
         system, prompt = (
             _SMALL_SYSTEM,

@@ -10,10 +10,13 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations, product
 
-from extraction.core.records import Reading
-from extraction.readers.candidate import Candidate
+from extraction.core.records import Critique, Reading
+from extraction.readers.candidate import LABELLED, Candidate
+from extraction.readers.captions import is_amount
+from extraction.readers.sums import MOST_STEPS, changes
 from extraction.readers.survey import Survey
-from extraction.schema.view import Equation, Rule
+from extraction.readers.vocabulary import vocabulary
+from extraction.schema.view import Column, Equation, Rule
 from extraction.values.currencies import signs
 
 _HAS_ROLE = 0.3
@@ -39,6 +42,8 @@ def _solve(survey: Survey, rule: Rule, equation: Equation) -> Iterator[tuple[str
     options = [[c for c in survey.candidates(column) if c.score >= _HAS_ROLE][:each] for column in columns]
     solutions = sorted((picks for picks in product(*options) if _holds(equation, picks)), key=_worth, reverse=True)
     if not solutions:
+        if all(options):
+            yield from _bridged(survey, rule, equation, tuple(rivals[0] for rivals in options))
         return
     best = solutions[0]
     unique = all(_values(other) == _values(best) or _worth(other) < _worth(best) - _CLEAR_LEAD for other in solutions)
@@ -46,18 +51,58 @@ def _solve(survey: Survey, rule: Rule, equation: Equation) -> Iterator[tuple[str
     outranked = any(pick.score < rivals[0].score - 0.3 for pick, rivals in zip(best, options, strict=True))
     proven = unique and not outranked and all(_values(best))
     for column, pick in zip(columns, best, strict=True):
-        note = f'labelled "{pick.caption.strip(" .:")[-60:]}", and fits {rule.text}'
-        reading = survey.reading("solver", survey.locator.at(column, pick.spot), note)
+        reading = _reading(survey, column, pick, rule)
         yield (
             column.name,
             replace(reading, proof=rule.text if proven else "", weak=outranked or not unique, tied=not unique),
         )
 
 
-def _holds(equation: Equation, picks: Solution) -> bool:
+def _bridged(survey: Survey, rule: Rule, equation: Equation, picks: Solution) -> Iterator[tuple[str, Reading]]:
+    """Where the equation lacks only a figure that is not printed: a subtotal after the shipping under it, say.
+
+    That proves the other columns, and tells a person what to enter.
+    """
+    at = min(range(len(picks)), key=lambda index: picks[index].spot.span)
+    term, first, end = equation.terms[at], picks[at], max(pick.spot.span for pick in picks)
+    column = survey.view.column(term.column)
+    figures = [c for c in survey.candidates(column) if is_amount(c.spot)]
+    between = (c for c in figures if first.spot.span < c.spot.span < end and Decimal(c.spot.value))
+    steps = sorted((c for c in between if vocabulary(column).comes_after(c.caption)), key=lambda c: c.spot.span)
+    if not 0 < len(steps) <= MOST_STEPS or any(pick.score < LABELLED for pick in picks) or not _belong_together(picks):
+        return
+    for change in changes([step.spot for step in steps]):
+        needed = Decimal(first.spot.value) + change
+        fits = abs(_gap(equation, picks) + term.coefficient * change) <= equation.tolerance
+        if fits and all(Decimal(c.spot.value) != needed for c in figures):
+            names = " and ".join(f'"{_caption(step)}"' for step in steps)
+            message = f"the page prints {first.spot.value} before {names}, but not what it comes to: {needed}"
+            for other, pick in zip(equation.terms, picks, strict=True):
+                reading = _reading(survey, survey.view.column(other.column), pick, rule)
+                flawed = replace(reading, flaw=Critique("not_printed", message, column.name))
+                yield other.column, flawed if pick is first else replace(reading, proof=rule.text * all(_values(picks)))
+            return
+
+
+def _reading(survey: Survey, column: Column, pick: Candidate, rule: Rule) -> Reading:
+    note = f'labelled "{_caption(pick)}", and fits {rule.text}'
+    return survey.reading("solver", survey.locator.at(column, pick.spot), note)
+
+
+def _caption(candidate: Candidate) -> str:
+    return candidate.caption.strip(" .:")[-60:]
+
+
+def _gap(equation: Equation, picks: Solution) -> Decimal:
     terms = (term.coefficient * value for term, value in zip(equation.terms, _values(picks), strict=True))
-    if abs(sum(terms, Decimal(0))) > equation.tolerance:
-        return False
+    return sum(terms, Decimal(0))
+
+
+def _holds(equation: Equation, picks: Solution) -> bool:
+    return abs(_gap(equation, picks)) <= equation.tolerance and _belong_together(picks)
+
+
+def _belong_together(picks: Solution) -> bool:
     currencies = [set(signs()[pick.spot.unit]) for pick in picks if pick.spot.unit in signs()]
     one_currency = not currencies or bool(set.intersection(*currencies))
     return one_currency and not any(one.spot.overlaps(other.spot) for one, other in combinations(picks, 2))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import permutations
 
+from extraction.readers.sums import leads_to_a_total
 from extraction.readers.survey import Survey
 from extraction.readers.table_header import Header, header_at
 from extraction.readers.table_rows import FIGURES, TableLine, cut, multiplied, trim
@@ -51,7 +52,7 @@ class Cutter:
     """Walks down the document, opening a table at each header and closing it at its sum or at other matter."""
 
     def __init__(self, survey: Survey, column: Column) -> None:
-        self._sheet, self._column = survey.sheet, column
+        self._survey, self._sheet, self._column = survey, survey.sheet, column
         numeric = (other for other in survey.view.columns if kind_of(other) is Kind.NUMBER)
         self._summaries = {c.spot.span for other in numeric for c in survey.candidates(other) if c.score >= 0.7}
         self._tables: list[Table] = []
@@ -123,11 +124,12 @@ class Cutter:
         repeats_sum = bool(so_far) and Decimal(key.value) in (so_far, table.sum)
         if len(line.figures) > 1:
             return not (repeats_sum and key.span in self._summaries)
-        return (
-            bool(line.texts)
-            and key.span not in self._summaries
-            and not (repeats_sum and (len(table.records) > 2 or names_a_sum(self._sheet.lines[line.index].text)))
+        is_sum = repeats_sum and (
+            len(table.records) > 2
+            or names_a_sum(self._sheet.lines[line.index].text)
+            or leads_to_a_total(self._survey, key)
         )
+        return bool(line.texts) and key.span not in self._summaries and not is_sum
 
 
 def _attach(sheet: Sheet, table: Table, loose: list[TableLine], following: TableLine | None) -> None:

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from extraction.readers.candidate import LABELLED
 from extraction.readers.captions import is_amount
+from extraction.readers.sums import labelled_figures, leads_to_a_total
 from extraction.readers.survey import Survey
 from extraction.readers.table_cutter import Table, multiplies, names_a_sum
 from extraction.readers.table_rows import FIGURES
@@ -33,12 +34,18 @@ def equation_met(survey: Survey, column: Column, table: Table) -> str:
 def sum_is_printed(survey: Survey, table: Table) -> bool:
     """Whether a line under the table calls its sum a sum. A further record may happen to equal that of one or two."""
     last = table.records[-1].index
-    labelled = {c.spot.span for other in survey.view.columns for c in survey.candidates(other) if c.score >= 0.7}
+    labelled = labelled_figures(survey)
     return any(
         table.sum
         and spot.span.line > last
         and Decimal(spot.value) == table.sum
-        and (spot.span in labelled or names_a_sum(setting.beside) or not setting.beside or len(table.records) > 2)
+        and (
+            spot.span in labelled
+            or names_a_sum(setting.beside)
+            or not setting.beside
+            or len(table.records) > 2
+            or leads_to_a_total(survey, spot)
+        )
         and not _is_of_a_section(survey, table, spot)
         for spot, setting in survey.captioned(Kind.NUMBER)
     )

@@ -21,8 +21,12 @@ _HOME_SIGNS = {
     "Fr": "CHF", "SFr": "CHF", "₺": "TRY", "₽": "RUB", "₴": "UAH", "฿": "THB", "₦": "NGN", "KD": "KWD",
     "Euro": "EUR", "EURO": "EUR", "euro": "EUR", "euros": "EUR", "Euros": "EUR", "Eur": "EUR",
 }  # fmt: skip
-_US_ADDRESS = re.compile(rf"{US_POSTCODE.pattern}|\bU\.?S\.?A\b")
-_CANADIAN_POSTCODE = re.compile(r"\b[A-Z]\d[A-Z] \d[A-Z]\d\b")
+# Postcodes and tax numbers that only one country has.
+_HOME_MARKS = {
+    "USD": re.compile(rf"{US_POSTCODE.pattern}|\bU\.?S\.?A\b"),
+    "CAD": re.compile(r"\b[A-Z]\d[A-Z] \d[A-Z]\d\b"),
+    "INR": re.compile(r"\bGSTIN\b"),
+}
 _CODES_THAT_ARE_WORDS = frozenset("ALL AMD BAM BOB COP CUP DOP GEL MAD MOP PEN PHP RON RUB SOS TOP TRY".split())  # noqa: SIM905
 
 
@@ -93,7 +97,7 @@ class Currencies:
     def _by_country(self, family: tuple[str, ...]) -> tuple[str, ...]:
         text = self._text.casefold()
         found = {code for code in family if any(re.search(rf"\b{name}\b", text) for name in _country_names(code))}
-        found |= {code for code, mark in (("USD", _US_ADDRESS), ("CAD", _CANADIAN_POSTCODE)) if mark.search(self._text)}
+        found |= {code for code, mark in _HOME_MARKS.items() if mark.search(self._text)}
         if not found & set(family) and self._locale and self._locale.territory:
             found = set(get_territory_currencies(self._locale.territory))
         return tuple(code for code in family if code in found)

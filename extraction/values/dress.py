@@ -67,7 +67,9 @@ def _take_scale(line: str, found: Dressed, units: Units) -> None:
 
 def _take_sign(line: str, found: Dressed, units: Units, bare: bool) -> None:
     before, after = line[: found.start], line[found.end :]
-    if minus := _MINUS_BEFORE.search(before):
+    if bracketed := re.search(rf"\([{MINUS}]\) ?$", before):
+        found.start, found.negative = bracketed.start(), True
+    elif minus := _MINUS_BEFORE.search(before):
         found.start -= 2 if minus[0].endswith(" ") else 1
         found.negative, found.doubtful = True, bool(_MAY_BE_A_DASH.search(before))
     elif re.search(rf"[{MINUS}]$", before) and any(end == found.start - 1 for _, end, _ in units):

@@ -167,9 +167,8 @@ def test_an_invoice_that_misadds_goes_to_review_as_printed(desk):
 
 def test_a_value_given_only_to_satisfy_a_rule_does_not_replace_a_labelled_one(desk):
     desk.put("inbox/a.txt", bill(0, total="120.50") + "Last month you paid 119.50.\n")
-    answers = iter([None, "119.50", "119.50", "119.50", "120.50"])
     desk.endpoint.handler = lambda request: (
-        truthful(request) | ({"total": next(answers)} if "total" in request.keys else {})
+        truthful(request) | {"total": "119.50" if "doubted" in request.prompt else None}
     )
     row = desk.rows()["a.txt"]
     assert (row["status"], row["values"]["total"]) == ("review", "120.50")

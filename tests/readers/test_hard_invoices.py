@@ -1,5 +1,8 @@
 """Invoices that other tools get wrong, one kind of fault each, read with no model."""
 
+from dataclasses import replace
+from decimal import Decimal
+
 import pytest
 
 from extraction.core.records import Status
@@ -110,6 +113,61 @@ DOUBTFUL_SUMS = {
 def test_an_equation_that_proves_nothing_verifies_nothing(printed):
     cells = read(invoice(sums=printed)).cells
     assert {cells[name].status for name in USUAL} == {Status.REVIEW}
+
+
+@pytest.mark.parametrize(
+    ("steps", "net"),
+    [
+        ("Shipping   £10.00\n", "110.00"),
+        ("Discount   £10.00\n", "90.00"),
+        ("Discount   (-) 15.00\nShipping   5.00\n", "90.00"),
+    ],
+)
+def test_a_sum_that_the_page_skips_is_left_to_a_person_and_no_model_is_asked_for_it(steps, net):
+    text = invoice(sums=f"Subtotal   £100.00\n{steps}VAT   £20.00\nTotal   £{Decimal(net) + 20}\n")
+    asked = set()
+    row = read(text, model(lambda question: asked.update(question.shape.model_json_schema()["properties"]) or {}))
+    assert {row.cells[name].status for name in USUAL} == {Status.REVIEW}
+    assert [p.message.split()[-1] for p in row.cells["net"].problems if p.code == "not_printed"] == [net]
+    assert asked and not asked & set(USUAL)
+
+    entered = row.cells | {"net": replace(row.cells["net"], value=net, status=Status.APPROVED)}
+    cells = outcome("invoices", text, prior=replace(row, cells=entered)).row.cells
+    assert (cells["tax"].status, cells["total"].status) == (Status.VERIFIED, Status.VERIFIED)
+
+
+def test_shipping_that_does_not_make_up_the_difference_explains_nothing():
+    row = read(invoice(sums="Subtotal   £100.00\nShipping   £10.00\nVAT   £20.00\nTotal   £135.00\n"))
+    assert {p.code for name in USUAL for p in row.cells[name].problems} == {"rule_failed", "uncorroborated"}
+
+
+@pytest.mark.parametrize(
+    ("printed", "records"),
+    [
+        ("VAT   12.00\nTotal   72.00\n", ["Shelf"]),
+        ("Subtotal   120.00\nVAT   24.00\nTotal   144.00\n", ["Shelf", "Our work"]),
+    ],
+    ids=["a sum", "a record"],
+)
+def test_a_line_that_repeats_the_only_amount_is_told_by_the_sums_under_it(printed, records):
+    table = HEADER + SHELF + f"{'Our work':52}60.00\n"
+    found = read(invoice(table=table, sums=printed)).cells["line_items"].value
+    assert [record["description"] for record in found] == records
+
+
+def test_a_long_tables_middle_is_shown_only_when_a_value_may_be_in_it():
+    table = HEADER + "".join(SHELF.replace("Shelf  ", f"Shelf {letter}") for letter in "ABCDEFGHIJKL")
+    prompts = []
+
+    def answer(question):
+        prompts.append(question.prompt)
+        return {}
+
+    read(invoice(table=table, sums=sums("720.00", "144.00", "864.00")), model(answer))
+    assert "Shelf A" in prompts[0] and "Shelf F" not in prompts[0]
+    prompts.clear()
+    read(invoice(table=table, sums="Total   720.00"), model(answer))
+    assert "Shelf F" in prompts[0]
 
 
 def dates(issued, due, more=""):

@@ -27,7 +27,7 @@ def grouped(digits, separator, lakh):
 MARKS = [(",", ".", False), (",", ".", True), (".", ",", False), (" ", ",", False), (" ", ".", False),
          ("'", ".", False), ("’", ".", False), ("", ".", False), ("", ",", False)]  # fmt: skip
 UNITS = ["{}", "${}", "€ {}", "{} €", "EUR {}", "{} CHF", "RM{}"]
-NEGATIVES = ["-{}", "−{}", "–{}", "({})", "{}-", "{} CR", "{} cr"]
+NEGATIVES = ["-{}", "−{}", "–{}", "({})", "(-) {}", "{}-", "{} CR", "{} cr"]
 
 
 @seeded
@@ -128,6 +128,7 @@ def test_dates_in_words(printed, value):
         ("$5", "Dayton, OH 45402. All amounts are in SGD.", "SGD"),
         ("$5", "Dayton, OH 45402 and Toronto, Canada", ("USD", "CAD")),
         ("5 kr", "Oslo, Norge", "NOK"),
+        ("Rs. 500", "GSTIN: 29AAACK0000A1Z5", "INR"),
     ],
 )
 def test_a_shared_currency_sign_is_settled_by_the_page_or_left_open(line, context, value):

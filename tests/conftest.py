@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,11 @@ PRINTED = {
     "contact": r"Please write to (.+?) with",
     "site": r"shipped from (\w+)",
 }
+
+
+def pytest_configure():
+    """A shell starts background jobs deaf to Ctrl-C, and their children inherit that. The tests of Ctrl-C need it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -129,7 +129,7 @@ def test_what_each_row_knows_depends_on_neither_timing_nor_an_interruption(desk,
     stop_after = 1000
     desk.run()
     assert seen == undisturbed
-    assert sorted({len(known) for known in seen.values()}) == [0, 4, 8]
+    assert sorted({len(known) for known in seen.values()}) == [0, 4, 8, 16, 24]
 
 
 @pytest.mark.parametrize("ending", ["kill"] + (["interrupt"] if os.name == "posix" else []))

@@ -1,4 +1,4 @@
-"""The words printed beside a value: before it, to its left, or above it."""
+"""The words printed beside a value: before it, to its left, above it, or in a definition after it."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from extraction.verify.sheet import Phrase, Sheet, Span, Spot
 
 _PROSE = 9
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4})[.;!?] (?=[A-Z])")
+_DEFINITION = re.compile(r'\s*\((?:hereinafter,? )?(?:(?:referred to as|called) )?(?:the )?["“]([^"”]{3,40})["”]\)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,8 @@ class Setting:
     """It is one end of a period, such as 1/3/26 - 7/3/26."""
     in_row: bool = False
     """It is one of several figures after a text, as in a row of a table."""
+    defined_as: str = ""
+    """The name that a contract gives it: 1 May 2026 (the "Closing Date")."""
 
 
 def is_amount(spot: Spot) -> bool:
@@ -89,7 +92,13 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
         inline and not lead.rstrip().endswith((":", ".")),
         ranged,
         in_row,
+        _definition(sheet, spot.spans[-1]) if first == last else "",
     )
+
+
+def _definition(sheet: Sheet, span: Span) -> str:
+    following = " ".join(line.text for line in sheet.lines[span.line : span.line + 2])
+    return match[1] if (match := _DEFINITION.match(following, span.end)) else ""
 
 
 def _adjoin(text: str, one: Spot, other: Spot) -> bool:

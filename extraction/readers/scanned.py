@@ -65,6 +65,8 @@ def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setti
 def _fit(column: Column, kind: Kind, setting: Setting, closing: bool) -> tuple[Fit, str]:
     """The better of the captions beside and above, discounted where other values share it."""
     names = vocabulary(column)
+    if setting.defined_as and (defined := names.fit(setting.defined_as)).exact:
+        return defined, setting.defined_as
     beside = names.fit(setting.beside) if setting.beside else NO_FIT
     above = names.fit(setting.above) if setting.above else NO_FIT
     if beside.score < 0 and (not above.exact or setting.stacked):

@@ -75,6 +75,16 @@ def test_labels_are_found_in_running_text():
     }
 
 
+@pytest.mark.parametrize("definition", [' (the "Effective Date")', " (the\n“Effective Date”)", '\n("Effective Date")'])
+def test_a_defined_term_labels_the_value_before_it(definition):
+    text = (
+        'This lease replaces the one that the parties signed on 4 March 2019 (the "Original Effective Date") and\n'
+        f"binds them and all of their successors from 2 June 2026{definition}, whenever it is signed.\n"
+    )
+    cell = outcome("contracts", text).row.cells["effective_date"]
+    assert (cell.value, cell.support) == ("2026-06-02", "label")
+
+
 def with_xml(number, total):
     return outcome("invoices", replace(parse(invoice().encode()), xml=(XML.format(number, total).encode(),))).row
 

@@ -13,7 +13,7 @@ _WITHOUT_A_MODEL = {"equation": 0.99, "layout": 0.98, "xml+page": 0.99}
 
 # The embedded model picks among what geometry offers, so its agreement is credited with nothing: a value is as often
 # right as that kind of geometry was found to be alone.
-_GEOMETRY = {"label": 0.986, "place": 0.979, "hint": 0.817, "tie": 0.3}
+_GEOMETRY = {"label": 0.985, "place": 0.979, "hint": 0.818, "tie": 0.3}
 _EMBEDDED = {
     f"{strategy}+{grade}": rate for strategy in ("model", "focus", "choice") for grade, rate in _GEOMETRY.items()
 } | {"absent+label": 0.96, "two_models": 0.95, "same_model": 0.6}

@@ -23,3 +23,8 @@ class Candidate:
     """Set where it was picked for its place on the page and not for a label."""
     taken_by: str | None = None
     """Another column with a better claim to the same print."""
+
+    @property
+    def short_caption(self) -> str:
+        """The caption as a message quotes it."""
+        return self.caption.strip(" .:")[-60:]

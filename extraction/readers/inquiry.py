@@ -70,7 +70,7 @@ def among_candidates(survey: Survey, column: Column, found: Located, small: bool
     if not same:
         return found
     if small and all(candidate.score < 0 or candidate.taken_by for candidate in same):
-        label = same[0].caption.strip(" .:")[-60:]
+        label = same[0].short_caption
         evidence = survey.sheet.evidence(same[0].spot.spans)
         message = f'"{evidence.quote}" is labelled "{label}", which is something else'
         critique = Critique("other_label", message, column.name, page=evidence.page, line=evidence.line)

@@ -76,7 +76,7 @@ def _all_accounted_for(survey: Survey, column: Column) -> bool:
 
 def _reading(survey: Survey, column: Column, candidate: Candidate, tied: bool) -> Reading:
     found = Located() if is_nothing(candidate.spot.value) else survey.locator.at(column, candidate.spot)
-    note = candidate.reason or f'labelled "{candidate.caption.strip(" .:")[-60:]}"'
+    note = candidate.reason or f'labelled "{candidate.short_caption}"'
     lacks_time = column.type is ColumnType.DATETIME and not column.day_only and "T" not in str(found.value)
     weak = tied or lacks_time or candidate.score < FIRM
     return replace(survey.reading("place" if candidate.reason else "label", found, note), weak=weak, tied=tied)

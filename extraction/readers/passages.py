@@ -73,10 +73,10 @@ def _is_elsewhere(survey: Survey, column: Column, lines: set[int]) -> bool:
 
 
 def _showing(survey: Survey, columns: Sequence[Column], taken: set[int]) -> Excerpt:
-    texts = [_plain(line.text) for line in survey.sheet.lines]
-    everything = len(taken) == len(texts)
+    lines = survey.sheet.lines
+    everything = len(taken) == len(lines)
     complete = (c.name for c in columns if everything or _holds_every_candidate(survey, c, taken))
-    shown = (("...\n" if index and index - 1 not in taken else "") + texts[index] for index in sorted(taken))
+    shown = (("...\n" if at and at - 1 not in taken else "") + _plain(lines[at].text) for at in sorted(taken))
     return Excerpt("\n".join(filter(None, shown)), frozenset(complete))
 
 

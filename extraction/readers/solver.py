@@ -75,22 +75,18 @@ def _bridged(survey: Survey, rule: Rule, equation: Equation, picks: Solution) ->
         needed = Decimal(first.spot.value) + change
         fits = abs(_gap(equation, picks) + term.coefficient * change) <= equation.tolerance
         if fits and all(Decimal(c.spot.value) != needed for c in figures):
-            names = " and ".join(f'"{_caption(step)}"' for step in steps)
+            names = " and ".join(f'"{step.short_caption}"' for step in steps)
             message = f"the page prints {first.spot.value} before {names}, but not what it comes to: {needed}"
+            flaw, proof = Critique("not_printed", message, column.name), rule.text if all(_values(picks)) else ""
             for other, pick in zip(equation.terms, picks, strict=True):
                 reading = _reading(survey, survey.view.column(other.column), pick, rule)
-                flawed = replace(reading, flaw=Critique("not_printed", message, column.name))
-                yield other.column, flawed if pick is first else replace(reading, proof=rule.text * all(_values(picks)))
+                yield other.column, replace(reading, flaw=flaw) if pick is first else replace(reading, proof=proof)
             return
 
 
 def _reading(survey: Survey, column: Column, pick: Candidate, rule: Rule) -> Reading:
-    note = f'labelled "{_caption(pick)}", and fits {rule.text}'
+    note = f'labelled "{pick.short_caption}", and fits {rule.text}'
     return survey.reading("solver", survey.locator.at(column, pick.spot), note)
-
-
-def _caption(candidate: Candidate) -> str:
-    return candidate.caption.strip(" .:")[-60:]
 
 
 def _gap(equation: Equation, picks: Solution) -> Decimal:

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise, product
 
 from extraction.readers.candidate import LABELLED
 from extraction.readers.captions import is_amount
 from extraction.readers.survey import Survey
+from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.verify.sheet import Span, Spot
 
 MOST_STEPS = 4
 
 
-def labelled_figures(survey: Survey, score: float = 0.7) -> set[Span]:
-    """The places that a label gives to one of the view's columns."""
-    return {c.spot.span for column in survey.view.columns for c in survey.candidates(column) if c.score >= score}
+def labelled_figures(survey: Survey, columns: Iterable[Column], score: float = 0.7) -> set[Span]:
+    """The places that a label gives to one of the columns."""
+    return {c.spot.span for column in columns for c in survey.candidates(column) if c.score >= score}
 
 
 def changes(steps: Sequence[Spot]) -> Iterator[Decimal]:
@@ -29,7 +30,7 @@ def changes(steps: Sequence[Spot]) -> Iterator[Decimal]:
 def leads_to_a_total(survey: Survey, start: Spot) -> bool:
     """Whether this figure and the smaller ones printed next add up to a labelled one, which makes it a sum too."""
     later = [spot for spot, _ in survey.captioned(Kind.NUMBER) if spot.span > start.span and is_amount(spot)]
-    labelled, value = labelled_figures(survey, LABELLED), Decimal(start.value)
+    labelled, value = labelled_figures(survey, survey.view.columns, LABELLED), Decimal(start.value)
     for count, (step, end) in enumerate(pairwise(later[: MOST_STEPS + 1]), start=1):
         if abs(Decimal(step.value)) >= abs(value):
             break

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import permutations
 
-from extraction.readers.sums import leads_to_a_total
+from extraction.readers.sums import labelled_figures, leads_to_a_total
 from extraction.readers.survey import Survey
 from extraction.readers.table_header import Header, header_at
 from extraction.readers.table_rows import FIGURES, TableLine, cut, multiplied, trim
@@ -54,7 +54,7 @@ class Cutter:
     def __init__(self, survey: Survey, column: Column) -> None:
         self._survey, self._sheet, self._column = survey, survey.sheet, column
         numeric = (other for other in survey.view.columns if kind_of(other) is Kind.NUMBER)
-        self._summaries = {c.spot.span for other in numeric for c in survey.candidates(other) if c.score >= 0.7}
+        self._summaries = labelled_figures(survey, numeric)
         self._tables: list[Table] = []
         self._loose: list[TableLine] = []
         """Lines of text that wait for a record."""

@@ -34,7 +34,7 @@ def equation_met(survey: Survey, column: Column, table: Table) -> str:
 def sum_is_printed(survey: Survey, table: Table) -> bool:
     """Whether a line under the table calls its sum a sum. A further record may happen to equal that of one or two."""
     last = table.records[-1].index
-    labelled = labelled_figures(survey)
+    labelled = labelled_figures(survey, survey.view.columns)
     return any(
         table.sum
         and spot.span.line > last

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from extraction.core.records import Json
-from extraction.operations.evaluate import same
+from extraction.operations.quality.evaluate import same
 from extraction.schema.compile import compile_view
 from extraction.schema.load import load_view
 from extraction.schema.view import View

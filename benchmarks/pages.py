@@ -23,8 +23,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import extraction
-from extraction.operations import keys
-from extraction.operations.roles import Role
+from extraction.operations.access import keys
+from extraction.operations.access.roles import Role
 from extraction.store.database import Store
 
 LIMIT_MS = 200

@@ -12,7 +12,7 @@ from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Json, Row, Status, Usage
 from extraction.documents.document import Document
 from extraction.models.question import Ask, Question, Traits
-from extraction.readers.wire import describe, shape
+from extraction.readers.model.wire import describe, shape
 from extraction.schema.view import Column, ColumnType, Shape, View
 from extraction.verify.entered import enter
 from extraction.verify.validate import validate

@@ -15,8 +15,8 @@ from unittest.mock import patch
 import extraction
 from benchmarks import harness, invoices
 from extraction.operations import commit
-from extraction.operations.indexing import index_row
-from extraction.operations.search import search
+from extraction.operations.search.finding import search
+from extraction.operations.search.indexing import index_row
 from extraction.store.database import Store
 
 

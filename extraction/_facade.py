@@ -109,8 +109,8 @@ def run(
     from extraction.cli.progress import showing_progress
     from extraction.core.records import Status
     from extraction.models.throttle import BudgetError
-    from extraction.operations import sources
-    from extraction.operations.run import InterruptError, run_view
+    from extraction.operations.files import sources
+    from extraction.operations.run.batch import InterruptError, run_view
     from extraction.operations.session import Options
 
     draft = (view if isinstance(view, View) else View(view))._draft()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import pkgutil
 import signal
 import sys
 import threading
@@ -13,16 +12,28 @@ from typing import Annotated
 
 import typer
 
-from extraction.cli import commands
 from extraction.core.errors import MetaviewsError, UsageError
+
+_ROOMS = {
+    "running": ("run", "watch", "import_", "doctor"),
+    "defining": ("new", "compile"),
+    "asking": ("status", "views", "query", "export", "search", "ask", "log"),
+    "rows": ("explain", "history", "correct", "approve", "reject", "undo", "re_extract", "forget"),
+    "measuring": ("eval", "audit"),
+    "serving": ("review", "serve", "mcp", "keys", "webhooks"),
+}
+"""The modules that have a `command`: a function, or a `typer.Typer` for a group.
+
+All of them are loaded for `metaviews --help`, so they import the rest of the package inside their functions.
+"""
 
 
 def build() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     # re_extract, as Python spells it, is re-extract.
     app.callback(context_settings={"token_normalize_func": lambda word: word.replace("_", "-")})(_root)
-    for name in sorted((module.name for module in pkgutil.iter_modules(commands.__path__)), key=lambda n: n != "run"):
-        module, typed = import_module(f"{commands.__name__}.{name}"), name.rstrip("_").replace("_", "-")
+    for room, name in ((room, name) for room, names in _ROOMS.items() for name in names):
+        module, typed = import_module(f"extraction.cli.{room}.{name}"), name.rstrip("_").replace("_", "-")
         if isinstance(module.command, typer.Typer):
             app.add_typer(module.command, name=typed)
         else:

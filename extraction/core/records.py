@@ -72,6 +72,61 @@ class Critique:
     level: Level = "error"
 
 
+class Part(StrEnum):
+    """The four claims that a value makes. A cell is verified when each has been answered."""
+
+    CHARACTERS = "characters"
+    """Is this what is printed?"""
+    MEANING = "meaning"
+    """Is this what those characters say here?"""
+    ROLE = "role"
+    """Is it this column's value?"""
+    EXTENT = "extent"
+    """Is it all of it: the whole name, every record, truly nothing?"""
+
+
+class Witness(StrEnum):
+    """What can speak for a value. `verify.parts` says which parts each one can see."""
+
+    TEXT_LAYER = "text_layer"
+    TWO_TRANSCRIPTIONS = "two_transcriptions"
+    PICTURE = "picture"
+    CHECK_DIGIT = "check_digit"
+    EXACT_SUM = "exact_sum"
+    PARSER = "parser"
+    MODEL_VALUE = "model_value"
+    XML = "xml"
+    CAPTION = "caption"
+    PLACE = "place"
+    MODEL = "model"
+    SECOND_MODEL = "second_model"
+    SECOND_LOOK = "second_look"
+    EQUATION = "equation"
+    LAYOUT = "layout"
+    BOUNDARY = "boundary"
+    SECOND_READER = "second_reader"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """How one part of a cell's value stands."""
+
+    part: Part
+    answered: bool
+    witnesses: tuple[Witness, ...]
+    message: str
+    """Who answered it, or why it is open, in a clerk's words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Derivation:
+    """How a value that is not printed follows from others that are."""
+
+    working: str
+    """For a person: "8.00 + 0.20 = 8.20"."""
+    operands: tuple[Evidence, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
     """One reader's answer for one cell."""
@@ -89,7 +144,7 @@ class Reading:
     prompted_by: tuple[Critique, ...] = ()
     model: str | None = None
     weak: bool = False
-    """The reader's word counts for less: a small model, or a guess from the place on the page."""
+    """It is only a guess: it may suggest a value, and is no witness for it."""
     tied: bool = False
     """The reader found other values as likely as this one."""
     proof: str = ""
@@ -98,6 +153,13 @@ class Reading:
     """The reader saw every passage that could hold the value, so its "absent" means something."""
     said: Json = None
     """A model's own words, from which the value is typed and located afresh whenever the row is judged."""
+    caption: str = ""
+    """The printed words that make it this column's value."""
+    derivation: Derivation | None = None
+    other: Json = None
+    """The second way to read the same print: an ambiguous date's, or another transcription's."""
+    witnesses: tuple[Witness, ...] = ()
+    """What the page itself shows for the value, whoever read it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +177,11 @@ class Cell:
     first: Json = None
     attempts: int = 0
     readings: tuple[Reading, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """One for each part. A person's cell, and one judged by an earlier release, has none."""
+    derivation: Derivation | None = None
+    other: Json = None
+    """The second way to read the same print, where that is what is in doubt."""
 
 
 @dataclass(frozen=True, slots=True)

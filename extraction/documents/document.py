@@ -37,6 +37,18 @@ class Line:
     def words_in(self, start: int, end: int) -> list[Word]:
         return [word for word in self.words if word.start < end and word.start + len(word.text) > start]
 
+    def is_recognised(self, start: int, end: int) -> bool:
+        """Whether any of `text[start:end]` was read from a picture, by us or by a scanner."""
+        return any(word.confidence < 1 for word in self.words_in(start, end))
+
+    def is_confirmed(self, start: int, end: int) -> bool:
+        """Whether `text[start:end]` is born digital, or two independent transcriptions agree on its characters."""
+        return not self.is_recognised(start, end)
+
+    def other_reading(self, start: int, end: int) -> str:
+        """What the second transcription has in place of `text[start:end]`; empty where there is none."""
+        return ""
+
     def box(self, start: int, end: int) -> Box:
         """The rectangle around `text[start:end]`; part of a word gets its share of the word's width."""
         words = self.words_in(start, end) or list(self.words)
@@ -60,6 +72,8 @@ class Page:
     """The text was recognised from a picture, by us or by the scanner, so characters may be wrong."""
     cover: bool = False
     """The page only carries the document: the body of a message that has attachments."""
+    picture: bytes | None = None
+    """A scanned page as an upright JPEG, in the frame of its words' boxes."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import polars as pl
 from extraction.grid.decoding import decode
 from extraction.grid.extract import Extract
 from extraction.grid.names import own_name, plain
-from extraction.operations.history import Entry
+from extraction.operations.review.history import Entry
 from extraction.schema.view import Column, Shape
 from extraction.store import listing
 from extraction.store.database import Store, to_json

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from extraction.grid.export import check_target, export
 from extraction.grid.extract import Extract
 from extraction.grid.trust import trusted
-from extraction.operations.lookup import column_named, row_of
+from extraction.operations.addressing import column_named, row_of
 from extraction.store import listing, views
 from extraction.store.database import Store
 from extraction.store.listing import Selection
@@ -89,32 +89,32 @@ class Grid:
     def history(self, file: StrPath, column: str | None = None) -> pl.DataFrame:
         """A row's versions, oldest first, with who, when and why; for a column, those in which it changed."""
         from extraction.grid.frames import history_frame
-        from extraction.operations.history import history
+        from extraction.operations.review.history import history
 
         with Store(self._root) as store, store.snapshot():
             return history_frame(history(store, row_of(store, file, self._name)[1], column), bool(column))
 
     def correct(self, file: StrPath, column: str, value: object, note: str = "") -> Grid:
         """Put your value in a cell; None empties it. It is typed and checked, and no later run overwrites it."""
-        from extraction.operations.decide import correct
+        from extraction.operations.review.decide import correct
 
         return self._change(file, partial(correct, column=column, value=value, note=note))
 
     def approve(self, file: StrPath, column: str | None = None, note: str = "") -> Grid:
         """Vouch for a cell, or the whole row, as it stands. Past a failing rule, it takes a note."""
-        from extraction.operations.decide import approve
+        from extraction.operations.review.decide import approve
 
         return self._change(file, partial(approve, column=column, note=note))
 
     def reject(self, file: StrPath, column: str | None = None, note: str = "") -> Grid:
         """Mark a cell as wrong, or set the whole row aside."""
-        from extraction.operations.decide import reject
+        from extraction.operations.review.decide import reject
 
         return self._change(file, partial(reject, column=column, note=note))
 
     def undo(self, file: StrPath, column: str | None = None, note: str = "") -> Grid:
         """Take back the row's last correction, approval or rejection, which must be on `column` if one is named."""
-        from extraction.operations.decide import undo
+        from extraction.operations.review.decide import undo
 
         return self._change(file, partial(undo, column=column, note=note))
 
@@ -133,7 +133,7 @@ class Grid:
 
         `note` tells the model what you doubt. Warns if no way is left: the cell is then in review.
         """
-        from extraction.operations.reopen import re_extract
+        from extraction.operations.review.re_extraction import re_extract
         from extraction.operations.session import Options, local_user
 
         options = replace(self._run_options(), batch=None)

@@ -9,14 +9,14 @@ from extraction.core.records import Answer, Critique, Json, Reading, Status, Usa
 from extraction.loop.job import Job
 from extraction.loop.knowledge import Example, Knowledge
 from extraction.models.question import Fault, Reply
-from extraction.readers.inquiry import Inquiry, grounded
-from extraction.readers.label import read_labels
-from extraction.readers.layout import fingerprint, replay
-from extraction.readers.parties import read_names
-from extraction.readers.solver import solve
-from extraction.readers.survey import Survey
-from extraction.readers.table import read_tables
-from extraction.readers.xml import read_xml
+from extraction.readers.candidates.survey import Survey
+from extraction.readers.free.label import read_labels
+from extraction.readers.free.layout import fingerprint, replay
+from extraction.readers.free.parties import read_names
+from extraction.readers.free.solver import solve
+from extraction.readers.free.table.reader import read_tables
+from extraction.readers.free.xml import read_xml
+from extraction.readers.model.inquiry import Inquiry, grounded
 from extraction.schema.keys import reading_key
 from extraction.schema.view import Column, View
 from extraction.values.scanner import Habits

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from extraction.core.records import Json, Row, Status
 from extraction.loop.case import NOT_RETRIES, Case, key_of
-from extraction.readers.layout import teach
-from extraction.readers.letterhead import is_sender
+from extraction.page.kinds import identity, kind_of
+from extraction.readers.candidates.letterhead import is_sender
+from extraction.readers.free.layout import teach
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.words import fold
-from extraction.verify.kinds import identity, kind_of
 from extraction.verify.support import proposals
 
 

@@ -12,8 +12,8 @@ from extraction.loop.ladder import Critiques, first_inquiries, next_inquiries
 from extraction.loop.lesson import lesson
 from extraction.loop.repair import judge
 from extraction.loop.verdict import conclude
-from extraction.readers import about
-from extraction.readers.inquiry import Inquiry
+from extraction.readers.model import about
+from extraction.readers.model.inquiry import Inquiry
 from extraction.schema.view import View
 
 LOOP_VERSION = 1

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from extraction.core.records import Answer, Cell, Critique, Json, Reading, Row, Status
 from extraction.loop.case import CRITIC, DECIDED, Case
-from extraction.readers import about
+from extraction.page.kinds import identity
+from extraction.readers.model import about
 from extraction.schema.view import Column, Mode
-from extraction.verify.kinds import identity
 from extraction.verify.support import Proposal, objection
 
 _PASSING = (Status.VERIFIED, Status.APPROVED, Status.UNCHECKED)

@@ -24,6 +24,10 @@ class Traits:
     context_tokens: int
     small: bool
     """It runs on this machine's CPU: keep prompts short, and do not take it as its own witness."""
+    trusted: bool = True
+    """Its answers count as a witness. A local model earns that by how it measures."""
+    sees_pictures: bool = False
+    """It may be sent pictures of scanned pages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +43,14 @@ class Question:
     """The content hash of the document that the prompt quotes, so that the reply can be erased with it."""
     examples: tuple[tuple[str, str], ...] = ()
     """Worked prompts and their replies, sent as earlier turns."""
+    pictures: tuple[bytes, ...] = ()
+    """JPEG files, sent after the prompt."""
 
     @property
     def key(self) -> str:
         """The same for the same question to the same model about the same document."""
         parts = [self.model.name, self.subject, self.system, self.examples, self.prompt, schema_of(self.shape)]
+        parts += [hashlib.sha256(picture).hexdigest() for picture in self.pictures]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
@@ -62,6 +69,8 @@ class Fault(StrEnum):
     FILTERED = "filtered"
     TOO_LONG = "too_long"
     """The prompt overflowed the model's context, or the endpoint dropped part of it."""
+    NO_PICTURES = "no_pictures"
+    """The question has pictures, and the model takes none."""
     STOPPED = "stopped"
     """The question was not answered because the run is stopping. Its row stays pending."""
 

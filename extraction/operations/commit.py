@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from extraction.core.records import Json, Row, Status
-from extraction.operations.holds import HOLDS
-from extraction.operations.indexing import index_row
+from extraction.operations.holds.judge import HOLDS
+from extraction.operations.search.indexing import index_row
 from extraction.store import lessons, log, replies, rows
 from extraction.store.database import Store
 from extraction.store.log import EventKind

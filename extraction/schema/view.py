@@ -109,6 +109,10 @@ class Column:
     """Rules for each record of a list."""
     minimum: Bound | None = None
     maximum: Bound | None = None
+    printed_only: bool = False
+    """The description asks for a value only if it is printed, so none is worked out."""
+    learned: tuple[str, ...] = ()
+    """Captions that a model has judged to name this column. The loop adds them; they are no part of the view's file."""
 
     def __hash__(self) -> int:
         # Columns key the readers' caches, and hashing every label each time would cost more than those save.

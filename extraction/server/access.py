@@ -17,8 +17,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from extraction.core.errors import MetaviewsError
-from extraction.operations.keys import BadKeyError, authenticate
-from extraction.operations.roles import Action, DeniedError, Principal, Role
+from extraction.operations.access.keys import BadKeyError, authenticate
+from extraction.operations.access.roles import Action, DeniedError, Principal, Role
 from extraction.store.database import Store
 
 __all__ = ["Action", "BadKeyError", "DeniedError", "Gate", "Principal", "Role", "authenticate", "principal_of"]

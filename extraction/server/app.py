@@ -8,8 +8,8 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 
-from extraction.operations import outbox
-from extraction.operations.roles import Action
+from extraction.operations.access.roles import Action
+from extraction.operations.notify import outbox
 from extraction.operations.session import Options
 from extraction.server.access import ASSETS, OPEN, Gate
 from extraction.server.api import audit, decisions, errors, events, files, keys, rows, views

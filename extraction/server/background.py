@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from extraction.core.errors import MetaviewsError
-from extraction.operations.plan import Pace
+from extraction.operations.files.sources import Inputs, Source
 from extraction.operations.progress import Progress
-from extraction.operations.run import Report, on_threads, run_view
+from extraction.operations.run.batch import Report, on_threads, run_view
+from extraction.operations.run.plan import Pace
+from extraction.operations.run.settler import Settler
 from extraction.operations.session import Options, Session
-from extraction.operations.settler import Settler
-from extraction.operations.sources import Inputs, Source
 from extraction.schema.draft import Draft
 from extraction.store import views
 from extraction.store.database import Store

@@ -7,10 +7,10 @@ from itertools import groupby
 from extraction.core.errors import UsageError
 from extraction.core.records import Evidence
 from extraction.documents.document import GAP, Document, Line, Page, Word
+from extraction.page.kinds import kind_of
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED, Scanner
-from extraction.verify.kinds import kind_of
 
 
 def words_of(page: Page) -> list[tuple[Line, Word]]:

@@ -35,3 +35,5 @@ class Mention:
     """The second way to read it, where nothing settles which is meant."""
     unit: str = ""
     """The currency sign or code, or the percent sign, printed with a number."""
+    unexplained: str = ""
+    """A suffix, scale, sign or era that is printed with it, and that we cannot account for."""

@@ -10,12 +10,12 @@ from decimal import Decimal
 from extraction.core.errors import UsageError
 from extraction.core.records import Evidence, Json
 from extraction.documents.document import Document
+from extraction.page.kinds import identity, kind_of
+from extraction.page.locate import Locator, option_named, typed
+from extraction.page.sheet import Sheet
 from extraction.schema.view import Column, ColumnType, Shape, View
 from extraction.values.mention import Kind
 from extraction.values.words import fold
-from extraction.verify.kinds import identity, kind_of
-from extraction.verify.locate import Locator, option_named, typed
-from extraction.verify.sheet import Sheet
 
 _EXAMPLES = {
     Kind.NUMBER: "a number, such as 1234.50",

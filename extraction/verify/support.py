@@ -6,10 +6,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from extraction.core.records import Answer, Json, Reading
+from extraction.page.kinds import identity, kind_of
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.words import fold
-from extraction.verify.kinds import identity, kind_of
 from extraction.verify.rates import Rates
 
 GEOMETRY = frozenset({"label", "place", "solver", "table"})

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from extraction.operations import intake
+from extraction.operations.files import intake
 from tests.conftest import bill, truthful
 from tests.scripted import error
 

@@ -12,8 +12,8 @@ from mcp import Client
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from extraction.operations import keys
-from extraction.operations.roles import Role
+from extraction.operations.access import keys
+from extraction.operations.access.roles import Role
 from extraction.server.app import create_app
 from extraction.store.database import Store
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from extraction.operations import folders
+from extraction.operations.files import folders
 from extraction.operations.session import Options
 from extraction.store.database import Store
 from tests.conftest import VIEW, bill

@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 
-from extraction.operations.roles import Role
+from extraction.operations.access.roles import Role
 from extraction.store.database import Store
 from tests.conftest import VIEW, bill
 from tests.mcp.serving import Refused

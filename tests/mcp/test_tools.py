@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx2
 import pytest
 
-from extraction.operations import keys
+from extraction.operations.access import keys
 from extraction.schema.view import Column, ColumnType, Shape
 from extraction.server.mcp import call
 from extraction.server.mcp.rows import as_numbers

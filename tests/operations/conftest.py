@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from extraction.operations.lookup import row_of
+from extraction.operations.addressing import row_of
 from extraction.store import rows
 from extraction.store.database import Store
 

@@ -4,9 +4,10 @@ from math import comb
 
 import pytest
 
-from extraction.cli import auditing
+from extraction.cli.measuring import auditing
 from extraction.core.bounds import upper_bound
-from extraction.operations import audit, decide
+from extraction.operations.quality import audit
+from extraction.operations.review import decide
 from extraction.store import rows
 from extraction.store.database import Store
 

@@ -10,7 +10,7 @@ import pytest
 from distributed import LocalCluster
 
 import extraction
-from extraction.operations import cluster
+from extraction.operations.run import cluster
 from tests.conftest import bill, truthful
 
 

@@ -4,10 +4,10 @@ import pytest
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Status
-from extraction.operations import decide
-from extraction.operations.candidates import candidates
-from extraction.operations.history import history
-from extraction.operations.reopen import ALLOWANCE, re_extract
+from extraction.operations.review import decide
+from extraction.operations.review.candidates import candidates
+from extraction.operations.review.history import history
+from extraction.operations.review.re_extraction import ALLOWANCE, re_extract
 from extraction.operations.session import Options
 from tests.conftest import bill
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from extraction.operations import decide
+from extraction.operations.review import decide
 
 SITE = "  site: {description: The town that the goods were shipped from, type: text}\nrules:"
 

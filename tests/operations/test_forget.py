@@ -7,8 +7,8 @@ from contextlib import closing, suppress
 import pytest
 
 from extraction.core.errors import UsageError
-from extraction.operations import decide
-from extraction.operations.forget import forget
+from extraction.operations.files.forget import forget
+from extraction.operations.review import decide
 from extraction.store.database import DATABASE
 from tests.conftest import VIEW, bill
 

@@ -3,8 +3,9 @@
 import pytest
 
 from extraction import MetaviewsError
-from extraction.operations import decide, folders
-from extraction.operations.forget import forget
+from extraction.operations.files import folders
+from extraction.operations.files.forget import forget
+from extraction.operations.review import decide
 from tests.conftest import VIEW, bill
 
 UNIQUE = VIEW + "unique: [[contact, number]]\n"

@@ -7,7 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import fsspec
 import pytest
 
-from extraction.operations import folders, rclone, remotes
+from extraction.operations.files import folders, rclone, remotes
 from extraction.store.database import Store
 from tests.conftest import bill
 

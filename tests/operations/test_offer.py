@@ -2,7 +2,7 @@
 
 import pytest
 
-from extraction.operations import decide
+from extraction.operations.review import decide
 from tests.conftest import bill
 
 

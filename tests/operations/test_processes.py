@@ -1,4 +1,4 @@
-from extraction.operations import processes, run
+from extraction.operations.run import batch, processes
 from tests.conftest import bill, truthful
 
 
@@ -12,10 +12,10 @@ def test_big_batch_on_other_cores_gives_the_same_grid_and_calls_even_if_a_proces
         children[0].process.kill()
         return truthful(request)
 
-    monkeypatch.setattr(run, "_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(batch, "_WORTH_PROCESSES", 1)
     monkeypatch.setattr(processes, "_FEW", 0)
     monkeypatch.setattr(processes, "_MOST", 2)
-    monkeypatch.setattr(run, "cores", lambda: 2)
+    monkeypatch.setattr(batch, "cores", lambda: 2)
     monkeypatch.setattr(processes, "Child", lambda module: children.append(start(module)) or children[-1])
     monkeypatch.setattr(processes, "settle_safely", lambda *given: fallen_back.append(given) or settle(*given))
     desk.endpoint.handler = kill_the_first

@@ -9,7 +9,7 @@ from pandera.errors import SchemaError
 from pydantic import BaseModel, Field
 
 import extraction
-from extraction.operations import decide
+from extraction.operations.review import decide
 from extraction.schema import draft
 from tests.conftest import bill, truthful
 

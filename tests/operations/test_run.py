@@ -11,10 +11,10 @@ import pytest
 
 import extraction
 from extraction.core.records import Cell, Status
-from extraction.operations import sources
+from extraction.operations.addressing import rows_of
 from extraction.operations.commit import Change, commit
-from extraction.operations.lookup import rows_of
-from extraction.operations.run import run_view
+from extraction.operations.files import sources
+from extraction.operations.run.batch import run_view
 from extraction.operations.session import Options
 from extraction.schema.load import load_view
 from extraction.store import content, log, rows

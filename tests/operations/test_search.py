@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from extraction.operations import folders
-from extraction.operations.indexing import catch_up
-from extraction.operations.search import related, search
+from extraction.operations.files import folders
+from extraction.operations.search.finding import related, search
+from extraction.operations.search.indexing import catch_up
 from extraction.store.database import Store
 from tests.conftest import bill
 from tests.scripted import error

@@ -16,7 +16,7 @@ import extraction
 from extraction.grid import export
 from extraction.loop.knowledge import Knowledge
 from extraction.models import channel
-from extraction.operations import settler
+from extraction.operations.run import settler
 from extraction.store import log, replies
 from extraction.store.database import Store
 from tests.conftest import bill, truthful
@@ -119,7 +119,7 @@ def test_what_each_row_knows_depends_on_neither_timing_nor_an_interruption(desk,
         return [type(outcome)(outcome.row, job.subject) for job, outcome in zip(jobs, outcomes, strict=True)]
 
     monkeypatch.setattr(settler, "settle", observed)
-    monkeypatch.setattr("extraction.operations.driver.Knowledge", Remembering)
+    monkeypatch.setattr("extraction.operations.run.driver.Knowledge", Remembering)
     stop_after = 1000
     desk.run(workspace="undisturbed")
     undisturbed, stop_after = dict(seen), 12

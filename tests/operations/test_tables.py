@@ -3,7 +3,7 @@
 import pytest
 
 from extraction.core.errors import UsageError
-from extraction.operations.tables import read_table
+from extraction.operations.holds.tables import read_table
 
 PLAIN = 'Name,IBAN\n"Müller, Söhne",007\nAcme,\n'
 EXPECTED = [{"Name": "Müller, Söhne", "IBAN": "007"}, {"Name": "Acme", "IBAN": ""}]

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from extraction.core.records import Status
-from extraction.operations import sources, watch
+from extraction.operations.files import sources
 from extraction.operations.progress import Progress
+from extraction.operations.run import watch
 from extraction.operations.session import Options
 from extraction.schema.load import load_view
 from extraction.store.database import Store

@@ -11,8 +11,8 @@ import pytest
 import uvicorn
 from websockets.sync.client import connect
 
-from extraction.operations import keys
-from extraction.operations.roles import Role
+from extraction.operations.access import keys
+from extraction.operations.access.roles import Role
 from extraction.operations.session import Options
 from extraction.server.app import create_app
 from extraction.store.database import Store

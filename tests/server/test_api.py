@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import extraction
-from extraction.operations import folders
+from extraction.operations.files import folders
 from extraction.operations.session import Options
 from extraction.store.database import Store
 from tests.conftest import bill, truthful

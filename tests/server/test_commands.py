@@ -7,7 +7,7 @@ import sys
 
 import httpx
 
-from extraction.cli import serving
+from extraction.cli.serving import start
 
 WITHOUT_THE_EXTRA = """
 import sys
@@ -50,6 +50,6 @@ def test_review_serves_on_loopback_with_a_link_that_signs_in(desk):
 
 def test_a_port_in_use_is_reported(desk, metaviews, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        monkeypatch.setattr(serving, "USUAL_PORT", taken.getsockname()[1])
+        monkeypatch.setattr(start, "USUAL_PORT", taken.getsockname()[1])
         refused = metaviews("serve", "--model", "none")
     assert refused.status == 2 and "Choose another --port" in refused.err

@@ -6,7 +6,7 @@ import re
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from extraction.operations import keys
+from extraction.operations.access import keys
 from extraction.store.database import Store
 
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import extraction
-from extraction.operations import keys
+from extraction.operations.access import keys
 from extraction.store.database import Store
 from tests.conftest import bill
 from tests.server.conftest import MISADDED, eventually

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from extraction.operations import outbox
+from extraction.operations.notify import outbox
 from extraction.store.database import Store
 from tests.scripted import error
 from tests.server.conftest import MISADDED, eventually

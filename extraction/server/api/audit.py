@@ -5,8 +5,8 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from extraction.operations import audit
-from extraction.operations.roles import Action
+from extraction.operations.access.roles import Action
+from extraction.operations.quality import audit
 from extraction.server.api.given import Caller, Id, NamedView, Workspace, needs
 from extraction.server.api.shapes import Asked
 

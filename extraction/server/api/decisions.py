@@ -10,11 +10,11 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from extraction.core.records import Json, Row
-from extraction.operations import decide
-from extraction.operations.lookup import column_named, original_of
-from extraction.operations.notes import add_note
-from extraction.operations.reopen import re_extract
-from extraction.operations.roles import Action
+from extraction.operations.access.roles import Action
+from extraction.operations.addressing import column_named, original_of
+from extraction.operations.review import decide
+from extraction.operations.review.notes import add_note
+from extraction.operations.review.re_extraction import re_extract
 from extraction.schema.view import Column, ColumnType, Shape
 from extraction.server.api import shapes
 from extraction.server.api.given import LARGEST, Caller, NamedRow, Shared, Workspace, edition_of, needs

@@ -6,7 +6,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 
 from extraction.core.errors import DocumentError, MetaviewsError, UsageError
-from extraction.operations.decide import NoteNeeded, StaleEdit
+from extraction.operations.review.decide import NoteNeeded, StaleEdit
 from extraction.server.access import refusal
 
 _STATUSES = {StaleEdit: 409, NoteNeeded: 428, UsageError: 400, DocumentError: 422}

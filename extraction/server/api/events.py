@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from extraction.core.records import Json
-from extraction.operations.keys import BadKeyError, authenticate
-from extraction.operations.roles import Action
+from extraction.operations.access.keys import BadKeyError, authenticate
+from extraction.operations.access.roles import Action
 from extraction.server.access import token_of
 from extraction.server.api.given import LARGEST, Shared, Workspace, needs
 from extraction.store import feed

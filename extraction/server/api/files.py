@@ -10,9 +10,9 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from extraction.documents import limits
-from extraction.operations import folders
-from extraction.operations.roles import Action, Principal
-from extraction.operations.sources import from_stored
+from extraction.operations.access.roles import Action, Principal
+from extraction.operations.files import folders
+from extraction.operations.files.sources import from_stored
 from extraction.server.api.given import Caller, Shared, needs
 from extraction.server.context import Context
 from extraction.store import files

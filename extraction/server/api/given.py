@@ -9,7 +9,7 @@ from fastapi import Depends, HTTPException, Path
 from starlette.requests import HTTPConnection
 
 from extraction.core.errors import UsageError
-from extraction.operations.roles import Action, Principal
+from extraction.operations.access.roles import Action, Principal
 from extraction.server.access import principal_of
 from extraction.server.context import Context
 from extraction.store import rows, views

@@ -6,8 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
-from extraction.operations import keys, webhooks
-from extraction.operations.roles import Action, Role
+from extraction.operations.access import keys
+from extraction.operations.access.roles import Action, Role
+from extraction.operations.notify import webhooks
 from extraction.server.access import token_of
 from extraction.server.api.given import LARGEST, Caller, Id, Workspace, needs
 from extraction.server.api.shapes import Asked

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 from extraction.core.errors import UsageError
 from extraction.core.records import Json, Row, Status
 from extraction.documents.document import Page
-from extraction.operations.candidates import candidates
-from extraction.operations.history import history
-from extraction.operations.lookup import column_named, original_of
-from extraction.operations.rejudge import document_of
-from extraction.operations.roles import Action
+from extraction.operations.access.roles import Action
+from extraction.operations.addressing import column_named, original_of
+from extraction.operations.review.candidates import candidates
+from extraction.operations.review.history import history
+from extraction.operations.review.rejudge import document_of
 from extraction.server import picking
 from extraction.server.api import shapes
 from extraction.server.api.given import Id, NamedRow, Workspace, edition_of, needs

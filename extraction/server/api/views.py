@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Json, Status
-from extraction.operations import folders
-from extraction.operations.layouts import layouts_of
-from extraction.operations.lookup import column_named, path_of
-from extraction.operations.roles import Action
-from extraction.operations.sources import from_stored
+from extraction.operations.access.roles import Action
+from extraction.operations.addressing import column_named, path_of
+from extraction.operations.files import folders
+from extraction.operations.files.sources import from_stored
+from extraction.operations.review.layouts import layouts_of
 from extraction.schema.view import Column, ColumnType, Shape, View
 from extraction.server.api import shapes
 from extraction.server.api.given import LARGEST, Caller, NamedView, Shared, Workspace, edition_named, needs

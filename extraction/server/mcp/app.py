@@ -9,7 +9,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import BaseRoute
 
-from extraction.operations.roles import Principal
+from extraction.operations.access.roles import Principal
 from extraction.server.context import Context
 from extraction.server.mcp.server import build
 from extraction.server.mcp.views import extract_waiting

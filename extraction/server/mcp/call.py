@@ -11,8 +11,8 @@ from pydantic import Field
 
 from extraction.core.errors import MetaviewsError, UsageError
 from extraction.core.records import Json
-from extraction.operations.roles import Action, Principal
-from extraction.operations.run import Report
+from extraction.operations.access.roles import Action, Principal
+from extraction.operations.run.batch import Report
 from extraction.server.context import Context
 from extraction.store import views
 from extraction.store.database import Store, to_json

@@ -8,12 +8,12 @@ from pydantic import Field
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Status
-from extraction.operations import results
-from extraction.operations.folders import CRITIQUE
-from extraction.operations.lookup import column_named
-from extraction.operations.reopen import re_extract
-from extraction.operations.results import Place
-from extraction.operations.roles import Action
+from extraction.operations.access.roles import Action
+from extraction.operations.addressing import column_named
+from extraction.operations.files import results
+from extraction.operations.files.folders import CRITIQUE
+from extraction.operations.files.results import Place
+from extraction.operations.review.re_extraction import re_extract
 from extraction.server.mcp.call import (
     USUAL_WAIT,
     Call,

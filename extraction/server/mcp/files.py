@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from extraction.core.errors import UsageError
-from extraction.operations import folders, results
-from extraction.operations.roles import Action
-from extraction.operations.sources import from_stored
+from extraction.operations.access.roles import Action
+from extraction.operations.files import folders, results
+from extraction.operations.files.sources import from_stored
 from extraction.server.mcp.call import USUAL_WAIT, Call, Limit, Offset, Result, WaitSeconds, awaited, page, tool
 from extraction.store import feed
 from extraction.store.files import File

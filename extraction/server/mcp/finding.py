@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from extraction.operations import folders, results
-from extraction.operations import search as index
-from extraction.operations.indexing import catch_up
-from extraction.operations.roles import Action
+from extraction.operations.access.roles import Action
+from extraction.operations.files import folders, results
+from extraction.operations.search import finding as index
+from extraction.operations.search.indexing import catch_up
 from extraction.server.mcp.call import LARGEST_ID, Call, Result, fitting, tool
 from extraction.store import feed
 from extraction.store.passages import Kind

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from extraction.core.records import Json, Status
-from extraction.operations import results
-from extraction.operations.results import Place
-from extraction.operations.roles import Action
+from extraction.operations.access.roles import Action
+from extraction.operations.files import results
+from extraction.operations.files.results import Place
 from extraction.schema.view import Column, ColumnType, Shape
 from extraction.server.mcp.call import Call, Limit, Offset, Result, SomeView, ViewName, fitting, page, tool
 from extraction.store import listing, views

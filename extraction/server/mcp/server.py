@@ -15,7 +15,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from extraction.core.errors import MetaviewsError
-from extraction.operations.roles import Action, Principal
+from extraction.operations.access.roles import Action, Principal
 from extraction.server.access import principal_of
 from extraction.server.context import Context
 from extraction.server.mcp import critiques, files, finding, rows, views  # noqa: F401 (they fill TOOLS)

@@ -10,11 +10,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from extraction.core.errors import UsageError
-from extraction.operations import folders, keys, results
-from extraction.operations.define import load_given
-from extraction.operations.roles import Action
-from extraction.operations.run import Report
-from extraction.operations.sources import from_stored
+from extraction.operations.access import keys
+from extraction.operations.access.roles import Action
+from extraction.operations.files import folders, results
+from extraction.operations.files.define import load_given
+from extraction.operations.files.sources import from_stored
+from extraction.operations.run.batch import Report
 from extraction.schema.view import Column
 from extraction.server.context import Context
 from extraction.server.mcp.call import USUAL_WAIT, Call, Result, ViewName, WaitSeconds, awaited, tool

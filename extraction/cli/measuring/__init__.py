@@ -1,0 +1,1 @@
+"""The commands that measure how often a view is right."""

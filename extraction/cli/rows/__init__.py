@@ -1,0 +1,1 @@
+"""The commands that show or change one row."""

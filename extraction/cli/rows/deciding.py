@@ -1,0 +1,67 @@
+"""What the commands that change one row share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.text import Text
+
+from extraction.cli.terminal import brief, count, say, styled
+from extraction.core.errors import UsageError
+from extraction.core.records import Row, Status
+from extraction.operations.addressing import path_of, row_of
+from extraction.operations.review.decide import NoteNeeded
+from extraction.store import rows
+from extraction.store.database import Store
+from extraction.store.rows import Head
+
+_NAMED = 5
+
+
+@contextmanager
+def changing(workspace: Path | None, file: str, view: str | None) -> Iterator[tuple[Store, Head]]:
+    """Find the row; afterwards, say what changed, what still holds it, and which other rows followed."""
+    with Store(workspace) as store:
+        _, head = row_of(store, file, view)
+        before, cursor = rows.load(store, head), store.one("SELECT max(id) FROM audit") or 0
+        try:
+            yield store, head
+        except NoteNeeded as error:
+            raise UsageError(f'{error.args[0].removesuffix(".")}: --note "..."') from None
+        now = rows.head(store, head.id) or head
+        _show(path_of(store, head.id), now, before, rows.load(store, now))
+        _show_others(store, head, cursor)
+
+
+def _show(path: str, head: Head, before: Row, row: Row) -> None:
+    say(
+        Text.assemble(
+            styled(f"{path}: "), styled(head.status, head.status), styled(f" (version {head.version})", "dim")
+        )
+    )
+    for name, cell in row.cells.items():
+        old = before.cells.get(name)
+        moved = old is not None and old.value != cell.value
+        if moved or (old and old.status != cell.status and row.status != Status.APPROVED):
+            was = f"{brief(old.value)} -> " if old and moved else ""
+            say(Text.assemble(styled(f"  {name}: {was}{brief(cell.value)}  "), styled(cell.status, cell.status)))
+    if row.status == Status.REVIEW:
+        reasons = {problem.message: [""] for problem in row.problems}
+        for name, cell in row.cells.items():
+            held = [problem.message for problem in cell.problems] if cell.status == Status.REVIEW else []
+            for message in ["it was rejected"] if cell.status == Status.REJECTED else held:
+                reasons.setdefault(message, []).append(name)
+        for message, names in reasons.items():
+            say(f"  ! {', '.join(names)}: {message}" if all(names) else f"  ! {message}", "yellow")
+
+
+def _show_others(store: Store, head: Head, cursor: int) -> None:
+    for action, why in (("row.offered", "of the same layout followed"), ("row.rechecked", "had a hold judged again")):
+        found = store.query(
+            "SELECT DISTINCT row_id FROM audit WHERE id > ? AND action = ? AND row_id != ?", cursor, action, head.id
+        )
+        if found:
+            named = ", ".join(path_of(store, row_id) for (row_id,) in found[:_NAMED])
+            say(f"{count(len(found), 'other row')} {why}: {named}{', ...' if found[_NAMED:] else '.'}")

@@ -1,0 +1,1 @@
+"""The commands that read documents, and what they print."""

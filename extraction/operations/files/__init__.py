@@ -1,0 +1,1 @@
+"""The workspace's files: where they come from, their versions and their parsed form."""

@@ -1,0 +1,1 @@
+"""Reasons to hold a row that lie outside its document."""

@@ -1,0 +1,1 @@
+"""Measuring a view: against labelled files, and by auditing a sample."""

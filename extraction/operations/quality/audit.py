@@ -1,0 +1,147 @@
+"""Auditing verified cells: a person checks a random sample, which bounds the errors among all the rest."""
+
+from __future__ import annotations
+
+import random
+from bisect import bisect_left
+from dataclasses import dataclass
+from math import exp, lgamma
+
+from extraction.core.errors import UsageError
+from extraction.core.records import Cell, Status
+from extraction.operations.review import decide
+from extraction.store import log, rows, views
+from extraction.store.database import Store, now
+
+CONFIDENCE = 0.95
+_VERIFIED = """FROM cells c JOIN rows r ON r.id = c.row_id WHERE c.view_id = ? AND c.status = 'verified'
+               AND r.status IN ('verified', 'review') AND r.duplicate_of IS NULL"""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: int
+    row_id: int
+    file: str
+    column: str
+    cell: Cell
+    """As it stood when it was drawn."""
+    right: bool | None
+    """None until a person has checked it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    view: str
+    drawn: str
+    seed: int
+    population: int
+    """The verified cells that the sample was drawn from."""
+    size: int
+    checked: int
+    wrong: int
+    items: list[Item]
+    """Less those of files that have since been forgotten."""
+
+    @property
+    def rest(self) -> int:
+        return self.population - self.size
+
+    @property
+    def most_wrong(self) -> int:
+        """Of the rest. An unchecked cell of the sample counts as wrong, or skipping the hard ones would pay."""
+        return most_wrong_among_rest(self.wrong + self.size - self.checked, self.size, self.population)
+
+    @property
+    def bound(self) -> float:
+        """The highest error rate among the rest that the sample allows."""
+        return self.most_wrong / self.rest if self.rest else 0.0
+
+
+def draw(store: Store, view: str, size: int, seed: int | None = None, actor: str = "") -> Audit:
+    """Start a new audit of the view. Every verified cell is as likely to be drawn as any other."""
+    if size < 1:
+        raise UsageError("The size of an audit's sample must be 1 or more.")
+    seed = random.randrange(10**9) if seed is None else seed
+    with store.transaction():
+        name, view_id = _view(store, view)
+        cells = store.query(f"SELECT c.row_id, r.version, c.name {_VERIFIED} ORDER BY 1, 3", view_id)
+        if not cells:
+            raise UsageError(f'The view "{name}" has no verified cell to audit. Run it on some documents first.')
+        audit_id = store.one(
+            "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?) RETURNING id", view_id, now(), str(seed), len(cells)
+        )
+        for cell in random.Random(seed).sample(cells, min(size, len(cells))):
+            store.query("INSERT INTO sampled VALUES (NULL, ?, ?, ?, ?, NULL)", audit_id, *cell)
+        log.audit(store, actor or "unknown", "audit.drawn", view_id=view_id, sample=audit_id, seed=seed)
+        return _load(store, name, audit_id)
+
+
+def report(store: Store, view: str) -> Audit | None:
+    """The view's latest audit, if it has had one."""
+    name, view_id = _view(store, view)
+    audit_id = store.one("SELECT max(id) FROM samples WHERE view_id = ?", view_id)
+    return _load(store, name, audit_id) if audit_id else None
+
+
+def record(store: Store, item: Item | int, right: bool, actor: str, value: object = None) -> None:
+    """A right cell is approved. A wrong one is corrected to `value`, or rejected where none is given."""
+    item_id = item.id if isinstance(item, Item) else item
+    with store.transaction():
+        found = store.query("SELECT row_id, version, name, is_right FROM sampled WHERE id = ?", item_id)
+        if not found or not (head := rows.head(store, found[0][0])):
+            raise UsageError(f"No audit has a cell numbered {item_id}. `metaviews audit` lists them.")
+        _, version, column, earlier = found[0]
+        drawn, current = _cell(store, head, version, column), rows.load(store, head).cells.get(column)
+        # The verdict is on the value that was drawn. It must not overwrite what has been put there since.
+        ours = current and (current.status == Status.VERIFIED or earlier is not None)
+        if current and ours and (current.value, current.evidence) == (drawn.value, drawn.evidence):
+            if right:
+                decide.approve(store, head, column, actor=actor, note="Checked in an audit")
+            elif value is None:
+                decide.reject(store, head, column, actor=actor, note="Found wrong in an audit")
+            else:
+                decide.correct(store, head, column, value, actor, "Found wrong in an audit")
+        store.query("UPDATE sampled SET is_right = ? WHERE id = ?", right, item_id)
+        log.audit(store, actor, "audit.checked", view_id=head.view_id, row_id=head.id, column=column, right=right)
+
+
+def most_wrong_among_rest(wrong: int, size: int, population: int) -> int:
+    """The exact (hypergeometric) bound: with more errors than this outside it, so clean a sample would be a fluke."""
+
+    def ways(among: int, taken: int) -> float:
+        return lgamma(among + 1) - lgamma(taken + 1) - lgamma(among - taken + 1)
+
+    def is_fluke(outside: int) -> bool:
+        bad, good = wrong + outside, population - wrong - outside
+        counts = range(max(size - good, 0), wrong + 1)
+        chance = sum(exp(ways(bad, n) + ways(good, size - n) - ways(population, size)) for n in counts)
+        return chance <= 1 - CONFIDENCE
+
+    return bisect_left(range(population - size + 1), True, key=is_fluke) - 1
+
+
+def _view(store: Store, view: str) -> tuple[str, int]:
+    name = views.spelled(store, view)
+    return name, store.one("SELECT id FROM views WHERE name = ?", name)
+
+
+def _cell(store: Store, head: rows.Head, version: int, column: str) -> Cell:
+    return rows.load(store, head._replace(version=version)).cells[column]
+
+
+def _load(store: Store, name: str, audit_id: int) -> Audit:
+    ((drawn, seed, population),) = store.query("SELECT at, seed, population FROM samples WHERE id = ?", audit_id)
+    found = store.query(
+        """SELECT s.id, s.row_id, f.path, s.version, s.name, s.is_right FROM sampled s
+           LEFT JOIN rows r ON r.id = s.row_id LEFT JOIN files f ON f.id = r.file_id
+           WHERE sample_id = ? AND (s.row_id IS NOT NULL OR is_right IS NOT NULL) ORDER BY s.id""",
+        audit_id,
+    )
+    items = [
+        Item(item_id, row_id, path, column, _cell(store, head, version, column), None if right is None else bool(right))
+        for item_id, row_id, path, version, column, right in found
+        if (head := rows.head(store, row_id))
+    ]
+    verdicts = [right for *_, right in found if right is not None]
+    return Audit(name, drawn, int(seed), population, len(found), len(verdicts), verdicts.count(0), items)

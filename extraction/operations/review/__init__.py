@@ -1,0 +1,1 @@
+"""People's decisions on rows, and what helps to make them."""

@@ -1,0 +1,1 @@
+"""Running a view over documents: planning the rows, settling them, and committing them in order."""

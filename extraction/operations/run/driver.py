@@ -1,0 +1,145 @@
+"""Streams planned rows through the parser and the loop, and commits them in order."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+
+from extraction.core.errors import DocumentError
+from extraction.core.records import Critique, Row, Status
+from extraction.loop.job import Job, Outcome
+from extraction.loop.knowledge import Knowledge
+from extraction.models.caller import Caller
+from extraction.operations.commit import Change, commit
+from extraction.operations.files.parsing import Documents
+from extraction.operations.prior import prior
+from extraction.operations.progress import Progress
+from extraction.operations.run import plan
+from extraction.operations.run.plan import Pace, Stamp, Step
+from extraction.operations.run.settler import Settler, failed
+from extraction.operations.waiting import result_of
+from extraction.store import lessons, rows
+from extraction.store.database import Store
+from extraction.store.rows import Cause, Head
+from extraction.store.views import Edition
+
+_PARSE_AHEAD = 32
+_PASSES = 3
+"""A row that a person changes while it is being read is read again, from their version, this many times at most."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Flight:
+    step: Step
+    heads: list[Head]
+    outcomes: Future[list[Outcome]]
+    failures: list[Change]
+
+
+@dataclass
+class Driver:
+    """All but the settling happens on the calling thread, which is the only one that writes rows."""
+
+    store: Store
+    edition: Edition
+    cause: Cause
+    stamp: Stamp
+    pace: Pace
+    documents: Documents
+    caller: Caller
+    make_settler: Callable[[int], Settler]
+    """Is told how many rows there are."""
+    models: Collection[str] = ()
+    progress: Progress = field(default_factory=Progress)
+    stage: str = "Extracting"
+    done: int = 0
+    repaired: int = 0
+    _total: int = 0
+    _overtaken: list[int] = field(default_factory=list)
+
+    def work(self, row_ids: Sequence[int]) -> None:
+        """Settle these rows. Those that it does not reach stay as they are, and keep their place in the queue."""
+        self._total = len(row_ids)
+        for _ in range(_PASSES):
+            if not row_ids or self.caller.stopped:
+                return
+            steps = plan.plan(self.store, self.edition, row_ids, self.pace)
+            if self.pace.depth == 1:
+                self._parse_first(row_ids)
+            self._overtaken = []
+            with closing(self.make_settler(len(row_ids))) as settler:
+                try:
+                    self._stream(steps, settler)
+                except BaseException:
+                    self.caller.stop("The run was interrupted.")  # or closing would wait for the calls in flight
+                    raise
+            row_ids = self._overtaken
+
+    def _parse_first(self, row_ids: Sequence[int]) -> None:
+        """A model on this machine's CPU is several times slower beside busy parsers."""
+        for index, row_id in enumerate(row_ids):
+            if index % _PARSE_AHEAD == 0:
+                self._expect(row_ids[index : index + 2 * _PARSE_AHEAD])
+            for head in self._heads([row_id]):
+                with suppress(DocumentError):
+                    self.documents.get(head.hash or "")
+            self.progress.update("Parsing", index + 1, len(row_ids))
+
+    def _stream(self, steps: Sequence[Step], settler: Settler) -> None:
+        self.progress.update(self.stage, self.done, self._total)
+        flights: deque[_Flight] = deque()
+        knowledge, known = Knowledge(), -1
+        for index, step in enumerate(steps):
+            for ahead in steps[index : index + max(self.pace.depth, 3)]:
+                self._expect(ahead.row_ids)
+            heads, jobs, failures = self._prepare(step)
+            while flights and (flights[0].step.number <= step.horizon or len(flights) >= self.pace.depth):
+                self._land(flights.popleft())
+            if self.caller.stopped:
+                break
+            if step.horizon > known:
+                knowledge = knowledge.taught(lessons.between(self.store, self.edition.view_id, known, step.horizon))
+                known = step.horizon
+            flights.append(_Flight(step, heads, settler.submit(self.edition.view, jobs, knowledge), failures))
+        while flights:
+            self._land(flights.popleft())
+
+    def _heads(self, row_ids: Sequence[int]) -> list[Head]:
+        return [head for row_id in row_ids if (head := rows.head(self.store, row_id))]
+
+    def _expect(self, row_ids: Sequence[int]) -> None:
+        self.documents.expect(head.hash for head in self._heads(row_ids) if head.hash)
+
+    def _prepare(self, step: Step) -> tuple[list[Head], list[Job], list[Change]]:
+        heads, jobs, failures = [], [], []
+        for head in self._heads(step.row_ids):
+            so_far, digest = prior(self.store, self.edition, head, self.models), head.hash or ""
+            try:
+                jobs.append(Job(digest, self.documents.get(digest), so_far))
+                heads.append(head)
+            except DocumentError as error:
+                failures.append(Change(head, failed(so_far, Critique(error.code, str(error)))))
+        return heads, jobs, failures
+
+    def _land(self, flight: _Flight) -> None:
+        outcomes = zip(flight.heads, result_of(flight.outcomes), strict=True)
+        changes = [Change(head, out.row, out.lesson, flight.step.number) for head, out in outcomes] + flight.failures
+        with self.store.transaction():
+            for change, row in zip(changes, commit(self.store, self.edition, changes, self.cause), strict=True):
+                if row is None:
+                    self._overtaken.append(change.head.id)
+                    continue
+                finished = not _is_pending(row)
+                plan.mark(self.store, change.head.id, self.stamp, finished)
+                self.done += finished
+                self.repaired += sum(c.status == Status.VERIFIED and c.first != c.value for c in row.cells.values())
+        self.progress.update(self.stage, self.done, self._total)
+
+
+def _is_pending(row: Row) -> bool:
+    """A person's row keeps its status while a new column of it waits."""
+    waiting = any(cell.status == Status.PENDING for cell in row.cells.values())
+    return row.status == Status.PENDING or (waiting and row.status != Status.FAILED)

@@ -1,0 +1,1 @@
+"""An index of one document: its phrases, the values printed in them, and where a quote stands."""

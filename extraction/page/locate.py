@@ -1,0 +1,241 @@
+"""The first two tests of a verified cell: what was said is of the column's type, and it is on the page."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from extraction.core.records import Critique, Json
+from extraction.page.finder import TextFinder
+from extraction.page.kinds import identity, kind_of, suffix
+from extraction.page.sheet import Sheet, Span, Spot
+from extraction.schema.view import Column, ColumnType, Mode, Shape
+from extraction.values.dates import time_in
+from extraction.values.mention import Kind
+from extraction.values.scanner import SCANNED
+from extraction.values.words import fold, has_digit
+
+LEGIBLE = 0.85
+"""Figures that OCR read with less confidence than this are left to a person."""
+
+_NOTHING = {"", "null", "none", "na", "notprinted", "notstated", "notfound", "notspecified", "notprovided", "unknown"}
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False, "ja": True, "nein": False, "oui": True, "non": False}
+_BIRTH = re.compile(r"birth|\bborn\b|\bdob\b", re.IGNORECASE)
+_TYPE_NAMES = {Kind.NUMBER: "a number", Kind.DATE: "a date", Kind.URL: "a web address", Kind.CURRENCY: "a currency"}
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    """A typed value with its place, or with the flaw that keeps it from standing. No value means absent."""
+
+    value: Json = None
+    spans: tuple[Span, ...] = ()
+    flaw: Critique | None = None
+
+
+def is_nothing(said: Json) -> bool:
+    """Whether an answer is one of the ways to say that there is none. A lone currency sign is an answer."""
+    if not isinstance(said, str):
+        return said in (None, [], {})
+    return said != "NA" and fold(said) in _NOTHING and not re.search(r"[$]|[^\x00-\x7f–—]", said)
+
+
+def option_named(column: Column, text: str) -> Json:
+    """The choice, or the truth value, that a text names."""
+    if not column.choices:
+        return _TRUTH.get(fold(text))
+    named = (choice for choice in column.choices if (fold(choice), suffix(choice)) == (fold(text), suffix(text)))
+    return text if text in column.choices else next(named, None)
+
+
+def typed(column: Column, value: Json) -> Json:
+    """A printed value in the column's JSON form; None where it cannot be one, as 2.5 is no integer."""
+    if column.type is ColumnType.INTEGER:
+        return int(Decimal(value)) if Decimal(value) == int(Decimal(value)) else None
+    return value[:10] if column.day_only else value
+
+
+class Locator:
+    def __init__(self, sheet: Sheet, normalised: bool = False) -> None:
+        """With `normalised`, values come in JSON form and not as printed, so 1.250 is never a thousand."""
+        self.sheet, self._normalised = sheet, normalised
+        self.text = TextFinder(sheet)
+
+    def at(self, column: Column, spot: Spot) -> Located:
+        """The value at a spot, flawed if the print is ambiguous or barely legible."""
+        readings = [typed(column, value) for value in (spot.value, spot.other) if value is not None]
+        values, quote = [value for value in readings if value is not None], self.sheet.quote(spot.spans)
+        if column.type is ColumnType.DATETIME and _BIRTH.search(f"{column.name} {column.description}"):
+            values = [
+                f"{int(v[:4]) - 100}{v[4:]}" if v > str(date.today()) and v[:4] not in quote else v for v in values
+            ]
+        if not values:
+            return self._flawed(column, "wrong_type", f'"{quote}" is not a whole number', None, spot.spans)
+        if len(values) > 1:
+            advice = "" if str(values[0]) == f"-{values[1]}" else "; a `locale` in the view would settle it"
+            message = f'"{quote}" could be {values[0]} or {values[1]}{advice}'
+            return self._flawed(column, "ambiguous", message, values[0], spot.spans)
+        if has_digit(quote) and (self.sheet.legibility(spot.spans) < LEGIBLE or self._is_fragment(column, spot)):
+            return self._flawed(column, "illegible", f'"{quote}" is hard to make out', values[0], spot.spans)
+        return Located(values[0], spot.spans)
+
+    def _is_fragment(self, column: Column, spot: Spot) -> bool:
+        """Whether OCR has broken a figure with a speck, so that this is only a piece of it."""
+        line = self.sheet.lines[spot.span.line]
+        if not self.sheet.document.pages[line.page - 1].ocr or kind_of(column) not in (Kind.IDENTIFIER, Kind.NUMBER):
+            return False
+        before, after = line.text[: spot.span.start], line.text[spot.span.end :]
+        return bool(re.search(r"\d[^\w\s]{1,2}$", before) or re.match(r"[^\w\s]{1,2}\d", after))
+
+    def locate(self, column: Column, said: Json, near: int = 0) -> Located:
+        """Type what a model said and find it; of several places, the first from line `near` on."""
+        if column.mode is Mode.JUDGED:
+            return self._judgement(column, said)
+        if is_nothing(said):
+            return Located()
+        if column.mode is Mode.WRITTEN:
+            return Located(said if column.type is ColumnType.JSON else str(said))
+        if column.shape:
+            return self._compound(column, said, near)
+        if isinstance(said, dict | list | bool):
+            return self._flawed(column, "wrong_type", f"{json.dumps(said)[:80]} is not a single value")
+        said, kind = str(said).strip(), kind_of(column)
+        if kind in SCANNED and kind not in (Kind.IDENTIFIER, Kind.DURATION):
+            found = self._scanned(column, kind, said, near)
+            if kind in _TYPE_NAMES or not found.flaw:
+                return found
+        return self._text(column, said, near)
+
+    def _text(self, column: Column, said: str, near: int) -> Located:
+        places = self.text.exact(said)
+        if not places and kind_of(column) is not Kind.IDENTIFIER and (close := self.text.near(said)):
+            places = [close]
+        if not places:
+            return self._off_page(column, said, said)
+        spans = next((spans for spans in places if spans[0].line >= near), places[0])
+        return self.at(column, Spot(self.sheet.quote(spans), spans))
+
+    def _scanned(self, column: Column, kind: Kind, said: str, near: int) -> Located:
+        meant = list(self._meanings(kind, said))
+        spots = sorted(self.sheet.spots(kind), key=lambda spot: spot.span.line < near)
+        for value in meant:
+            wanted = identity(column, value[:10] if kind is Kind.DATE else value)
+            for spot in spots:
+                printed = (v[:10] if kind is Kind.DATE else v for v in (spot.value, spot.other) if v is not None)
+                if any(identity(column, v) == wanted for v in printed) and (timed := self._timed(column, spot, value)):
+                    return self.at(column, timed)
+        if (
+            kind is Kind.NUMBER and not self._normalised
+        ):  # the figures were copied without the brackets or letters that make them negative
+            for spot in spots:
+                if spot.value.startswith("-") and any(Decimal(value) == -Decimal(spot.value) for value in meant):
+                    return self.at(column, spot)
+        if not meant:
+            return self._flawed(column, "wrong_type", f'"{said[:80]}" is not {_TYPE_NAMES.get(kind, "valid")}')
+        return self._off_page(column, said, typed(column, meant[0]))
+
+    def _meanings(self, kind: Kind, said: str) -> Iterator[str]:
+        """What the words could mean, whether they were copied or, against instructions, normalised."""
+        mentions = self.sheet.scanner.in_text(kind, said.upper() if kind is Kind.CURRENCY and len(said) == 3 else said)
+        if kind is Kind.CURRENCY:
+            mentions = mentions or self.sheet.scanner.in_text(kind, f"{said} 1")
+        if len({mention.value for mention in mentions}) == 1 and not (self._normalised and kind is Kind.NUMBER):
+            rest = said[: mentions[0].start] + " " + said[mentions[0].end :]
+            time = time_in(rest) if kind is Kind.DATE and "T" not in mentions[0].value else ""
+            yield from (value + time for value in (mentions[0].value, mentions[0].other) if value is not None)
+        if kind is Kind.NUMBER and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", said):
+            yield said
+
+    def _timed(self, column: Column, spot: Spot, value: str) -> Spot | None:
+        """The spot, if it has the time that was said or that time is printed apart from the day."""
+        if column.type is not ColumnType.DATETIME or column.day_only or "T" not in value:
+            return spot
+        if "T" in spot.value:
+            return spot if spot.value[10:16] == value[10:16] else None
+        for index, line in enumerate(self.sheet.lines):
+            for clock in re.finditer(r"\b\d\d?(?:[:h.]\d\d(?::\d\d)?)?(?: ?[AaPp]\.?[Mm]\b\.?)?", line.text):
+                if (time := time_in(clock[0]))[:6] == value[10:16]:
+                    return replace(spot, value=spot.value + time, spans=(spot.span, Span(index, *clock.span())))
+        return spot if value[10:16] == "T00:00" else None
+
+    def _judgement(self, column: Column, said: Json) -> Located:
+        answer, quote = (said.get("answer"), said.get("quote")) if isinstance(said, dict) else (said, None)
+        value = option_named(column, str(answer))
+        if answer is None or (value is None and is_nothing(answer)):
+            return Located()
+        if value is None:
+            return self._flawed(column, "wrong_type", f'"{answer}" is not one of {", ".join(column.choices or _TRUTH)}')
+        value = typed(column, value)
+        if not is_nothing(quote) and fold(str(quote)) not in _TRUTH:
+            spans = next(iter(self.text.exact(str(quote))), None) or self.text.near(str(quote))
+            return Located(value, spans) if spans else self._off_page(column, str(quote), value)
+        if value is False:
+            return Located(False)
+        cues = [str(value)] if column.choices else [*column.labels, column.name]
+        spans = next((places[0] for cue in cues if (places := self.text.exact(cue))), None)
+        if spans:
+            return Located(value, (self.sheet.phrase_at(spans[0]).span,))
+        return self._flawed(column, "not_on_page", f"nothing on the page was quoted for {json.dumps(value)}", value)
+
+    def _compound(self, column: Column, said: Json, near: int) -> Located:
+        if isinstance(said, str):
+            with suppress(ValueError):
+                said = json.loads(said, parse_float=str)
+        if column.shape is Shape.FREE:
+            return self._free(column, said)
+        if column.shape is Shape.RECORD:
+            return self._record(column, said, near)
+        entries: list[Located] = []
+        for entry in said if isinstance(said, list) else [said]:
+            if column.shape is Shape.LIST:
+                found = self.locate(column.parts[0], entry, near)
+            else:
+                found = self._record(column, entry, near)
+            if found.value is not None or found.flaw:
+                flaw = found.flaw and replace(found.flaw, column=column.name, record=len(entries) + 1)
+                entries.append(replace(found, flaw=flaw))
+                near = found.spans[0].line + 1 if found.spans else near
+        return _together([entry.value for entry in entries if entry.value is not None] or None, entries)
+
+    def _record(self, column: Column, said: Json, near: int) -> Located:
+        if not isinstance(said, dict):
+            return self._flawed(column, "wrong_type", f"{json.dumps(said)[:80]} is not a record")
+        fields = {}
+        for part in column.parts:
+            found = self.locate(part, said.get(part.key, said.get(part.name)), near)
+            fields[part.name] = replace(
+                found, flaw=found.flaw and replace(found.flaw, column=column.name, field=part.name)
+            )
+        values = {name: found.value for name, found in fields.items()}
+        return _together(values if any(v is not None for v in values.values()) else None, list(fields.values()))
+
+    def _free(self, column: Column, said: Json) -> Located:
+        """JSON of no set shape stands if every leaf is on the page."""
+        if isinstance(said, dict | list):
+            leaves = said.values() if isinstance(said, dict) else said
+            return _together(said, [self._free(column, leaf) for leaf in leaves])
+        if said is None or isinstance(said, bool):
+            return Located(said)
+        types = (ColumnType.TEXT, ColumnType.DECIMAL, ColumnType.DATETIME)
+        tries = [self.locate(replace(column, type=type_, shape=None), said) for type_ in types]
+        return replace(next((found for found in tries if not found.flaw), tries[0]), value=said)
+
+    def _off_page(self, column: Column, said: str, value: Json) -> Located:
+        return self._flawed(column, "not_on_page", f'"{said[:80]}" is not printed in the document', value)
+
+    def _flawed(
+        self, column: Column, code: str, message: str, value: Json = None, spans: tuple[Span, ...] = ()
+    ) -> Located:
+        line = self.sheet.lines[spans[0].line] if spans else None
+        page, number = (line.page, line.number) if line else (None, None)
+        return Located(value, spans, Critique(code, message, column.name, page=page, line=number))
+
+
+def _together(value: Json, parts: list[Located]) -> Located:
+    spans = tuple(dict.fromkeys(span for part in parts for span in part.spans))
+    return Located(value, spans, next((part.flaw for part in parts if part.flaw), None))

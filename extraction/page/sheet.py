@@ -1,0 +1,170 @@
+"""A document indexed for reading: its phrases, their neighbours, and the values printed in them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+from extraction.core.records import Box, Evidence, Json
+from extraction.documents.document import GAP, Document
+from extraction.page.orders import order_lines
+from extraction.values.mention import Kind
+from extraction.values.scanner import Scanner
+
+_PHRASE = re.compile(f"[^{GAP}]+")
+
+
+class Span(NamedTuple):
+    """A stretch of the sheet's line number `line`, counted from 0 through all pages."""
+
+    line: int
+    start: int
+    end: int
+
+    def overlaps(self, other: Span) -> bool:
+        return self.line == other.line and self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    span: Span
+    text: str
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A value and where it is printed."""
+
+    value: Json
+    spans: tuple[Span, ...]
+    other: str | None = None
+    unit: str = ""
+    unexplained: str = ""
+
+    @property
+    def span(self) -> Span:
+        return self.spans[0]
+
+    def overlaps(self, other: Spot) -> bool:
+        return any(mine.overlaps(theirs) for mine in self.spans for theirs in other.spans)
+
+
+class Sheet:
+    def __init__(self, document: Document, locale: str | None = None) -> None:
+        lines = list(document.lines())
+        orders = order_lines(lines)
+        self.document = document
+        self.orders = [lines[index] for index in sorted(orders)]
+        self.lines = [line for index, line in enumerate(lines) if index not in orders]
+        self.scanner = Scanner([line.text for line in self.lines], locale)
+        self._spots: dict[Kind, list[Spot]] = {}
+        self._in_line: dict[tuple[Kind, int], list[Spot]] = {}
+        self._neighbours: dict[tuple[Span, int, float], Phrase | None] = {}
+        self._phrases: dict[int, list[Phrase]] = {}
+
+    def spots(self, kind: Kind) -> list[Spot]:
+        """Every printed value of a kind that is known by its shape."""
+        if kind not in self._spots:
+            self._spots[kind] = [spot for index in range(len(self.lines)) for spot in self.spots_in(kind, index)]
+        return self._spots[kind]
+
+    def spots_in(self, kind: Kind, index: int) -> list[Spot]:
+        if (found := self._in_line.get((kind, index))) is None:
+            mentions = self.scanner.in_line(kind, index)
+            found = [Spot(m.value, (Span(index, m.start, m.end),), m.other, m.unit, m.unexplained) for m in mentions]
+            self._in_line[kind, index] = found
+        return found
+
+    def phrases_in(self, index: int) -> list[Phrase]:
+        if index not in self._phrases:
+            line = self.lines[index]
+            self._phrases[index] = [
+                Phrase(Span(index, *match.span()), match[0], line.box(*match.span()))
+                for match in _PHRASE.finditer(line.text)
+            ]
+        return self._phrases[index]
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        return [phrase for index in range(len(self.lines)) for phrase in self.phrases_in(index)]
+
+    @cached_property
+    def usual_height(self) -> float:
+        heights = sorted(phrase.box.height for phrase in self.phrases[:200])
+        return heights[len(heights) // 2]
+
+    def phrase_at(self, span: Span) -> Phrase:
+        phrases = self.phrases_in(span.line)
+        for phrase in phrases:
+            if phrase.span.end > span.start:
+                return phrase
+        return phrases[-1]
+
+    def right_of(self, phrase: Phrase) -> Phrase | None:
+        return next((other for other in self.phrases_in(phrase.span.line) if other.span > phrase.span), None)
+
+    def above(self, span: Span, reach: float = 1.6) -> Phrase | None:
+        return self._beyond(span, -1, reach)
+
+    def below(self, span: Span, reach: float = 1.6) -> Phrase | None:
+        return self._beyond(span, 1, reach)
+
+    def _beyond(self, span: Span, step: int, reach: float) -> Phrase | None:
+        if (span, step, reach) not in self._neighbours:
+            self._neighbours[span, step, reach] = self._nearest(span, step, reach)
+        return self._neighbours[span, step, reach]
+
+    def _nearest(self, span: Span, step: int, reach: float) -> Phrase | None:
+        """The nearest phrase straight up or down, with at most `reach` line heights of space between."""
+        box, page = self.box(span), self.lines[span.line].page
+        for index in range(span.line + step, len(self.lines) if step > 0 else -1, step):
+            if self.lines[index].page != page:
+                break
+            phrases = self.phrases_in(index)
+            near = [p for p in phrases if max(p.box.top - box.bottom, box.top - p.box.bottom) <= reach * box.height]
+            if not near:
+                break
+            best = max(near, key=lambda phrase: shared_width(phrase.box, box))
+            if shared_width(best.box, box) > 0:
+                return best
+        return None
+
+    def column_from(self, phrase: Phrase, reach: float = 1.6) -> Iterator[Phrase]:
+        """The phrases stacked under this one."""
+        while following := self.below(phrase.span, reach):
+            yield (phrase := following)
+
+    def text(self, span: Span) -> str:
+        return self.lines[span.line].text[span.start : span.end]
+
+    def quote(self, spans: Sequence[Span]) -> str:
+        return " ".join(self.text(span) for span in spans).replace(GAP, " ")
+
+    def box(self, span: Span) -> Box:
+        phrase = self.phrase_at(span)
+        return phrase.box if phrase.span == span else self.lines[span.line].box(span.start, span.end)
+
+    def page(self, span: Span) -> int:
+        return self.lines[span.line].page
+
+    def is_cover(self, span: Span) -> bool:
+        return self.document.pages[self.page(span) - 1].cover
+
+    def legibility(self, spans: Sequence[Span]) -> float:
+        """OCR's confidence in the least certain word."""
+        read = (word for span in spans for word in self.lines[span.line].words_in(span.start, span.end))
+        return min((word.confidence for word in read), default=1.0)
+
+    def evidence(self, spans: Sequence[Span]) -> Evidence:
+        first = self.lines[spans[0].line]
+        box = reduce(Box.union, (self.box(span) for span in spans if self.page(span) == first.page))
+        return Evidence(first.page, first.number, self.quote(spans), Box(*(round(side, 1) for side in box)))
+
+
+def shared_width(one: Box, other: Box) -> float:
+    """How far two boxes overlap from side to side; negative, the space between them."""
+    return min(one.right, other.right) - max(one.left, other.left)

@@ -1,0 +1,262 @@
+"""Candidates for free text: what follows a label, and names and addresses by their place on the page."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from extraction.page.kinds import kind_of
+from extraction.page.sheet import Phrase, Sheet, Span, Spot
+from extraction.readers.candidates.candidate import FIRM, LABELLED, Candidate
+from extraction.readers.candidates.captions import is_prose
+from extraction.readers.candidates.titles import title_in
+from extraction.readers.candidates.vocabulary import Fit, caption_words, vocabulary
+from extraction.schema.view import Column, View
+from extraction.values import names
+from extraction.values.mention import Kind
+from extraction.values.thesaurus import sense
+from extraction.values.words import fold, has_digit, words
+
+_CAPTION_ENDS = frozenset("no date id code name type page terms address details to by revision rev reference".split())  # noqa: SIM905
+_NAME_CAPTIONS = frozenset({"name", "nom", "nombre", "naam", "firma", "company", "companyname"})
+_NO_PROPER_NOUN = re.compile(r" (?:AS|AND|THAT|WHICH|WITH\w*|IN|TO|\w{3,}(?:ING|ABLE|LESS)|USA?)\b")
+_PROPER_NOUN = re.compile(r" ?((?:[A-Z][\w&'’-]*)(?: (?:of |& )?[A-Z][\w&'’-]*)*)")
+
+
+class Blocks:
+    def __init__(self, view: View, sheet: Sheet) -> None:
+        self._view, self._sheet = view, sheet
+        self._view_words = {cue for column in view.columns for cue in vocabulary(column).cues}
+        self._is_caption: dict[str, bool] = {}
+
+    def labelled(self, column: Column, kind: Kind) -> Iterator[Candidate]:
+        for phrase in self._sheet.phrases:
+            if not caption_words(phrase.text):
+                continue
+            for caption, fit, rest in self._captions(column, phrase):
+                if fit.score < 0:
+                    yield from (Candidate(s, -1.0, caption) for s, _ in islice(self._values(kind, phrase, rest), 1))
+                elif fit.score >= 0.3:
+                    for spot, weight in self._values(kind, phrase, rest):
+                        yield Candidate(spot, fit.score * weight, caption, fit.exact)
+
+    def _captions(self, column: Column, phrase: Phrase) -> Iterator[tuple[str, Fit, int]]:
+        """Ways to cut a phrase into a caption and the offset at which its value starts."""
+        fit, text = vocabulary(column).fit, phrase.text
+        if cut := re.search(r":\s*|\s*\.{3,}[ .]*", text):
+            if not is_prose(text[: cut.start()]):
+                yield text[: cut.start()], fit(text[: cut.start()]), cut.end()
+        elif len(text) < 50 and not has_digit(text) and not names.has_legal_form(text) and fit(text).score:
+            whole = fit(text)
+            if whole.score < 0 or whole.exact or (whole.score >= 0.6 and caption_words(text)[-1] not in _CAPTION_ENDS):
+                yield text, whole if whole.exact or whole.score < 0 else Fit(whole.score * 0.8), len(text)
+        if not cut:
+            for gap in islice(re.finditer(r" (?=[^\W\d])", text), 3):
+                if (
+                    text[gap.end()].isupper()
+                    and (head := fit(text[: gap.start()])).exact
+                    and not self.is_caption(phrase)
+                ):
+                    yield text[: gap.start()], Fit(head.score * 0.7), gap.end()
+
+    def _values(self, kind: Kind, caption: Phrase, rest: int) -> Iterator[tuple[Spot, float]]:
+        """What a caption may refer to, each with how likely that is."""
+        sheet = self._sheet
+        if rest < len(caption.text):
+            for spot, weight in self._spot(kind, caption, 1.0, rest):
+                yield self._with_hanging_line(spot) if kind is Kind.NAME else spot, weight
+            return
+        if kind is Kind.NAME and (named := self._named_in_section(caption)):
+            yield named, 1.0
+            return
+        right, below = sheet.right_of(caption), sheet.below(caption.span, reach=2.6)
+        right = right if right and not self.is_caption(right) else None
+        below = below if below and not self.is_caption(below) else None
+        sideways = right and (
+            not below or (not self._heads_row(caption) and _reads_sideways(sheet, caption, right, below))
+        )
+        if right and (sideways or right.box.left - caption.box.right < 16 * caption.box.height):
+            yield from self._spot(kind, right, 1.0 if sideways else 0.6)
+        if below:
+            yield from self._spot(kind, below, 0.6 if sideways else 1.0)
+
+    def _heads_row(self, caption: Phrase) -> bool:
+        """Whether a caption stands in a row of captions, which ends in one that has no value beside it."""
+        row = [phrase for phrase in self._sheet.phrases_in(caption.span.line) if phrase.span > caption.span]
+        return len(row) > 1 and self.is_caption(row[-1]) and all(len(words(phrase.text)) <= 2 for phrase in row)
+
+    def _with_hanging_line(self, name: Spot) -> Spot:
+        """A name with the rest of it, where that wraps under it and no address follows."""
+        sheet = self._sheet
+        below = [
+            phrase for phrase, _ in zip(sheet.column_from(sheet.phrase_at(name.span), 0.3), range(2), strict=False)
+        ]
+        if len(name.spans) > 1 or not below or names.has_legal_form(name.value) or ":" in below[0].text:
+            return name
+        flush = abs(below[0].box.left - sheet.box(name.span).left) < 0.5 * below[0].box.height
+        addressed = any(names.is_address_line(phrase.text) or names.CONTACT.search(phrase.text) for phrase in below)
+        return self._of(name.span, below[0].span) if flush and not addressed and sheet.document.kind == "pdf" else name
+
+    def _named_in_section(self, heading: Phrase) -> Spot | None:
+        """The value of a "Name:" entry in the section that a heading opens."""
+        for index in range(heading.span.line, min(heading.span.line + 5, len(self._sheet.lines))):
+            for phrase in self._sheet.phrases_in(index):
+                head, _, tail = phrase.text.partition(":")
+                near = -40 < phrase.box.left - heading.box.left < 150
+                if near and phrase.span > heading.span and "".join(words(head)) in _NAME_CAPTIONS:
+                    value = phrase if tail.strip() else self._sheet.right_of(phrase)
+                    offset = len(phrase.text) - len(tail.lstrip()) if tail.strip() else 0
+                    return self.name(value, offset) if value else None
+        return None
+
+    def _spot(self, kind: Kind, phrase: Phrase, weight: float, offset: int = 0) -> Iterator[tuple[Spot, float]]:
+        if spot := self.spot(kind, phrase, offset):
+            misfit = kind is Kind.NAME and names.is_address_line(spot.value) and not names.has_legal_form(spot.value)
+            yield (
+                spot,
+                weight * (0.6 if misfit or (is_prose(phrase.text) and (kind is not Kind.TEXT or not offset)) else 1),
+            )
+
+    def spot(self, kind: Kind, phrase: Phrase, offset: int = 0) -> Spot | None:
+        """The text of this kind that starts `offset` characters into a phrase."""
+        if kind is Kind.ADDRESS:
+            return self.address(phrase, offset)
+        if kind is Kind.NAME:
+            return self.name(phrase, offset)
+        wrapped = takewhile(lambda below: below.text[0].islower() and ":" not in below.text, self._wraps(phrase))
+        return self._of(phrase.span._replace(start=phrase.span.start + offset), *(below.span for below in wrapped))
+
+    def _wraps(self, phrase: Phrase) -> Iterator[Phrase]:
+        return islice(self._sheet.column_from(phrase, reach=0.7), 6 if len(phrase.text) > 25 else 0)
+
+    def is_caption(self, phrase: Phrase) -> bool:
+        if phrase.text not in self._is_caption:
+            self._is_caption[phrase.text] = self._reads_as_caption(phrase)
+        return self._is_caption[phrase.text]
+
+    def _reads_as_caption(self, phrase: Phrase) -> bool:
+        said = caption_words(phrase.text)
+        if re.search(r"^[^:]{0,30}:(?: |$)|#$", phrase.text) or not fold(phrase.text):
+            return True
+        if not said or len(said) > 4 or has_digit(phrase.text):
+            return False
+        title = title_in(self._view.about, said) if self._view.about else None
+        if (title and title[2] == len(said)) or (len(said) < 3 and sense(said[-1]) in self._view_words):
+            return not names.has_legal_form(phrase.text) and (bool(title) or len(said) == 1)
+        fits = [(vocabulary(column).fit(phrase.text), kind_of(column)) for column in self._view.columns]
+        ruled_out = any(fit.score < 0 and kind is Kind.NAME for fit, kind in fits) and len(said) < 4
+        known = not names.has_legal_form(phrase.text) and (
+            ruled_out or any(fit.exact or fit.score >= FIRM for fit, _ in fits)
+        )
+        return known or said[-1] in _CAPTION_ENDS
+
+    def name(self, phrase: Phrase, offset: int = 0) -> Spot | None:
+        """The name that starts here, with its second line if the legal form wraps on to one."""
+        text, start = phrase.text[offset:], phrase.span.start + offset
+        spans = [Span(phrase.span.line, start, start + names.name_end(text))]
+        if not re.search(r"[^\W\d_]{2}", self._sheet.text(spans[0])):
+            return None
+        below = self._sheet.below(phrase.span, reach=0.8)
+        if below and not names.has_legal_form(text) and (is_name_tail(below.text) or text.endswith("&")):
+            spans.append(below.span._replace(end=below.span.start + names.name_end(below.text)))
+        return self._of(*spans)
+
+    def address(self, phrase: Phrase, offset: int = 0) -> Spot | None:
+        """The address that starts here or within the next few lines."""
+        spans: list[Span] = []
+        first = phrase.span._replace(start=phrase.span.start + offset)
+        after_postcode = 0
+        for index, span in enumerate([first, *(p.span for p in islice(self._sheet.column_from(phrase), 9))]):
+            text = self._sheet.text(span)
+            if contact := names.CONTACT.search(text):
+                text = text[: contact.start()].rstrip(" ([")
+                span = span._replace(end=span.start + len(text))
+            if not spans:
+                if names.is_address_line(text) and not self._is_aside(text):
+                    spans.append(span)
+                elif index > 4:
+                    break
+            elif not text or self._is_aside(text) or (after_postcode and not self._is_region(spans[-1], span)):
+                break
+            else:
+                spans.append(span)
+            after_postcode += bool(after_postcode or (spans and names.has_postcode(text)))
+            if spans and (contact or after_postcode > 2):
+                break
+        return self._of(*spans) if spans else None
+
+    def _is_aside(self, text: str) -> bool:
+        """Whether a line among an address's is something else: a company's number, a date, a rule."""
+        registration = re.search(r"\d{5,} ?-? ?[A-Z]\b|\d{7}|\d-\d{4} ?\d{3}|\d[/.-]\d\d[/.-]\d\d|\d:\d\d", text)
+        return bool(registration or not fold(text) or (names.has_legal_form(text) and not names.has_postcode(text)))
+
+    def _is_region(self, previous: Span, span: Span) -> bool:
+        """Whether the line after the postcode's still belongs: a town, a state or a country."""
+        text, before, following = self._sheet.text(span), self._sheet.text(previous), self._sheet.below(span)
+        if has_digit(text) or ":" in text or len(words(text)) > 5:
+            return False
+        runs_on = before.endswith(",") or before[-1].isdigit() or text.endswith(".")
+        ends_block = (
+            following and names.CONTACT.match(following.text) and not self.is_caption(self._sheet.phrase_at(span))
+        )
+        return runs_on or bool(ends_block) or names.is_region(text.split(",")[-1])
+
+    def in_sentences(self, column: Column, places: list[tuple[str, tuple[Span, ...]]]) -> Iterator[Candidate]:
+        """Proper nouns that follow a label in running text, as in "under the laws of Ohio"."""
+        found = []
+        for label, spans in places:
+            line, _, end = spans[-1]
+            if end == len(self._sheet.lines[line].text) and line + 1 < len(self._sheet.lines):
+                line, end = line + 1, 0
+            text = self._sheet.lines[line].text
+            following = self._sheet.lines[line + 1].text if line + 1 < len(self._sheet.lines) else ""
+            if not (match := _PROPER_NOUN.match(f"{text} {following}", end)):
+                continue
+            stop = match.start(1) + len(_NO_PROPER_NOUN.split(match[1])[0])
+            where = [Span(line, match.start(1), min(stop, len(text)))]
+            where += [Span(line + 1, 0, stop - len(text) - 1)] * (stop > len(text) + 1)
+            lead = " ".join(earlier.text for earlier in self._sheet.lines[max(line - 1, 0) : line]) + " " + text[:end]
+            if vocabulary(column).fit(lead).score >= 0:
+                found.append(Candidate(self._of(*where), 0.9 * vocabulary(column).fit(label).score, label, exact=True))
+        lengths = Counter(candidate.spot.span.line for candidate in found)
+        for candidate in found:  # of "the laws of" and "the laws of the State of", the longer label is the one meant
+            rivals = (other for other in found if other.spot.span.line == candidate.spot.span.line)
+            if lengths[candidate.spot.span.line] == 1 or len(candidate.caption) == max(len(r.caption) for r in rivals):
+                yield candidate
+
+    def _of(self, *spans: Span) -> Spot:
+        return Spot(self._sheet.quote(spans), spans)
+
+
+def is_name_tail(text: str) -> bool:
+    """Whether a line is the end of a name begun above: a legal form with hardly anything before it."""
+    form = names.LEGAL_FORM.search(f"x {text}")
+    lead = text[: max(form.start() - 2, 0)].strip() if form else ""
+    return bool(form) and (not lead or lead[0] in "(&" or len(fold(lead)) < 3) and not lead.endswith(":")
+
+
+def _reads_sideways(sheet: Sheet, caption: Phrase, right: Phrase, below: Phrase) -> bool:
+    """Whether a caption with text both to its right and under it is a row of a form, not the head of a block."""
+    if abs(below.box.left - caption.box.left) > 2 * caption.box.height:
+        return True
+    gap = (right.box.left - caption.box.right) / caption.box.height
+    next_value = sheet.right_of(below)
+    in_rows = (
+        bool(next_value and abs(next_value.box.left - right.box.left) < caption.box.height / 2)
+        and len(words(below.text)) <= 3
+    )
+    height = caption.box.height
+    like_caption = abs(below.box.height - height) + 0.05 * height < abs(right.box.height - height)
+    is_row = (in_rows or like_caption) and not names.has_legal_form(below.text)
+    return (
+        gap < 4
+        or (is_row and gap < 16)
+        or (like_caption and is_row and gap < 25)
+        or (names.has_legal_form(right.text) and gap < 10)
+    )
+
+
+def is_labelled(candidates: list[Candidate]) -> bool:
+    return any(candidate.score >= LABELLED for candidate in candidates)

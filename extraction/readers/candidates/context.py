@@ -1,0 +1,85 @@
+"""What the rest of the page says about a column's candidates, beyond each one's own caption."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from decimal import Decimal
+
+from extraction.readers.candidates.candidate import FIRM, LABELLED, Candidate
+from extraction.readers.candidates.captions import is_amount
+from extraction.readers.candidates.titles import Title, title_in
+from extraction.readers.candidates.vocabulary import caption_words, vocabulary
+from extraction.schema.view import About, Column
+
+_LATE_LABEL = 0.86
+"""Labels that score less than this are the last resorts of a long list."""
+
+
+def by_title(found: list[Candidate], about: About, title: Title, is_date: bool) -> list[Candidate]:
+    """A number or date in the heading is the document's own. On a credit note, the "invoice date" is not."""
+    in_title = next((c for c in found if c.score >= 0.3 and c.spot.span.overlaps(title.phrase.span)), None)
+    has_rivals = len({c.spot.value for c in found if c.score >= LABELLED}) > 1
+
+    def weighed(candidate: Candidate) -> Candidate:
+        if candidate is in_title and title.fits:
+            return replace(candidate, score=max(candidate.score, 0.86))
+        named = title_in(about, caption_words(candidate.caption)) if is_date and has_rivals and title.bare else None
+        return replace(candidate, score=candidate.score * 0.75) if named and named[0] not in title.key else candidate
+
+    return [weighed(candidate) if candidate.score > 0 else candidate for candidate in found]
+
+
+def by_repetition(found: list[Candidate]) -> list[Candidate]:
+    """A one-word caption that stands by several different codes, as "Number" may, names none of them."""
+    uses = Counter(said for said, _ in {(caption_words(c.caption), c.spot.value) for c in found if c.score >= FIRM})
+    vague = {said for said, count in uses.items() if count > 1 and len(said) == 1 and len(said[0]) < 4}
+    return [replace(c, score=c.score * 0.6) if caption_words(c.caption) in vague else c for c in found]
+
+
+def by_precedence(column: Column, found: list[Candidate], is_first: bool, same_language: bool) -> list[Candidate]:
+    """A bare "Date" or "No." belongs to the view's first column of that kind, unless the view says otherwise.
+
+    That is a clear label only at the head of a document whose other captions we could have recognised.
+    """
+
+    def weighed(candidate: Candidate) -> Candidate:
+        if column.labels or not 0 < candidate.score < FIRM or not vocabulary(column).is_bare(candidate.caption):
+            return candidate
+        clear = same_language and candidate.spot.span.line < 20
+        return replace(candidate, score=0.2 if not is_first else 0.79 if clear else 0.55)
+
+    return [weighed(candidate) for candidate in found]
+
+
+def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
+    """Follow the arithmetic down a block of sums: prefer the figure that comes after what the description says."""
+    amounts = [candidate for candidate in found if is_amount(candidate.spot) and Decimal(candidate.spot.value)]
+    comes_after = vocabulary(column).comes_after
+    results: dict[Candidate, float] = {}
+    for at, before in enumerate(amounts):
+        worth = results.get(before, before.score)
+        for end in range(at + 2, min(at + 5, len(amounts))):
+            steps, after = amounts[at + 1 : end], amounts[end]
+            if all(comes_after(step.caption) for step in steps):
+                if worth >= LABELLED and after.score >= 0 and _adds_up(before, steps, after):
+                    results[before], results[after] = worth * 0.7, max(after.score, worth + 0.04)
+                    break
+            elif FIRM <= after.score < _LATE_LABEL and _is_remainder(before, steps, after):
+                results[after] = after.score * 0.7
+    superseded = {c.spot.value for c, score in results.items() if score < c.score}
+    scores = (results.get(c, c.score * 0.7 if c.spot.value in superseded and c.score > 0 else c.score) for c in found)
+    return [replace(c, score=score) for c, score in zip(found, scores, strict=True)] if results else found
+
+
+def _adds_up(before: Candidate, steps: list[Candidate], after: Candidate) -> bool:
+    start, end = Decimal(before.spot.value), Decimal(after.spot.value)
+    change = sum((Decimal(step.spot.value) for step in steps), Decimal(0))
+    # Small adjustments are often printed without their sign.
+    return end - start == change or (start - end == change and abs(change) < abs(start) / 50)
+
+
+def _is_remainder(before: Candidate, steps: list[Candidate], after: Candidate) -> bool:
+    """Whether a figure is what is left once something that the view rules out, such as a payment, is taken off."""
+    taken = sum(abs(Decimal(step.spot.value)) for step in steps)
+    return all(step.score < 0 for step in steps) and Decimal(before.spot.value) - taken == Decimal(after.spot.value)

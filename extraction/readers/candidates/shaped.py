@@ -1,0 +1,148 @@
+"""Candidates for columns whose values are known by their shape: numbers, dates, codes, links."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from extraction.page.locate import typed
+from extraction.page.sheet import Sheet, Span, Spot
+from extraction.readers.candidates.candidate import LABELLED, Candidate
+from extraction.readers.candidates.captions import Setting, is_amount, is_prose, settings
+from extraction.readers.candidates.vocabulary import NO_FIT, Fit, caption_words, vocabulary
+from extraction.schema.view import Column, ColumnType
+from extraction.values.mention import Kind
+from extraction.values.words import has_digit, words
+
+_CLOSING = frozenset({"end", "ends", "last", "to", "until", "final", "out", "expiry", "departure"})
+_OPENING = frozenset({"start", "starts", "first", "begin", "begins"})
+_SHARE = frozenset({"rate", "percent", "percentage", "share"})
+_SPACED_CODE = re.compile(r"(?:^|(?<=: ))(?:[A-Z]{1,4} |\d[\w/-]* )(?:[A-Z\d][A-Z\d/-]* ?){1,5}$")
+
+
+def captioned(sheet: Sheet, kind: Kind) -> list[tuple[Spot, Setting]]:
+    found: list[tuple[Spot, Setting]] = []
+    for index in range(len(sheet.lines)):
+        spots = _codes(sheet, index) if kind is Kind.IDENTIFIER else sheet.spots_in(kind, index)
+        if spots:
+            found += zip(spots, settings(sheet, kind, spots), strict=True)
+    return found
+
+
+def _codes(sheet: Sheet, index: int) -> list[Spot]:
+    """A line's identifiers: not amounts or bracketed asides, and whole where they are printed with spaces."""
+    text, spots = sheet.lines[index].text, sheet.spots_in(Kind.IDENTIFIER, index)
+    if not spots:
+        return []
+    amounts = [spot for spot in sheet.spots_in(Kind.NUMBER, index) if spot.unit or re.search(r"\.\d\d$", spot.value)]
+    spots = [s for s in spots if text[s.span.start - 1 : s.span.start] != "(" and not any(map(s.overlaps, amounts))]
+    for phrase in sheet.phrases_in(index):
+        match = _SPACED_CODE.search(phrase.text)
+        if match and has_digit(match[0]) and words(match[0])[:1] != ("no",):
+            whole = Spot(match[0], (Span(index, phrase.span.start + match.start(), phrase.span.end),))
+            if any(map(whole.overlaps, spots)) and not any(map(whole.overlaps, sheet.spots_in(Kind.DATE, index))):
+                spots = [spot for spot in spots if not spot.overlaps(whole)] + [whole]
+    return sorted(spots, key=lambda spot: spot.span)
+
+
+def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setting]]) -> Iterator[Candidate]:
+    said = set(words(f"{column.name} {column.description}"))
+    takes_percent = bool(said & _SHARE) or "%" in column.name + column.description
+    closing = _is_closing(column)
+    for spot, setting in found:
+        if (spot.unit == "%" and not takes_percent) or typed(column, spot.other or spot.value) is None:
+            continue
+        fit, caption = _fit(column, kind, setting, closing)
+        score = fit.score
+        if score > 0 and kind is Kind.NUMBER:
+            score *= _likeness(column, spot, setting, takes_percent)
+        if score > 0 and column.pattern and not re.search(column.pattern, str(spot.value)):
+            score *= 0.5
+        yield Candidate(spot, score, caption, fit.exact)
+
+
+def _fit(column: Column, kind: Kind, setting: Setting, closing: bool) -> tuple[Fit, str]:
+    """The better of the captions beside and above, discounted where other values share it."""
+    names = vocabulary(column)
+    if setting.defined_as and (defined := names.fit(setting.defined_as)).exact:
+        return defined, setting.defined_as
+    beside = names.fit(setting.beside) if setting.beside else NO_FIT
+    above = names.fit(setting.above) if setting.above else NO_FIT
+    if beside.score < 0 and (not above.exact or setting.stacked):
+        return beside, setting.beside
+    crossed = beside.score >= LABELLED and above.score >= LABELLED and setting.company > 1
+    if crossed:
+        return Fit(max(beside.score, above.score), True), f"{setting.beside}, {setting.above}"
+    sideways = beside.score * _share(kind, setting, closing, above) * (0.85 if setting.prose and beside.exact else 1)
+    downward = above.score * (0.45 if setting.stacked else 0.6 if setting.beside.endswith(":") else 0.99)
+    if setting.ranged and bool(setting.position) != closing:
+        downward *= 0.35
+    if downward > max(sideways, 0):
+        return above._replace(score=downward), setting.above
+    if above.score < 0 and sideways <= 0:
+        return above, setting.above
+    return beside._replace(score=sideways), setting.beside or setting.above
+
+
+def _share(kind: Kind, setting: Setting, closing: bool, above: Fit) -> float:
+    if setting.company == 1:
+        return 1.0
+    if kind is Kind.NUMBER:
+        return 0.3 if above.score < 0 else 0.62 if setting.position == setting.company - 1 else 0.6
+    wanted = setting.company - 1 if closing and kind is Kind.DATE else 0
+    return 1.0 if setting.position == wanted else 0.35
+
+
+def _likeness(column: Column, spot: Spot, setting: Setting, takes_percent: bool) -> float:
+    if column.type is ColumnType.INTEGER:
+        return 0.5 if is_amount(spot) else 1.0
+    if takes_percent and spot.unit == "%":
+        return 1.0
+    if is_amount(spot):
+        return 0.9 if takes_percent else 1.0
+    return 0.85 if setting.company == 1 and not setting.run_in else 0.4
+
+
+def the_only_one(candidates: list[Candidate], kind: Kind) -> list[Candidate]:
+    """Where nothing is labelled and the page prints one value of the kind, however often, that value."""
+    values = {str(candidate.spot.value).split("T")[0] for candidate in candidates}
+    if any(c.score >= LABELLED or c.score < 0 for c in candidates):
+        return candidates
+    if len(values) == 1:
+        score = 0.8 if all(_speaks_for_itself(candidate, kind) for candidate in candidates) else 0.5
+        return [replace(candidate, score=score, reason=f"the only {kind} printed") for candidate in candidates]
+    timed = [c for c in candidates if kind == Kind.DATE and "T" in c.spot.value]
+    if len({candidate.spot.value[:10] for candidate in timed}) != 1:
+        return candidates
+    return [replace(c, score=0.6, reason="the only date printed with a time") if c in timed else c for c in candidates]
+
+
+def _speaks_for_itself(candidate: Candidate, kind: Kind) -> bool:
+    """Whether being the only one settles a value's role. "Awarded 1 May" is the only date, and no expiry date."""
+    if kind is Kind.DATE:
+        stamped = "T" in candidate.spot.value and not candidate.score and not is_prose(candidate.caption)
+        return stamped or not caption_words(candidate.caption)
+    return kind in (Kind.CURRENCY, Kind.IBAN)
+
+
+def end_of_first_range(column: Column, found: list[tuple[Spot, Setting]]) -> list[Candidate]:
+    """For a column that opens or closes a period, that end of the first period printed."""
+    closing = _is_closing(column)
+    if not closing and not _OPENING & set(words(f"{column.name} {column.description}")):
+        return []
+    ends = (spot for spot, setting in found if setting.ranged and bool(setting.position) == closing)
+    return [Candidate(spot, 0.5, reason="an end of the first period printed") for spot in ends][:1]
+
+
+def dateline(found: list[tuple[Spot, Setting]], candidates: list[Candidate]) -> list[Candidate]:
+    """The date that a letter carries near its head with no caption at all."""
+    claimed = {candidate.spot.span for candidate in candidates if candidate.taken_by or candidate.score < 0}
+    bare = (s for s, setting in found if s.span.line < 12 and not setting.run_in and not setting.beside.endswith(":"))
+    return [
+        Candidate(spot, 0.6, reason="the date at the head of the page") for spot in bare if spot.span not in claimed
+    ][:1]
+
+
+def _is_closing(column: Column) -> bool:
+    return bool(_CLOSING & set(words(column.name)) or {"last", "end"} & set(words(column.description)))

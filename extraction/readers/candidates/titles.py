@@ -1,0 +1,72 @@
+"""The heading that says what a document is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from extraction.page.sheet import Phrase, Sheet
+from extraction.readers.candidates.captions import is_prose
+from extraction.readers.candidates.vocabulary import caption_words, keys, runs
+from extraction.schema.view import About
+from extraction.values.words import has_digit, words
+
+_AFTER_A_TITLE = frozenset({"no", "id", "date", "of", "for", "copy", "original"})
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    phrase: Phrase
+    key: str
+    fits: bool
+    bare: bool
+    """It stands as a heading, and not as the caption of a number."""
+
+
+def main_title(sheet: Sheet, about: About) -> Title | None:
+    """The first page's most prominent heading."""
+    # An invoice cites its order or quotation by number, so only a true heading can tell against it.
+    found = [title for title in titles(sheet, about, last_page=1) if title.fits or title.bare]
+    return max(found, key=lambda title: (title.bare, round(title.phrase.box.height / 2)), default=None)
+
+
+def titles(sheet: Sheet, about: About, last_page: int | None = None) -> Iterator[Title]:
+    for phrase in sheet.phrases:
+        if last_page and sheet.page(phrase.span) > last_page:
+            break
+        said = caption_words(phrase.text)
+        if not said or is_prose(phrase.text) or not (named := title_in(about, said)):
+            continue
+        key, start, end = named
+        fits = _headings(about)[key]
+        if start <= 2 and (end == len(said) or said[end] in _AFTER_A_TITLE or fits):
+            captions = phrase.text.endswith((":", "#")) or has_digit(phrase.text) or _heads_a_code(sheet, phrase)
+            prominent = phrase.box.height > 1.2 * sheet.usual_height
+            yield Title(phrase, key, fits, prominent or (end == len(said) and not captions))
+
+
+@lru_cache(maxsize=5000)
+def title_in(about: About, said: tuple[str, ...]) -> tuple[str, int, int] | None:
+    """The longest heading among a caption's first words, with where it starts and ends."""
+    found, known = runs(said[:6], 4), _headings(about)
+    key = max(sorted(found.keys() & known.keys()), key=len, default=None)
+    return (key, *found[key]) if key else None
+
+
+@lru_cache(maxsize=100)
+def _headings(about: About) -> dict[str, bool]:
+    return dict.fromkeys(keys(about.not_titles), False) | dict.fromkeys(keys(about.titles or _nouns(about)), True)
+
+
+def _heads_a_code(sheet: Sheet, phrase: Phrase) -> bool:
+    near = (sheet.right_of(phrase), sheet.below(phrase.span, reach=0.8))
+    return any(other and has_digit(other.text) and " " not in other.text for other in near)
+
+
+def _nouns(about: About) -> list[str]:
+    """The likely headings in a description such as "one supplier invoice or credit note"."""
+    parts = re.split(r",| or ", about.description)
+    kinds = [words(re.split(r" (?:from|for|of|that|with|between) ", part)[0]) for part in parts]
+    return [" ".join(kind[-1:] if len(kind[-1]) > 4 else kind[-2:]) for kind in kinds if kind]

@@ -1,0 +1,50 @@
+"""A list of names, read from the opening sentences in which a document introduces them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from extraction.core.records import Reading
+from extraction.page.kinds import kind_of
+from extraction.readers.candidates.captions import is_prose
+from extraction.readers.candidates.survey import Survey
+from extraction.schema.view import Column, Shape
+from extraction.values import names
+from extraction.values.mention import Kind
+
+_WORD = r"(?!(?:The|This|THIS|And|AND|Between|BETWEEN|Dear|Re|By|BY)\b)[A-Z][\w&'’.-]*"
+_PROPER = re.compile(rf"{_WORD}(?:,? (?:& )?{_WORD}){{0,7}}")
+_GIVEN_A_ROLE = re.compile(r" ?(?:, (?:an? individual|residing)[^()]{0,120})?\((?:the |hereinafter [^\"“]*)?[\"“]")
+_OPENING_LINES = 4
+
+
+def read_names(survey: Survey) -> dict[str, list[Reading]]:
+    lists = (c for c in survey.view.columns if c.shape is Shape.LIST and kind_of(c.parts[0]) is Kind.NAME)
+    return {column.name: [reading] for column in lists if (reading := _read(survey, column))}
+
+
+def _read(survey: Survey, column: Column) -> Reading | None:
+    lines = [line.text for line in survey.sheet.lines[:60]]
+    start = next((at for at, text in enumerate(lines) if is_prose(text) and re.search(r" [a-z]+ [a-z]+ ", text)), None)
+    if start is None:
+        return None
+    found = _introduced(" ".join(lines[start : start + _OPENING_LINES]))
+    if len(found) < 2:  # a letter names its parties above the salutation
+        found = _introduced("; ".join(lines[:start])) | found
+    located = survey.locator.locate(column, list(found.values()))
+    if located.value is None or located.flaw:
+        return None
+    return replace(survey.reading("place", located, "named in the opening lines"), weak=True)
+
+
+def _introduced(text: str) -> dict[str, str]:
+    """Companies, and people who are given a role in brackets, by their bare names."""
+    found: dict[str, str] = {}
+    for match in _PROPER.finditer(text):
+        forms = list(names.LEGAL_FORM.finditer(match[0]))
+        name = match[0][: forms[-1].end()] if forms else match[0]
+        is_person = re.search(r"\b(?:and|between) $", text[: match.start()]) and _GIVEN_A_ROLE.match(text, match.end())
+        if (forms or (is_person and " " in name)) and not re.search(r"\ban? $", text[: match.start()]):
+            found.setdefault(names.bare_name(name), name)
+    return found

@@ -1,0 +1,125 @@
+"""Finding the header of a table whose columns are a list's fields."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import product
+
+from extraction.core.records import Box
+from extraction.page.sheet import Phrase, Sheet, shared_width
+from extraction.readers.candidates.captions import is_amount
+from extraction.readers.candidates.vocabulary import vocabulary
+from extraction.schema.view import Column
+from extraction.values.mention import Kind
+from extraction.values.words import has_digit
+
+_NAMES_A_FIELD = 0.45
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+    box: Box
+    field: Column | None = None
+    sure: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    last_line: int
+    headings: tuple[Heading, ...]
+    """Every column of the table, left to right, including those that are not wanted."""
+    aligned: bool
+    """False for plain text whose columns are only a space apart."""
+
+    @property
+    def fields(self) -> list[Column]:
+        return [heading.field for heading in self.headings if heading.field]
+
+
+def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
+    line = sheet.lines[index]
+    if not 1 < len(line.words) <= 30 or any(map(is_amount, sheet.spots_in(Kind.NUMBER, index))):
+        return None
+    if sum(map(has_digit, (word.text for word in line.words))) > len(line.words) / 2:
+        return None
+    cells = [cell for phrase in sheet.phrases_in(index) for cell in _split(sheet, column, phrase)]
+    if len(cells) < 2 or not any(
+        vocabulary(part).fit(cell.text).score >= 0.6 for part in column.parts for cell in cells
+    ):
+        return None
+    last_line = index
+    for other in (index - 1, index + 1, index + 2):
+        if _continues(sheet, min(other, last_line), max(other, last_line), other):
+            cells, last_line = _merged(cells, sheet.phrases_in(other), after=other > index), max(other, last_line)
+    headings = _assign(column, cells)
+    named = [heading for heading in headings if heading.field]
+    enough = len(named) >= min(3, len(column.parts)) or (len(named) == 2 and len(headings) <= 4)
+    return Header(last_line, headings, "\t" in line.text) if enough and any(h.sure for h in named) else None
+
+
+def _split(sheet: Sheet, column: Column, phrase: Phrase) -> list[Heading]:
+    """A phrase as one heading, or as several where headings stand only a space apart."""
+
+    def is_label(text: str) -> bool:
+        return any(vocabulary(part).fit(text).exact for part in column.parts)
+
+    words = sheet.lines[phrase.span.line].words_in(phrase.span.start, phrase.span.end)
+    if len(words) == 1 or is_label(phrase.text):
+        return [Heading(phrase.text, phrase.box)]
+    cells, at = [], 0
+    while at < len(words):
+        size = next(
+            (n for n in (3, 2) if at + n <= len(words) and is_label(" ".join(w.text for w in words[at : at + n]))), 1
+        )
+        cells.append(
+            Heading(" ".join(w.text for w in words[at : at + size]), words[at].box.union(words[at + size - 1].box))
+        )
+        at += size
+    labels = sum(is_label(cell.text) for cell in cells)
+    numbered = labels == 1 and len(cells) == 2 and is_label(cells[1].text) and phrase.span.start == 0
+    return cells if labels > 1 or (numbered and len(cells[0].text) <= 4) else [Heading(phrase.text, phrase.box)]
+
+
+def _continues(sheet: Sheet, upper: int, lower: int, other: int) -> bool:
+    """Whether a neighbouring line is more of the header: close, short phrases, and no figures."""
+    if (
+        upper < 0
+        or lower >= len(sheet.lines)
+        or lower - upper != 1
+        or sheet.lines[upper].page != sheet.lines[lower].page
+    ):
+        return False
+    one, two, phrases = sheet.phrases_in(upper)[0].box, sheet.phrases_in(lower)[0].box, sheet.phrases_in(other)
+    plain = all(len(p.text) <= 24 for p in phrases) and all(s.unit == "%" for s in sheet.spots_in(Kind.NUMBER, other))
+    return plain and two.top - one.bottom < 0.35 * one.height and (len(phrases) > 1 or two.top < one.bottom - 2)
+
+
+def _merged(cells: list[Heading], phrases: list[Phrase], after: bool) -> list[Heading]:
+    cells = list(cells)
+    for phrase in phrases:
+        at = max(range(len(cells)), key=lambda index: shared_width(cells[index].box, phrase.box))
+        if shared_width(cells[at].box, phrase.box) > 0:
+            texts = (cells[at].text, phrase.text) if after else (phrase.text, cells[at].text)
+            cells[at] = Heading(" ".join(texts), cells[at].box.union(phrase.box))
+        else:
+            cells.append(Heading(phrase.text, phrase.box))
+    return sorted(cells, key=lambda cell: cell.box.left)
+
+
+def _assign(column: Column, cells: list[Heading]) -> tuple[Heading, ...]:
+    """Give each field the heading that makes the best fit overall, since "Amount" may head a count or a sum."""
+    options = []
+    for part in column.parts:
+        fits = sorted(((vocabulary(part).fit(cell.text).score, at) for at, cell in enumerate(cells)), reverse=True)
+        options.append(
+            [fit for fit in fits[: 2 if len(column.parts) < 8 else 1] if fit[0] >= _NAMES_A_FIELD] + [(0.0, -1)]
+        )
+
+    def worth(picks: tuple[tuple[float, int], ...]) -> float:
+        used = [at for _, at in picks if at >= 0]
+        return sum(score for score, _ in picks) if len(used) == len(set(used)) else -1
+
+    best = max(product(*options), key=worth) if len(column.parts) < 14 else tuple(fits[0] for fits in options)
+    named = {at: (part, score >= 0.6) for part, (score, at) in zip(column.parts, best, strict=True)}
+    return tuple(Heading(cell.text, cell.box, *named.get(at, (None, False))) for at, cell in enumerate(cells))

@@ -1,0 +1,53 @@
+"""The table reader: a list of records cut out of aligned rows, across pages."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from extraction.core.records import Json, Reading
+from extraction.page.locate import Located
+from extraction.page.sheet import Span, Spot
+from extraction.readers.candidates.survey import Survey
+from extraction.readers.free.table.cutter import Cutter, Table, headless
+from extraction.readers.free.table.proof import equation_met, has_roles, sum_is_printed
+from extraction.schema.view import Column, Shape
+
+
+def read_tables(survey: Survey) -> dict[str, list[Reading]]:
+    lists = [column for column in survey.view.columns if column.shape is Shape.RECORDS]
+    return {column.name: [reading] for column in lists if (reading := _read(survey, column))}
+
+
+def _read(survey: Survey, column: Column) -> Reading | None:
+    tables = Cutter(survey, column).tables() or list(headless(survey, column))
+    if not tables:
+        return None
+    # A later table under the same header is either the rest of the list or an appendix: the view's equation tells.
+    alike = [table for table in tables if table.key == tables[0].key and table.fields == tables[0].fields]
+    joined = [
+        Table(alike[0].header, alike[0].key).add(*(r for t in alike[: n + 1] for r in t.records))
+        for n in range(len(alike))
+    ]
+    for table in [*reversed(joined), *(table for table in tables if table not in alike)]:
+        if rule := equation_met(survey, column, table):
+            return _reading(survey, column, table, rule)
+    if sum_is_printed(survey, joined[-1]):
+        return _reading(survey, column, joined[-1], f"its {tables[0].key.name} column adds up to a printed sum")
+    return _reading(survey, column, tables[0] if sum_is_printed(survey, tables[0]) else joined[-1], "")
+
+
+def _reading(survey: Survey, column: Column, table: Table, proof: str) -> Reading:
+    values: list[Json] = []
+    spans: list[Span] = []
+    flaw = None
+    for number, record in enumerate(table.records, start=1):
+        spots = record.figures | {name: Spot(survey.sheet.quote(at), tuple(at)) for name, at in record.texts.items()}
+        found = {p.name: survey.locator.at(p, spots[p.name]) if p.name in spots else Located() for p in column.parts}
+        values.append({name: located.value for name, located in found.items()})
+        for name, located in found.items():
+            spans += located.spans
+            if located.flaw and not flaw:
+                flaw = replace(located.flaw, column=column.name, record=number, field=name)
+    reading = survey.reading("table", Located(values, tuple(sorted(spans)), flaw), f"{len(values)} rows of a table")
+    proof = proof if has_roles(column, table) else ""
+    return replace(reading, proof=proof, weak=not proof)

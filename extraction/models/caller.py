@@ -20,7 +20,7 @@ from extraction.models.settings import Endpoint
 from extraction.models.throttle import Budget, BudgetError
 
 if TYPE_CHECKING:
-    from extraction.models.weights import OnProgress
+    from extraction.models.embedded.weights import OnProgress
 
 _GRACE = 5.0
 """Seconds for calls in flight, which are paid for, to come back after an endpoint has failed."""

@@ -19,8 +19,8 @@ from extraction.models.tokens import prompt_tokens
 
 if TYPE_CHECKING:
     from extraction.models.client import Client
-    from extraction.models.embedded import EmbeddedServer
-    from extraction.models.weights import OnProgress
+    from extraction.models.embedded.process import EmbeddedServer
+    from extraction.models.embedded.weights import OnProgress
 
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
@@ -111,7 +111,7 @@ class Channel:
         url, key = self.endpoint.base_url, self._key()
         starting = None
         if url is None:
-            from extraction.models.embedded import EmbeddedServer
+            from extraction.models.embedded.process import EmbeddedServer
 
             self._server = EmbeddedServer(self.endpoint, self._on_progress)
             starting, key = asyncio.wrap_future(self._server.start()), self._server.key

@@ -26,8 +26,8 @@ from extraction.core.records import Json, Usage
 from extraction.models.answers import NoAnswerError, find_answer
 from extraction.models.config import VARIABLE
 from extraction.models.dialect import Dialect
+from extraction.models.embedded.llama import LlamaRequests
 from extraction.models.failures import CallError, Cause, cause_of, retry_after
-from extraction.models.llama import LlamaRequests
 from extraction.models.providers import Output
 from extraction.models.question import Fault, Question, Reply
 from extraction.models.settings import Endpoint

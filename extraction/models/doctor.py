@@ -11,10 +11,10 @@ from pydantic import BaseModel, Field
 
 from extraction.models.caller import Caller
 from extraction.models.dialect import Dialect
+from extraction.models.embedded.weights import OnProgress
 from extraction.models.question import Fault, Question, Reply
 from extraction.models.settings import Endpoint
 from extraction.models.tokens import estimate_tokens
-from extraction.models.weights import OnProgress
 
 _SYSTEM = "Copy the values that are asked for from the text, exactly as printed. Answer in JSON."
 _SAMPLE = "Delivery note\nReference: KX-4071\nParcels: 3\n"

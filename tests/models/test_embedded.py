@@ -14,9 +14,9 @@ import pytest
 from pydantic import BaseModel, Field
 
 from extraction.core.errors import ModelError, UsageError
-from extraction.models import convert, weights
 from extraction.models.caller import Caller
-from extraction.models.embedded import EmbeddedServer, threads
+from extraction.models.embedded import convert, weights
+from extraction.models.embedded.process import EmbeddedServer, threads
 from extraction.models.question import Fault, Question
 from extraction.models.settings import resolve_models
 from tests.scripted import ScriptedEndpoint
@@ -83,7 +83,7 @@ def test_server_ends_when_an_unguarded_script_is_killed(model_file, tmp_path):
     script.write_text(
         f"""
 import sys, tempfile
-from extraction.models.embedded import EmbeddedServer
+from extraction.models.embedded.process import EmbeddedServer
 from extraction.models.settings import resolve_models
 tempfile.TemporaryFile = lambda: sys.stderr  # the server's log: the test sees it close when the server ends
 server = EmbeddedServer(resolve_models({SMALLEST!r}, None, None)[0])

@@ -169,6 +169,6 @@ from extraction.models.caller import Caller
 from extraction.models.settings import resolve_models
 with Caller(endpoints=resolve_models(None, None, None)[:1]) as caller:
     caller.ask([])
-print({"openai", "instructor", "extraction.models.embedded"} & set(sys.modules))
+print({"openai", "instructor", "extraction.models.embedded.process"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

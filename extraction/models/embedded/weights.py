@@ -56,7 +56,7 @@ def ensure_model(model: str, on_progress: OnProgress) -> Path:
 def _prepare(checkpoint: Checkpoint, target: Path, on_progress: OnProgress) -> None:
     from safetensors import SafetensorError
 
-    from extraction.models.convert import SOURCE_FILES, convert
+    from extraction.models.embedded.convert import SOURCE_FILES, convert
 
     staging = target.with_suffix(".partial")  # outlives an interruption, so that whole files are fetched once
     unfinished = staging / target.name

@@ -10,7 +10,7 @@ import threading
 from typing import Any
 
 from extraction.core.errors import ModelError
-from extraction.models.weights import ensure_model
+from extraction.models.embedded.weights import ensure_model
 
 
 def main() -> None:

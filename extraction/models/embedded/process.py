@@ -16,11 +16,11 @@ from pathlib import Path
 
 import extraction
 from extraction.core.errors import ModelError, UsageError
+from extraction.models.embedded.weights import OnProgress
 from extraction.models.settings import Endpoint
-from extraction.models.weights import OnProgress
 
 # Not multiprocessing, which would run an unguarded script again. The path is handed on for notebooks that extend it.
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from extraction.models.serve import main; main()"
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from extraction.models.embedded.serve import main; main()"
 
 
 class EmbeddedServer:

@@ -9,14 +9,11 @@ from extraction.core.records import Answer, Critique, Json, Reading, Status, Usa
 from extraction.loop.job import Job
 from extraction.loop.knowledge import Example, Knowledge
 from extraction.models.question import Fault, Reply
+from extraction.readers.base import NO_MODEL, Found, Request
 from extraction.readers.candidates.survey import Survey
-from extraction.readers.free.label import read_labels
-from extraction.readers.free.layout import fingerprint, replay
-from extraction.readers.free.parties import read_names
-from extraction.readers.free.solver import solve
-from extraction.readers.free.table.reader import read_tables
-from extraction.readers.free.xml import read_xml
+from extraction.readers.free.layout import fingerprint
 from extraction.readers.model.inquiry import Inquiry, grounded
+from extraction.readers.registry import READERS
 from extraction.schema.keys import reading_key
 from extraction.schema.view import Column, View
 from extraction.values.scanner import Habits
@@ -54,13 +51,15 @@ class Case:
     def _free_readings(self, alike: list[Example]) -> dict[str, list[Reading]]:
         self.survey.sheet.scanner.assume(self._habits(alike))
         readings: dict[str, list[Reading]] = {column.name: [] for column in self.view.columns}
-        for column in self.view.columns:
-            teachings = [example.columns[key_of(column)] for example in alike if key_of(column) in example.columns]
-            if teachings:
-                readings[column.name] += replay(self.survey, column, teachings)
-        for reader in (solve, read_labels, read_tables, read_names, read_xml):
-            for name, found in reader(self.survey).items():
-                readings[name] += found
+        teachings = {
+            column.name: [example.columns[key_of(column)] for example in alike if key_of(column) in example.columns]
+            for column in self.view.columns
+        }
+        request = Request(self.survey, NO_MODEL, self.view.columns, teachings=teachings)
+        for reader in READERS:
+            for found in reader.read(request):
+                assert isinstance(found, Found)
+                readings[found.column].append(found.reading)
         return readings
 
     def _habits(self, alike: list[Example]) -> Habits:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from extraction.core.records import Json
-from extraction.readers.free.layout import Marks, Teaching
+from extraction.readers.base import Marks, Teaching
 from extraction.values.scanner import Habits
 from extraction.verify.rates import Rates, Tally
 

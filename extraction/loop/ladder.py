@@ -9,9 +9,10 @@ from extraction.loop.case import CRITIC, NOT_RETRIES, Case
 from extraction.loop.job import Models
 from extraction.loop.verdict import breaches, doubts
 from extraction.models.question import Traits
+from extraction.readers.base import Request
 from extraction.readers.model.choice import choose, options
 from extraction.readers.model.focus import focus
-from extraction.readers.model.inquiry import Inquiry, Request
+from extraction.readers.model.inquiry import Inquiry
 from extraction.readers.model.whole import first_reading, second_reading, wide_reading
 from extraction.schema.view import Column, Mode
 from extraction.verify.support import GEOMETRY

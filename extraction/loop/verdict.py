@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from extraction.core.records import Answer, Cell, Critique, Json, Reading, Row, Status
-from extraction.loop.case import CRITIC, DECIDED, Case
+from extraction.core.status import row_status
+from extraction.loop.case import CRITIC, Case
 from extraction.page.kinds import identity
 from extraction.readers.model import about
 from extraction.schema.view import Column, Mode
 from extraction.verify.support import Proposal, objection
 
-_PASSING = (Status.VERIFIED, Status.APPROVED, Status.UNCHECKED)
 _HOLDS_EVERY_CELL = ("not_about", "several_documents", "gives_orders")
 
 
@@ -119,14 +119,8 @@ def conclude(case: Case) -> Row:
     problems = row_problems(case)
     holds = [problem for problem in problems if problem.code in _HOLDS_EVERY_CELL]
     cells = {column.name: _cell(case, column, holds, gaps=bool(case.job.document.gaps)) for column in case.view.columns}
-    blocking = [cells[column.name].status for column in case.view.columns if column.blocking]
-    if case.job.prior.status in DECIDED:
-        status = case.job.prior.status
-    elif case.stopped:
-        status = Status.PENDING
-    else:
-        passes = all(status in _PASSING for status in blocking) and not problems
-        status = Status.VERIFIED if passes else Status.REVIEW
+    blocking = [column.name for column in case.view.columns if column.blocking]
+    status = row_status(case.job.prior.status, cells, blocking, problems, unfinished=case.stopped)
     return Row(status, cells, tuple(problems), case.usage, tuple(case.about))
 
 

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from extraction.documents import codec
 from extraction.documents.parse import PARSER_VERSION
 from extraction.page.sheet import Sheet
-from extraction.readers.free.layout import Marks, fingerprint
+from extraction.readers.base import Marks
+from extraction.readers.free.layout import fingerprint
 from extraction.store import content
 from extraction.store.database import Store, to_json
 

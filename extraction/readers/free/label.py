@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from extraction.core.records import Answer, Reading
 from extraction.page.kinds import identity, kind_of
 from extraction.page.locate import Located, is_nothing, typed
+from extraction.readers.base import Found, Request
 from extraction.readers.candidates.candidate import FIRM, LABELLED, Candidate
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.survey import Survey
@@ -21,8 +22,10 @@ _MARGIN = 0.025
 """Two values whose scores are closer than this are tied."""
 
 
-def read_labels(survey: Survey) -> dict[str, list[Reading]]:
-    return {column.name: _read(survey, column) for column in survey.view.columns}
+def read_labels(request: Request) -> Iterator[Found]:
+    for column in request.columns:
+        for reading in _read(request.survey, column):
+            yield Found(column.name, reading)
 
 
 def shortlist(survey: Survey, column: Column) -> list[Candidate]:

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from extraction.core.records import Json, Reading
 from extraction.page.kinds import identity, kind_of
 from extraction.page.locate import Located, typed
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
+from extraction.readers.base import Found, Marks, Request, Teaching
 from extraction.readers.candidates.captions import is_amount, is_table_row
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words
@@ -31,22 +32,16 @@ _VOTES = 5
 _BLOCK = range(-3, 13)
 """The lines around a sum in which an unknown figure can change what it means. A page break may fall among them."""
 
-Marks = frozenset[str]
 Place = tuple[Spot, Marks]
 Company = set[tuple[str, int]]
 """The captions of the values of one kind, with their lines."""
 
 
-@dataclass(frozen=True, slots=True)
-class Teaching:
-    """Where one settled row had one column."""
-
-    places: tuple[Marks, ...]
-    """The marks of each place that prints the value; none for an empty cell."""
-    company: Marks
-    """The captions of the values of its kind. A document with another, such as a discount, is a new case."""
-    corrected: bool
-    """A person put this value in place of the readers' own."""
+def read_layout(request: Request) -> Iterator[Found]:
+    for column in request.columns:
+        if teachings := request.teachings.get(column.name):
+            for reading in replay(request.survey, column, teachings):
+                yield Found(column.name, reading)
 
 
 def fingerprint(sheet: Sheet) -> Marks:

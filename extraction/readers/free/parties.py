@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from extraction.core.records import Reading
 from extraction.page.kinds import kind_of
+from extraction.readers.base import Found, Request
 from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.survey import Survey
 from extraction.schema.view import Column, Shape
@@ -19,9 +21,11 @@ _GIVEN_A_ROLE = re.compile(r" ?(?:, (?:an? individual|residing)[^()]{0,120})?\((
 _OPENING_LINES = 4
 
 
-def read_names(survey: Survey) -> dict[str, list[Reading]]:
-    lists = (c for c in survey.view.columns if c.shape is Shape.LIST and kind_of(c.parts[0]) is Kind.NAME)
-    return {column.name: [reading] for column in lists if (reading := _read(survey, column))}
+def read_names(request: Request) -> Iterator[Found]:
+    for column in request.columns:
+        lists_names = column.shape is Shape.LIST and kind_of(column.parts[0]) is Kind.NAME
+        if lists_names and (reading := _read(request.survey, column)):
+            yield Found(column.name, reading)
 
 
 def _read(survey: Survey, column: Column) -> Reading | None:

@@ -11,6 +11,7 @@ from decimal import Decimal
 from itertools import combinations, product
 
 from extraction.core.records import Critique, Reading
+from extraction.readers.base import Found, Request
 from extraction.readers.candidates.candidate import LABELLED, Candidate
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.sums import MOST_STEPS, changes
@@ -27,13 +28,12 @@ _CLEAR_LEAD = 0.15
 Solution = tuple[Candidate, ...]
 
 
-def solve(survey: Survey) -> dict[str, list[Reading]]:
-    readings: dict[str, list[Reading]] = {}
+def solve(request: Request) -> Iterator[Found]:
+    survey = request.survey
     for rule in survey.view.rules:
         if rule.equation and not any(term.field for term in rule.equation.terms):
             for name, reading in _solve(survey, rule, rule.equation):
-                readings.setdefault(name, []).append(reading)
-    return readings
+                yield Found(name, reading)
 
 
 def _solve(survey: Survey, rule: Rule, equation: Equation) -> Iterator[tuple[str, Reading]]:

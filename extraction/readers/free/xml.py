@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
@@ -13,18 +14,20 @@ from defusedxml.ElementTree import fromstring
 
 from extraction.core.records import Answer, Json, Reading
 from extraction.page.locate import Locator, typed
+from extraction.readers.base import Found, Request
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.model.inquiry import among_candidates
 from extraction.schema.view import Column, ColumnType, Shape
 
 
-def read_xml(survey: Survey) -> dict[str, list[Reading]]:
-    roots = []
+def read_xml(request: Request) -> Iterator[Found]:
+    survey, roots = request.survey, []
     for data in survey.sheet.document.xml:
         with suppress(ParseError, DefusedXmlException):
             roots.append(fromstring(data))
     found = ((c, value) for c in survey.view.columns for root in roots if (value := _value(c, root, ".//")) is not None)
-    return {column.name: [_reading(survey, column, value)] for column, value in found}
+    for column, value in dict(found).items():
+        yield Found(column.name, _reading(survey, column, value))
 
 
 def _elements(column: Column, parent: Element, start: str) -> list[Element]:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from extraction.models.question import Question
 from extraction.page.kinds import kind_of
+from extraction.readers.base import Request
 from extraction.readers.candidates.candidate import Candidate
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.free.label import contenders
-from extraction.readers.model.inquiry import Inquiry, Request
+from extraction.readers.model.inquiry import Inquiry
 from extraction.readers.model.wire import describe, options_shape
 from extraction.schema.view import Column
 from extraction.values.mention import Kind

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from extraction.core.records import Json
 from extraction.models.question import Question
-from extraction.readers.model.inquiry import Inquiry, Request
+from extraction.readers.base import Request
+from extraction.readers.model.inquiry import Inquiry
 from extraction.readers.model.prompts import COPY, complaints, fields, inquiry
 from extraction.readers.model.wire import reply_tokens, said_of, shape
 from extraction.schema.view import Column, Shape

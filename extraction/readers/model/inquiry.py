@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from extraction.core.records import Answer, Critique, Json, Reading
-from extraction.models.question import Question, Reply, Traits
+from extraction.models.question import Question, Reply
 from extraction.page.kinds import identity, kind_of
 from extraction.page.locate import Located, typed
 from extraction.readers.candidates.candidate import LABELLED, Candidate
@@ -16,17 +16,6 @@ from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.names import bare_name
 from extraction.values.words import fold
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    """What a reader that asks a model is given."""
-
-    survey: Survey
-    model: Traits
-    columns: tuple[Column, ...]
-    critiques: Mapping[str, Sequence[Critique]] = field(default_factory=dict)
-    earlier: Mapping[str, Sequence[Reading]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

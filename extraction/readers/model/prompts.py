@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from extraction.models.question import Question
 from extraction.models.tokens import estimate_tokens
-from extraction.readers.model.inquiry import Inquiry, Request
+from extraction.readers.base import Request
+from extraction.readers.model.inquiry import Inquiry
 from extraction.readers.model.passages import abridged, excerpt
 from extraction.readers.model.snippets import snippets
 from extraction.readers.model.wire import describe, reply_tokens, shape

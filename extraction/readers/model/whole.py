@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from extraction.readers.model.inquiry import Inquiry, Request
+from extraction.readers.base import Request
+from extraction.readers.model.inquiry import Inquiry
 from extraction.readers.model.prompts import COPY, complaints, inquiry, room
 
 _SMALL_BUDGET = 200

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from extraction.core.records import Json, Reading
 from extraction.page.locate import Located
 from extraction.page.sheet import Span, Spot
+from extraction.readers.base import Found, Request
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.free.table.cutter import Cutter, Table, headless
 from extraction.readers.free.table.proof import equation_met, has_roles, sum_is_printed
 from extraction.schema.view import Column, Shape
 
 
-def read_tables(survey: Survey) -> dict[str, list[Reading]]:
-    lists = [column for column in survey.view.columns if column.shape is Shape.RECORDS]
-    return {column.name: [reading] for column in lists if (reading := _read(survey, column))}
+def read_tables(request: Request) -> Iterator[Found]:
+    for column in request.columns:
+        if column.shape is Shape.RECORDS and (reading := _read(request.survey, column)):
+            yield Found(column.name, reading)
 
 
 def _read(survey: Survey, column: Column) -> Reading | None:

@@ -7,12 +7,21 @@ A handler returns a dict (the JSON answer), a str (the reply's text as it is), o
 `completion(...)`, `error(...)`, a `Raw` or `DROP`. Handlers run concurrently, a thread a connection.
 """
 
+import base64
 import contextlib
 import json
 import socket
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+PICTURE_TOKENS = 1105
+"""What OpenAI counts for a page in portrait."""
+
+
+def _text(message):
+    content = message["content"]
+    return content if isinstance(content, str) else "\n".join(part["text"] for part in content if "text" in part)
 
 
 @dataclass
@@ -24,8 +33,14 @@ class Request:
 
     @property
     def prompt(self):
-        """The last user message."""
-        return next(m["content"] for m in reversed(self.body["messages"]) if m["role"] == "user")
+        """The text of the last user message."""
+        return next(_text(m) for m in reversed(self.body["messages"]) if m["role"] == "user")
+
+    @property
+    def pictures(self):
+        """The files that were sent as pictures, in order."""
+        parts = [part for m in self.body["messages"] if isinstance(m["content"], list) for part in m["content"]]
+        return [base64.b64decode(part["image_url"]["url"].partition(",")[2]) for part in parts if "image_url" in part]
 
     @property
     def system(self):
@@ -84,9 +99,10 @@ def _respond(request, answer):
     elif not isinstance(answer, Raw):
         answer = completion(answer)
     if isinstance(answer.body, dict) and answer.body.get("choices") and "usage" not in answer.body:
-        sent = sum(len(message["content"]) for message in request.body["messages"])
+        sent = sum(len(_text(message)) for message in request.body["messages"])
+        read = sent // 4 + 1 + PICTURE_TOKENS * len(request.pictures)
         written = len(answer.body["choices"][0]["message"]["content"] or "")
-        return Raw(answer.status, {**answer.body, "usage": _usage(sent // 4 + 1, written // 4 + 1)}, answer.headers)
+        return Raw(answer.status, {**answer.body, "usage": _usage(read, written // 4 + 1)}, answer.headers)
     return answer
 
 

@@ -100,7 +100,7 @@ class Caller:
             for future in _as_they_end(waiting):
                 index = waiting[future]
                 replies[index] = reply = future.result()
-                if reply.fault is not Fault.STOPPED:
+                if reply.lasting:
                     self._keep(questions[index], reply)
                     self._kept()
         except BaseException as error:  # a full disk or Ctrl-C: what cannot be kept should not be paid for
@@ -150,7 +150,7 @@ class Caller:
         try:
             return (reply := await self._call(question))
         finally:
-            if reply is None or reply.fault is Fault.STOPPED:
+            if reply is None or not reply.lasting:
                 self._unkept.release()
 
     async def _call(self, question: Question) -> Reply:

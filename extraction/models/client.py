@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import functools
 import json
 import logging
@@ -27,11 +28,11 @@ from extraction.models.answers import NoAnswerError, find_answer
 from extraction.models.config import VARIABLE
 from extraction.models.dialect import Dialect
 from extraction.models.embedded.llama import LlamaRequests
-from extraction.models.failures import CallError, Cause, cause_of, retry_after
+from extraction.models.failures import PICTURES, CallError, Cause, cause_of, retry_after
 from extraction.models.providers import Output
 from extraction.models.question import Fault, Question, Reply
 from extraction.models.settings import Endpoint
-from extraction.models.tokens import estimate_tokens, prompt_tokens, was_truncated
+from extraction.models.tokens import estimate_tokens, pictures_were_dropped, prompt_tokens, was_truncated
 
 # Instructor logs each failed call as an error, which Python prints where logging is not set up.
 logging.getLogger("instructor").addHandler(logging.NullHandler())
@@ -69,6 +70,8 @@ class Client:
         """A completion has come back, so the address, the key and the model's name are right."""
         self.counts_tokens = False
         self._shape_obeyed = endpoint.embedded
+        self._took_pictures = False
+        self._picture_refusal: str | None = None
         self._spent = spent
         self._llama = LlamaRequests() if endpoint.embedded else None
         address, _, query = url.partition("?")
@@ -93,6 +96,25 @@ class Client:
 
     async def ask(self, question: Question) -> Reply:
         """One request, and more only while the endpoint's dialect is being learned. Raises CallError."""
+        if not question.pictures:
+            return await self._ask(question)
+        if self._picture_refusal:
+            return Reply(None, fault=Fault.NO_PICTURES, detail=self._picture_refusal)
+        try:
+            reply = await self._ask(question)
+        except CallError as error:
+            named = error.cause in (Cause.NOT_FOUND, Cause.PASSING) and PICTURES.search(str(error).lower())
+            if error.cause is not Cause.REJECTED and not named:
+                raise
+            reply = Reply(None, fault=Fault.NO_PICTURES, detail=str(error))
+        if reply.fault is Fault.TOO_LONG:  # the text alone may fit, and so may another document's pictures
+            return replace(reply, fault=Fault.NO_PICTURES)
+        if reply.fault is Fault.NO_PICTURES and not self._took_pictures:
+            self._picture_refusal = reply.detail
+        self._took_pictures |= reply.fault is None
+        return reply
+
+    async def _ask(self, question: Question) -> Reply:
         dialect, usage = self.dialect, Usage()
         while True:
             known, exchange = self.dialect, _Exchange(question)
@@ -101,7 +123,8 @@ class Client:
             except CallError as error:
                 if error.cause in (Cause.TOO_LONG, Cause.FILTERED):
                     return Reply(None, usage + Usage(calls=1), Fault[error.cause.name], str(error))
-                other = dialect.after_refusal(str(error), guess=not self.answered or dialect != known)
+                guess = not question.pictures and (not self.answered or dialect != known)
+                other = dialect.after_refusal(str(error), guess)
                 if error.cause is not Cause.REJECTED or other is None or self.endpoint.embedded:
                     raise
                 dialect = other
@@ -166,6 +189,8 @@ class Client:
             raise _FaultError(Fault.FILTERED, "the endpoint's content filter withheld the reply")
         if message.refusal or str(choice.finish_reason) == "refusal":
             raise _FaultError(Fault.REFUSED, f"the model refused: {message.refusal or text}")
+        if pictures_were_dropped(question, counted):
+            raise _FaultError(Fault.NO_PICTURES, f"the endpoint read {counted} tokens, too few to include a picture")
         if not self.endpoint.embedded and was_truncated(question, counted):
             detail = f"the endpoint read only {counted} of about {prompt_tokens(question)} tokens"
             raise _FaultError(Fault.TOO_LONG, f"{detail}: enlarge its context, or lower context_tokens")
@@ -245,7 +270,7 @@ def _prepared(shape: type[BaseModel]) -> Any:
     return instructor.openai_schema(shape)
 
 
-def _messages(question: Question, dialect: Dialect) -> list[dict[str, str]]:
+def _messages(question: Question, dialect: Dialect) -> list[dict[str, Json]]:
     """The fixed parts come first, for prefix caches."""
     system = question.system
     if dialect.output == "schema+prompt":
@@ -256,7 +281,17 @@ def _messages(question: Question, dialect: Dialect) -> list[dict[str, str]]:
         turns += [("user", prompt), ("assistant", reply)]
     turns.append(("user", question.prompt))
     # Half a surrogate pair cannot be encoded.
-    return [{"role": role, "content": text.encode(errors="replace").decode()} for role, text in turns]
+    messages: list[dict[str, Json]] = [
+        {"role": role, "content": text.encode(errors="replace").decode()} for role, text in turns
+    ]
+    if question.pictures:
+        prompt_part = {"type": "text", "text": messages[-1]["content"]}
+        messages[-1]["content"] = [prompt_part, *map(_picture_part, question.pictures)]
+    return messages
+
+
+def _picture_part(jpeg: bytes) -> dict[str, Json]:
+    return {"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"}}
 
 
 def _text(content: Json) -> str:

@@ -38,6 +38,7 @@ class Section(BaseModel):
     timeout: float | None = Field(default=None, gt=0)
     output: Output | None = None
     prices: Prices | None = None
+    pictures: bool = True
     body: dict[str, JsonValue] = {}
 
     @field_validator("key_variable")

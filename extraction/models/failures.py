@@ -40,6 +40,7 @@ _TOO_LONG = re.compile(
 )
 _FILTERED = re.compile(r"content_filter|content[_ ](management )?policy|responsibleai|moderation|was flagged")
 _BAD_KEY = re.compile(r"(invalid|incorrect)[_ ]api[_ ]key|api key not valid")
+PICTURES = re.compile(r"image|multi-?modal|vision")
 FORMAT = re.compile(r"response_format|json_schema|json_object|schema|grammar|structured output|tool_choice|\btools?\b")
 
 

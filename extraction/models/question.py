@@ -61,7 +61,7 @@ def schema_of(shape: type[BaseModel]) -> dict[str, Json]:
 
 
 class Fault(StrEnum):
-    """Why a reply holds no answer. All but STOPPED concern that question alone, and are stored like answers."""
+    """Why a reply holds no answer. All but STOPPED concern that question alone."""
 
     CUT_OFF = "cut_off"
     MALFORMED = "malformed"
@@ -82,6 +82,11 @@ class Reply:
     usage: Usage = field(default_factory=Usage)
     fault: Fault | None = None
     detail: str = ""
+
+    @property
+    def lasting(self) -> bool:
+        """The same question would get it again whatever the user changed, so it is worth storing."""
+        return self.fault not in (Fault.STOPPED, Fault.NO_PICTURES)
 
 
 Ask: TypeAlias = Callable[[Sequence[Question]], list[Reply]]

@@ -35,6 +35,8 @@ class Endpoint:
     prices: Prices | None = None
     headers: Mapping[str, str] = field(default_factory=dict, hash=False)
     body: Mapping[str, Json] = field(default_factory=dict, hash=False)
+    pictures: bool = True
+    """The user allows pictures of scanned pages to be sent."""
 
     @property
     def embedded(self) -> bool:
@@ -50,7 +52,9 @@ class Endpoint:
 
     @property
     def traits(self) -> Traits:
-        return Traits(self.name, self.context_tokens, small=self.embedded)
+        return Traits(
+            self.name, self.context_tokens, small=self.embedded, sees_pictures=self.pictures and not self.embedded
+        )
 
     @property
     def destination(self) -> str:
@@ -80,6 +84,8 @@ def resolve_models(
         second = second.model_copy(update=_connection(first) | _connection(second))
     elif first.base_url and first.model is None:
         raise UsageError("A base URL needs the name of a model on that server: add --model NAME.")
+    if "pictures" not in saved.checker.model_fields_set:  # a ban must not be passed by naming a second model
+        second = second.model_copy(update={"pictures": first.pictures})
     extractor, checker = _endpoint(first.model or "embedded", first), _endpoint(second.model or "none", second)
     if extractor and checker and extractor.name == checker.name and extractor.destination != checker.destination:
         raise UsageError(
@@ -102,7 +108,7 @@ def _overridden(saved: Section, model: str | None, base_url: str | None) -> Sect
     else:
         moved = False
     other_model = model and saved.model and model != saved.model
-    kept = Section().model_copy(update=_connection(saved)) if other_model else saved
+    kept = Section(pictures=saved.pictures).model_copy(update=_connection(saved)) if other_model else saved
     if moved and (names_a_server or other_model):
         kept = kept.model_copy(update={"base_url": None, "key_variable": None, "headers": {}})
     return kept.model_copy(update={"model": model or saved.model, "base_url": base_url or kept.base_url})
@@ -148,6 +154,7 @@ def _endpoint(name: str, section: Section) -> Endpoint | None:
         section.prices,
         section.headers,
         {**provider.body, **section.body},
+        section.pictures,
     )
 
 

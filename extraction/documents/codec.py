@@ -8,7 +8,7 @@ import zlib
 from typing import Any
 
 from extraction.core.records import Box
-from extraction.documents.document import Document, Line, Page, Word
+from extraction.documents.document import Attachment, Document, Line, Page, Word
 
 
 def dump(document: Document) -> bytes:
@@ -16,21 +16,34 @@ def dump(document: Document) -> bytes:
         [page.number, page.width, page.height, page.ocr, page.cover, [_flatten(line) for line in page.lines]]
         for page in document.pages
     ]
-    xml = [base64.b64encode(file).decode("ascii") for file in document.xml]
-    text = json.dumps([document.kind, pages, xml, document.gaps], separators=(",", ":"))
+    attachments = [
+        [attached.name, attached.kind, _packed(attached.xml), attached.gaps, _pages_of(document, index)]
+        for index, attached in enumerate(document.attachments, 1)
+    ]
+    text = json.dumps([document.kind, pages, _packed(document.xml), document.gaps, *attachments], separators=(",", ":"))
     return zlib.compress(text.encode("ascii"), 1)
 
 
 def load(data: bytes) -> Document:
-    kind, pages, xml, gaps = json.loads(zlib.decompress(data))
+    kind, pages, xml, gaps, *attachments = json.loads(zlib.decompress(data))
+    origins = {number: index for index, (*_, numbers) in enumerate(attachments, 1) for number in numbers}
     return Document(
         kind,
         tuple(
-            Page(number, width, height, tuple(_line(number, *line) for line in lines), ocr, cover)
+            Page(
+                number,
+                width,
+                height,
+                tuple(_line(number, *line) for line in lines),
+                ocr,
+                cover,
+                attachment=origins.get(number, 0),
+            )
             for number, width, height, ocr, cover, lines in pages
         ),
-        tuple(base64.b64decode(file) for file in xml),
+        _unpacked(xml),
         tuple(gaps),
+        tuple(Attachment(name, kind, _unpacked(xml), tuple(gaps)) for name, kind, xml, gaps, _ in attachments),
     )
 
 
@@ -38,6 +51,18 @@ def page_texts(data: bytes) -> list[tuple[int, list[str]]]:
     """Each page's number and lines of text, at a fraction of the cost of `load`."""
     pages = json.loads(zlib.decompress(data), parse_float=len)[1]
     return [(number, [text for _, text, _ in lines]) for number, *_, lines in pages]
+
+
+def _pages_of(document: Document, attachment: int) -> list[int]:
+    return [page.number for page in document.pages if page.attachment == attachment]
+
+
+def _packed(files: tuple[bytes, ...]) -> list[str]:
+    return [base64.b64encode(file).decode("ascii") for file in files]
+
+
+def _unpacked(files: list[str]) -> tuple[bytes, ...]:
+    return tuple(base64.b64decode(file) for file in files)
 
 
 def _flatten(line: Line) -> list[object]:

@@ -74,17 +74,32 @@ class Page:
     """The page only carries the document: the body of a message that has attachments."""
     picture: bytes | None = None
     """A scanned page as an upright JPEG, in the frame of its words' boxes."""
+    attachment: int = 0
+    """Which of the message's attachments the page came from, counted from 1; 0 for the file's own pages."""
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A document that came with a message. One that could not be read has a gap and no pages."""
+
+    name: str
+    kind: str
+    xml: tuple[bytes, ...] = ()
+    """The XML that is embedded in it, or that was attached to the same message as its data."""
+    gaps: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Document:
     kind: str
-    """pdf, image, text, html, email or docx."""
+    """One of the kinds in `formats.registry`."""
     pages: tuple[Page, ...]
     xml: tuple[bytes, ...] = ()
     """XML files embedded in the document."""
     gaps: tuple[str, ...] = ()
     """One sentence for each part that could not be read. A row with a gap is never verified."""
+    attachments: tuple[Attachment, ...] = ()
+    """Of a message, whose own `xml` and `gaps` include theirs."""
 
     def lines(self) -> Iterator[Line]:
         return (line for page in self.pages for line in page.lines)

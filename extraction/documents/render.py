@@ -10,10 +10,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from extraction.core.errors import DocumentError
 from extraction.documents.document import Page
+from extraction.documents.formats.message import Message, joined
+from extraction.documents.formats.registry import format_of
 from extraction.documents.frame import drawable
-from extraction.documents.kinds import kind_of
 from extraction.documents.layout import ASCENT
-from extraction.documents.parse import as_document_error, read, read_attachment
+from extraction.documents.parse import as_document_error, read_attachment
 
 _TYPEWRITERS = ("DejaVuSansMono.ttf", "Menlo.ttc", "cour.ttf", "LiberationMono-Regular.ttf", "NotoSansMono-Regular.ttf")
 
@@ -21,7 +22,8 @@ _TYPEWRITERS = ("DejaVuSansMono.ttf", "Menlo.ttc", "cour.ttf", "LiberationMono-R
 def render_page(data: bytes, page: int, passwords: Sequence[str] = (), scale: float = 2.0) -> Image.Image:
     """Page `page`, counted from 1, at `scale` pixels a point, or fewer if that would pass 50 million pixels."""
     with as_document_error():
-        match kind_of(data):
+        known = format_of(data)
+        match known.kind:
             case "pdf":
                 from extraction.documents.pdf import file
 
@@ -32,10 +34,10 @@ def render_page(data: bytes, page: int, passwords: Sequence[str] = (), scale: fl
 
                 _check(page, image.count_pages(data))
                 return image.draw(data, page, scale)
-            case "email":
-                return _of_message(data, page, passwords, scale)
-            case _:
-                return _typed(read(data, passwords).pages, page, scale)
+        content = known.read(data, passwords)
+        if isinstance(content, Message):
+            return _of_message(content, page, passwords, scale)
+        return _typed(content.pages, page, scale)
 
 
 def _check(page: int, count: int) -> None:
@@ -43,16 +45,14 @@ def _check(page: int, count: int) -> None:
         raise DocumentError(f"The document has no page {page}.", "no_such_page")
 
 
-def _of_message(data: bytes, page: int, passwords: Sequence[str], scale: float) -> Image.Image:
-    from extraction.documents.mail import open_message
-
-    message = open_message(data)
-    for attachment in message.attachments:
-        count = len(read_attachment(attachment, passwords, 0).pages)
-        if page <= count:
-            return render_page(attachment.data, page, passwords, scale)
-        page -= count
-    return _typed(message.body, page, scale)
+def _of_message(message: Message, page: int, passwords: Sequence[str], scale: float) -> Image.Image:
+    contents, before = [], 0
+    for file in message.files:
+        contents.append(read_attachment(file, passwords, 0))
+        if page <= before + len(contents[-1].pages):
+            return render_page(file.data, page - before, passwords, scale)
+        before += len(contents[-1].pages)
+    return _typed(joined(message, contents).pages, page, scale)
 
 
 def _typed(pages: Sequence[Page], number: int, scale: float) -> Image.Image:

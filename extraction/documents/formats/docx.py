@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from extraction.core.errors import DocumentError
 from extraction.documents import limits
 from extraction.documents.document import Document
-from extraction.documents.flow import BODY_SIZE, Block, Cell, Paragraph, Table, typeset
+from extraction.documents.formats.flow import BODY_SIZE, Block, Cell, Paragraph, Table, typeset
 from extraction.documents.xml import parse_xml
 
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr"}

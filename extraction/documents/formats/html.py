@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from extraction.documents import limits
-from extraction.documents.css import Declarations, Look, Styles, hides
-from extraction.documents.flow import BODY_SIZE, SPACE, Block, Cell, Paragraph, Table
+from extraction.documents.document import Document
+from extraction.documents.formats.css import Declarations, Look, Styles, hides
+from extraction.documents.formats.flow import BODY_SIZE, SPACE, Block, Cell, Paragraph, Table, typeset
 from extraction.documents.text import decode
 
 _UNSEEN = re.compile("head|script|style|template|title|noscript|iframe|object|canvas|video|audio|datalist|desc|defs")
@@ -24,6 +25,10 @@ _CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)", re.IGNORECASE)
 _MAX_SPAN = 100
 
 Styled = tuple[LexborNode, Declarations, Look]
+
+
+def read(data: bytes) -> Document:
+    return Document("html", typeset([html_blocks(decode_html(data))]))
 
 
 def decode_html(data: bytes) -> str:

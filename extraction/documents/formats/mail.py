@@ -6,39 +6,20 @@ import email
 import email.policy
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
 from email.message import EmailMessage
 from typing import cast
 
 from extraction.documents import limits
-from extraction.documents.document import Page
-from extraction.documents.flow import SPACE, Block, Paragraph, plain, typeset
+from extraction.documents.formats.flow import SPACE, Block, Paragraph, plain, typeset
+from extraction.documents.formats.message import File, Message
 from extraction.documents.text import decode
 
 _HEADERS = ("From", "To", "Date", "Subject")
 _NOT_DOCUMENTS = ("signature", "pgp-keys", "vcard", "calendar", "/ics", "delivery-status")
 _LOGO_PIXELS = 300_000
-_SIMPLIFY = "Save the attachments as files of their own."
 
 
-@dataclass(frozen=True)
-class Attachment:
-    name: str
-    data: bytes
-    damaged: bool
-
-    @property
-    def is_xml(self) -> bool:
-        return self.name.lower().endswith((".xml", "/xml"))
-
-
-@dataclass(frozen=True)
-class Message:
-    body: tuple[Page, ...]
-    attachments: list[Attachment]
-
-
-def open_message(data: bytes) -> Message:
+def read(data: bytes) -> Message:
     message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
     blocks: list[Block] = [Paragraph(f"{name}: {message[name]}") for name in _HEADERS if message[name]]
     attachments = []
@@ -47,15 +28,10 @@ def open_message(data: bytes) -> Message:
         if kind in ("text/plain", "text/html") and not part.is_attachment() and not part.get_filename():
             blocks += [SPACE, *_body(content, part)]
         elif not any(word in kind for word in _NOT_DOCUMENTS) and not _is_logo(part, content):
-            attachments.append(Attachment(part.get_filename() or kind, content, _cut_off(part)))
-    limits.check(len(attachments), limits.MAX_ATTACHMENTS, "attachments", _SIMPLIFY)
+            attachments.append(File(part.get_filename() or kind, content, _cut_off(part)))
     if any(_cut_off(part) for part in message.walk() if part.is_multipart()):
-        attachments.append(Attachment("the end of the message", b"", damaged=True))
+        attachments.append(File("the end of the message", b"", damaged=True))
     return Message(typeset([blocks]), attachments)
-
-
-def check_depth(depth: int) -> None:
-    limits.check(depth, limits.MAX_MESSAGE_DEPTH, "or more levels of messages within messages", _SIMPLIFY)
 
 
 def _leaves(part: EmailMessage, depth: int) -> Iterator[EmailMessage]:
@@ -90,7 +66,7 @@ def _body(content: bytes, part: EmailMessage) -> list[Block]:
     except (LookupError, UnicodeError):
         text = decode(content)
     if part.get_content_subtype() == "html":
-        from extraction.documents.html import html_blocks
+        from extraction.documents.formats.html import html_blocks
 
         return html_blocks(text)
     return [block for section in plain(text) for block in section]

@@ -1,0 +1,73 @@
+"""The file formats that can be read. To add one, write a module with a `read` function and give it a line here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+
+from extraction.core.errors import DocumentError
+from extraction.documents import limits
+from extraction.documents.document import Document
+from extraction.documents.formats import signatures
+from extraction.documents.formats.message import Message
+from extraction.documents.formats.signatures import Signature, begins
+
+
+@dataclass(frozen=True)
+class Format:
+    kind: str
+    signature: Signature
+    module: str
+    """Under `extraction.documents`. It is loaded, with its libraries, when the first such file is met."""
+    takes_passwords: bool = False
+
+    def read(self, data: bytes, passwords: Sequence[str]) -> Document | Message:
+        read = import_module(f"extraction.documents.{self.module}").read
+        content: Document | Message = read(data, passwords) if self.takes_passwords else read(data)
+        return content
+
+
+_PICTURE = rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0"
+
+BINARY_FORMATS = (
+    Format("pdf", begins(rb"%PDF-\d"), "pdf.file", takes_passwords=True),
+    Format("image", begins(_PICTURE), "image"),
+    Format("docx", begins(rb"PK\x03\x04"), "formats.docx"),
+    Format("email", signatures.is_message, "formats.mail"),
+    Format("pdf", signatures.is_pdf_after_noise, "pdf.file", takes_passwords=True),
+)
+"""The first whose signature fits is taken."""
+
+TEXT_FORMATS = (
+    Format("html", signatures.is_html, "formats.html"),
+    Format("text", signatures.is_text, "formats.plain"),
+)
+"""Tried after the others, and held to a lower limit on size."""
+
+_REFUSED = (
+    (begins(rb"\xd0\xcf\x11\xe0"), "an older or encrypted Office file (.doc, .xls, .msg). Save it as PDF or .docx"),
+    (begins(rb"\{\\rtf"), "in Rich Text Format. Save it as PDF or .docx"),
+    (begins(rb"%!PS"), "PostScript. Save it as PDF"),
+    (begins(rb"....ftyp(hei|mif|avif)"), "a HEIC or AVIF photo. Export it as JPEG"),
+    (begins(rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a"), "an archive. Unpack it first"),
+)
+
+
+def format_of(data: bytes) -> Format:
+    """The file's format. A file that has none of them is refused, with the reason."""
+    limits.check(len(data), limits.MAX_BYTES, "bytes")
+    if not data:
+        raise DocumentError("The file is empty. Download or copy it again.", "empty")
+    for known in BINARY_FORMATS:
+        if known.signature(data):
+            return known
+    for signature, what in _REFUSED:
+        if signature(data):
+            raise DocumentError(f"The file is {what}.", "unsupported")
+    for known in TEXT_FORMATS:
+        if known.signature(data):
+            limits.check(len(data), limits.MAX_TEXT_BYTES, "bytes of text")
+            return known
+    message = "The file is not a PDF, picture, .docx, email, HTML or text file. Save it as one of those."
+    raise DocumentError(message, "unsupported")

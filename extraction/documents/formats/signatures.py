@@ -1,0 +1,51 @@
+"""What a file is, told from its bytes and never from its name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from extraction.documents.text import decode
+
+Signature = Callable[[bytes], bool]
+
+_HEADER = re.compile(r"([!-9;-~]+):.*(?:\n[ \t].*)*\n")
+_ONLY_IN_MAIL = {"mime-version", "message-id", "received", "return-path", "content-type"}
+_HTML = re.compile(
+    r"<!doctype\s+html|<(html|head|body)[\s>]|\A\s*(<!--.*?-->\s*)?<(div|table|p|h[1-6]|meta|style|span|section|center)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
+_BINARY = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
+_PDF = re.compile(rb"%PDF-\d")
+_HEAD = 8192
+"""Bytes that are enough to tell one kind of text from another."""
+
+
+def begins(pattern: bytes) -> Signature:
+    expression = re.compile(pattern, re.DOTALL)
+    return lambda data: bool(expression.match(data))
+
+
+def is_pdf_after_noise(data: bytes) -> bool:
+    """Some servers write a few lines before the PDF, and every viewer puts up with them."""
+    return bool(_PDF.search(data, 0, 1024)) and b"endobj" in data
+
+
+def is_message(data: bytes) -> bool:
+    """A letter may begin with From and To lines too, so a header that only a mail program writes is needed."""
+    head = data[:65536].removeprefix(b"\xef\xbb\xbf").decode("latin-1").lstrip()
+    position = head.find("\n") + 1 if head.startswith("From ") else 0
+    names = set()
+    while header := _HEADER.match(head, position):
+        names.add(header[1].lower())
+        position = header.end()
+    return bool(names & _ONLY_IN_MAIL and names & {"from", "to", "subject", "mime-version"})
+
+
+def is_text(data: bytes) -> bool:
+    head = decode(data[:_HEAD])
+    return len(_BINARY.findall(head)) <= 2 + len(head) / 20
+
+
+def is_html(data: bytes) -> bool:
+    return is_text(data) and bool(_HTML.search(decode(data[:_HEAD])))

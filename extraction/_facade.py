@@ -92,6 +92,7 @@ def run(
     base_url: str | None = None,
     checker_model: str | None = None,
     config: StrPath | None = None,
+    pictures: bool = True,
     concurrency: int | None = None,
     max_attempts: int | None = None,
     budget_tokens: int | None = None,
@@ -121,6 +122,7 @@ def run(
         batch=batch,
         passwords=(password,) if isinstance(password, str) else tuple(password),
         scheduler=scheduler,
+        pictures=pictures,
     )
     options.endpoints()
     with Store(workspace, create=True) as store, showing_progress(quiet) as progress:

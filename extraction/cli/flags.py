@@ -16,6 +16,7 @@ Model = Annotated[
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible endpoint that serves --model.")]
 CheckerModel = Annotated[str | None, Option(metavar="M", help="A second model, for second opinions.")]
 Config = Annotated[Path | None, Option(metavar="FILE", help="Saved model settings.")]
+NoPictures = Annotated[bool, Option("--no-pictures", help="Send the model text only, never pictures of scanned pages.")]
 Concurrency = Annotated[int | None, Option(metavar="N", help="Model calls in flight at once.")]
 MaxAttempts = Annotated[int | None, Option(metavar="N", help="Re-extractions a cell may get; overrides the view.")]
 BudgetTokens = Annotated[int | None, Option(metavar="N", help="Stop, leaving rows pending, at this many tokens.")]

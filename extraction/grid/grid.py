@@ -128,6 +128,7 @@ class Grid:
         base_url: str | None = None,
         checker_model: str | None = None,
         config: StrPath | None = None,
+        pictures: bool | None = None,
     ) -> Grid:
         """Read a cell again in a new way, with the model named here, or that of the run that gave this grid.
 
@@ -139,6 +140,7 @@ class Grid:
         options = replace(self._run_options(), batch=None)
         if model or base_url or checker_model or config:
             options = Options(model, base_url, checker_model, Path(config) if config else None)
+        options = replace(options, pictures=self._run_options().pictures if pictures is None else pictures)
         with Store(self._root) as store:
             _, head = row_of(store, file, self._name)
             reopened = re_extract(store, head, column, options, local_user(), note)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import random
 import time
 from collections.abc import Callable
@@ -99,16 +98,13 @@ class Channel:
             Cause.NOT_FOUND: ("was not found", "Check the model's name and the base URL (most end in /v1)"),
             Cause.REJECTED: ("rejected a request", "Try `metaviews doctor`"),
             Cause.KEY: ("refused the key", f"Check {variable}")
-            if self._key()
+            if self.endpoint.key()
             else ("wants a key", f"Set {variable or 'key_variable in the config file'}"),
         }[error.cause]
         return f"The model {self.endpoint.destination} {what} ({error}). {advice}, then run the same command again."
 
-    def _key(self) -> str | None:
-        return os.environ.get(self.endpoint.key_variable or "", "").strip() or None
-
     async def _open(self) -> Client:
-        url, key = self.endpoint.base_url, self._key()
+        url, key = self.endpoint.base_url, self.endpoint.key()
         starting = None
         if url is None:
             from extraction.models.embedded.process import EmbeddedServer

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ipaddress
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,8 +13,11 @@ from urllib.parse import urlsplit
 from extraction.core.errors import UsageError
 from extraction.core.records import Json, Usage
 from extraction.models.config import Config, Prices, Section, read_config
-from extraction.models.providers import ANY, EMBEDDED, PROVIDERS, Output, Provider
+from extraction.models.providers import ANY, EMBEDDED, PROVIDERS, Output, Provider, provider_at
 from extraction.models.question import Traits
+
+_GATEWAY_PREFIX = "gemini"
+"""Gateways such as LiteLLM begin their own models' names with it, so it yields to a server that the user names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +46,19 @@ class Endpoint:
         return self.base_url is None
 
     @property
+    def host(self) -> str:
+        return urlsplit(self.base_url or "//localhost").hostname or ""
+
+    @property
     def local(self) -> bool:
-        host = urlsplit(self.base_url or "//localhost").hostname or ""
         try:
-            return ipaddress.ip_address(host).is_loopback
+            return ipaddress.ip_address(self.host).is_loopback
         except ValueError:
-            return host == "localhost"
+            return self.host == "localhost"
+
+    def key(self) -> str | None:
+        """From the environment, each time."""
+        return os.environ.get(self.key_variable or "", "").strip() or None
 
     @property
     def traits(self) -> Traits:
@@ -119,6 +129,8 @@ def _shares_server(extractor: Section, checker: Section) -> bool:
     if not _is_remote(extractor.model):
         return bool(extractor.base_url)
     theirs, ours = _provider_name(extractor.model), _provider_name(checker.model)
+    if ours == _GATEWAY_PREFIX and theirs is None:
+        ours = None
     return ours == theirs or (ours is None and bool(extractor.base_url))
 
 
@@ -174,6 +186,9 @@ def _embedded(name: str, section: Section) -> Endpoint:
 def _locate(name: str, base_url: str | None) -> tuple[Provider, str, str]:
     """The provider whose key and habits apply, the model's name on the wire, and the address."""
     prefix = _provider_name(name)
+    named_url = base_url or os.environ.get("OPENAI_BASE_URL")
+    if prefix == _GATEWAY_PREFIX and named_url and provider_at(_checked(named_url, "")) is not PROVIDERS[prefix]:
+        prefix = None
     provider = PROVIDERS[prefix] if prefix else ANY
     variable = provider.url_variable if prefix else "OPENAI_BASE_URL"
     url = base_url or os.environ.get(variable or "") or provider.url
@@ -185,24 +200,22 @@ def _locate(name: str, base_url: str | None) -> tuple[Provider, str, str]:
             f"as in openai/{name} or ollama/{name} (known: {', '.join(PROVIDERS)})."
         )
     url = _checked(url, "/openai/v1" if prefix == "azure" else "/v1" if prefix and not provider.hosted else "")
-    if prefix and not provider.hosted:
+    owner = provider_at(url)
+    if prefix and (owner is provider or not provider.hosted):
         return provider, name.partition("/")[2], url
-    owner = _owner(url)
-    if prefix and owner is provider:
-        return provider, name.partition("/")[2], url
-    if owner is ANY and _origin(url) == _origin(os.environ.get("OPENAI_BASE_URL", "")):
-        # Whoever sets OPENAI_BASE_URL means OPENAI_API_KEY to go there.
-        owner = ANY if os.environ.get(ANY.key_variable or "") else Provider(key_variable="OPENAI_API_KEY")
-        return owner, name.removeprefix("openai/") if not base_url else name, url
-    if owner is ANY and not prefix and not os.environ.get(ANY.key_variable or "") and os.environ.get("OPENAI_API_KEY"):
-        return Provider(key_variable="OPENAI_API_KEY"), name, url  # as every OpenAI client does with a base URL
-    return owner, name, url  # on other servers, `openai/gpt-oss` is simply a model's name
+    # On other servers, `openai/gpt-oss` is simply a model's name.
+    is_openai_base_url = _origin(url) == _origin(os.environ.get("OPENAI_BASE_URL", ""))
+    model = name.removeprefix("openai/") if is_openai_base_url and not base_url and owner.any_key else name
+    return replace(owner, key_variable=_key_variable(owner, not prefix, is_openai_base_url)), model, url
 
 
-def _owner(url: str) -> Provider:
-    if url.startswith("https://") and (urlsplit(url).hostname or "").endswith(".openai.azure.com"):
-        return PROVIDERS["azure"]
-    return next((p for p in PROVIDERS.values() if p.hosted and _origin(p.url or "") == _origin(url)), ANY)
+def _key_variable(owner: Provider, bare_name: bool, is_openai_base_url: bool) -> str | None:
+    """The key for an address that the model's name does not account for."""
+    candidates = [owner.key_variable, ANY.key_variable]
+    if owner.any_key and (bare_name or is_openai_base_url):
+        candidates.append("OPENAI_API_KEY")  # as every OpenAI client does with a base URL
+    unset = "OPENAI_API_KEY" if owner is ANY and is_openai_base_url else owner.key_variable
+    return next((variable for variable in candidates if os.environ.get(variable or "")), unset)
 
 
 def _origin(url: str) -> list[str]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import getpass
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from extraction.core.errors import UsageError
 from extraction.loop.job import Models
+from extraction.models import notice
 from extraction.models.caller import Caller
 from extraction.models.settings import Endpoint, resolve_models
 from extraction.operations.progress import Progress
@@ -34,6 +35,8 @@ class Options:
     batch: str | None = None
     passwords: Sequence[str] = ()
     scheduler: str | None = None
+    pictures: bool = True
+    """False forbids sending pictures of scanned pages, whatever the config file says."""
 
     def __post_init__(self) -> None:
         for name, least in (("concurrency", 1), ("max_attempts", 0), ("budget_tokens", 0)):
@@ -46,7 +49,8 @@ class Options:
         extractor, checker = resolve_models(self.model, self.base_url, self.checker_model, self.config)
         if extractor is None and self.checker_model and checker:
             raise UsageError("--checker-model checks another model's readings, and --model none has none. Drop one.")
-        return [endpoint for endpoint in (extractor, checker) if extractor and endpoint]
+        named = [endpoint for endpoint in (extractor, checker) if extractor and endpoint]
+        return named if self.pictures else [replace(endpoint, pictures=False) for endpoint in named]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +62,11 @@ class Session:
 
 
 def destination(endpoints: Sequence[Endpoint], scheduler: str | None = None) -> str:
-    """Where documents are sent, as a sentence."""
+    """Where documents, pictures and keys are sent, in a few sentences."""
+    return " ".join([_where_documents_go(endpoints, scheduler), *notice.what_else_is_sent(endpoints)])
+
+
+def _where_documents_go(endpoints: Sequence[Endpoint], scheduler: str | None) -> str:
     places = [*dict.fromkeys(endpoint.destination for endpoint in endpoints)]
     if scheduler:
         return f"Documents go to {' and to '.join([f'the Dask cluster at {scheduler}', *places])}."
@@ -80,6 +88,8 @@ def local_user() -> str:
 def open_session(store: Store, view_name: str, options: Options, progress: Progress) -> Iterator[Session]:
     """A caller that answers from the workspace where it can, and keeps each new reply there."""
     endpoints = options.endpoints()
+    for warning in notice.warnings(endpoints):
+        progress.notice(warning)
     view_id, _ = views.register(store, view_name)
     with Caller(
         concurrency=options.concurrency,

@@ -18,6 +18,7 @@ def command(
     base_url: flags.BaseUrl = None,
     checker_model: flags.CheckerModel = None,
     config: flags.Config = None,
+    no_pictures: flags.NoPictures = False,
     concurrency: flags.Concurrency = None,
     max_attempts: flags.MaxAttempts = None,
     budget_tokens: flags.BudgetTokens = None,
@@ -36,7 +37,15 @@ def command(
     draft = load_view(view)
     sources.check(paths)
     options = Options(
-        model, base_url, checker_model, config, concurrency, max_attempts, budget_tokens, passwords=passwords or ()
+        model,
+        base_url,
+        checker_model,
+        config,
+        concurrency,
+        max_attempts,
+        budget_tokens,
+        passwords=passwords or (),
+        pictures=not no_pictures,
     )
     options.endpoints()
     with Store(workspace, create=True) as store, showing_progress() as progress:

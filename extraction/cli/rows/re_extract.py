@@ -20,6 +20,7 @@ def command(
     base_url: flags.BaseUrl = None,
     checker_model: flags.CheckerModel = None,
     config: flags.Config = None,
+    no_pictures: flags.NoPictures = False,
 ) -> None:
     """Have the model read one cell again, in a way that it has not tried."""
     from extraction.cli.progress import showing_progress
@@ -28,7 +29,7 @@ def command(
     from extraction.operations.review.re_extraction import re_extract
     from extraction.operations.session import Options, local_user
 
-    options = Options(model, base_url, checker_model, config)
+    options = Options(model, base_url, checker_model, config, pictures=not no_pictures)
     with changing(workspace, file, view) as (store, head):
         with showing_progress() as progress:
             reopened = re_extract(store, head, column, options, local_user(), reason, progress=progress)

@@ -30,6 +30,7 @@ def command(
     base_url: flags.BaseUrl = None,
     checker_model: flags.CheckerModel = None,
     config: flags.Config = None,
+    no_pictures: flags.NoPictures = False,
     concurrency: flags.Concurrency = None,
     budget_tokens: flags.BudgetTokens = None,
     batch: flags.Batch = None,
@@ -44,7 +45,18 @@ def command(
     from extraction.schema.load import load_view
     from extraction.store.database import DEFAULT_FOLDER, Store
 
-    options = Options(model, base_url, checker_model, config, concurrency, None, budget_tokens, batch, passwords or ())
+    options = Options(
+        model,
+        base_url,
+        checker_model,
+        config,
+        concurrency,
+        None,
+        budget_tokens,
+        batch,
+        passwords or (),
+        pictures=not no_pictures,
+    )
     options.endpoints()
     draft = load_view(view) if view else None
     root = Path(workspace or DEFAULT_FOLDER).expanduser().resolve()

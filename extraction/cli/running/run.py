@@ -19,6 +19,7 @@ def command(
     base_url: flags.BaseUrl = None,
     checker_model: flags.CheckerModel = None,
     config: flags.Config = None,
+    no_pictures: flags.NoPictures = False,
     concurrency: flags.Concurrency = None,
     max_attempts: flags.MaxAttempts = None,
     budget_tokens: flags.BudgetTokens = None,
@@ -49,6 +50,7 @@ def command(
         *(model, base_url, checker_model, config, concurrency, max_attempts, budget_tokens, batch),
         passwords=passwords or (),
         scheduler=scheduler,
+        pictures=not no_pictures,
     )
     options.endpoints()
     skip = [Path(draft.places.origin), *filter(None, [target])]

@@ -22,6 +22,7 @@ def command(
     base_url: flags.BaseUrl = None,
     checker_model: flags.CheckerModel = None,
     config: flags.Config = None,
+    no_pictures: flags.NoPictures = False,
     concurrency: flags.Concurrency = None,
     max_attempts: flags.MaxAttempts = None,
     budget_tokens: flags.BudgetTokens = None,
@@ -47,7 +48,16 @@ def command(
 
     draft, folder, target = load_view(view), check_folder(folder), check_target(out) if out else None
     options = Options(
-        model, base_url, checker_model, config, concurrency, max_attempts, budget_tokens, batch, passwords or ()
+        model,
+        base_url,
+        checker_model,
+        config,
+        concurrency,
+        max_attempts,
+        budget_tokens,
+        batch,
+        passwords or (),
+        pictures=not no_pictures,
     )
     options.endpoints()
     with Store(workspace, create=True) as store, suppress(KeyboardInterrupt, InterruptError):

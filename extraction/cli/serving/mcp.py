@@ -18,6 +18,7 @@ def command(
     base_url: flags.BaseUrl = None,
     checker_model: flags.CheckerModel = None,
     config: flags.Config = None,
+    no_pictures: flags.NoPictures = False,
     concurrency: flags.Concurrency = None,
     budget_tokens: flags.BudgetTokens = None,
     passwords: flags.Passwords = None,
@@ -30,7 +31,14 @@ def command(
     from extraction.server.mcp.app import serve_stdio
 
     options = Options(
-        model, base_url, checker_model, config, concurrency, budget_tokens=budget_tokens, passwords=passwords or ()
+        model,
+        base_url,
+        checker_model,
+        config,
+        concurrency,
+        budget_tokens=budget_tokens,
+        passwords=passwords or (),
+        pictures=not no_pictures,
     )
     options.endpoints()
     user = local_principal()

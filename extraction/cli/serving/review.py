@@ -18,6 +18,7 @@ def command(
     base_url: flags.BaseUrl = None,
     checker_model: flags.CheckerModel = None,
     config: flags.Config = None,
+    no_pictures: flags.NoPictures = False,
     passwords: flags.Passwords = None,
 ) -> None:
     """Start the server, and open the review page in a browser, signed in."""
@@ -38,7 +39,7 @@ def command(
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
     start.require_extra()
-    options = Options(model, base_url, checker_model, config, passwords=passwords or ())
+    options = Options(model, base_url, checker_model, config, passwords=passwords or (), pictures=not no_pictures)
     with Store(workspace) as store:
         named = {"view": chosen(store, view, batch)[0].view.name, "batch": batch or ""} if view or batch else {}
         query = urlencode(named)

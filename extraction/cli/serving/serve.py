@@ -20,6 +20,7 @@ def command(
     base_url: flags.BaseUrl = None,
     checker_model: flags.CheckerModel = None,
     config: flags.Config = None,
+    no_pictures: flags.NoPictures = False,
     concurrency: flags.Concurrency = None,
     budget_tokens: flags.BudgetTokens = None,
     passwords: flags.Passwords = None,
@@ -28,6 +29,13 @@ def command(
     from extraction.operations.session import Options
 
     options = Options(
-        model, base_url, checker_model, config, concurrency, budget_tokens=budget_tokens, passwords=passwords or ()
+        model,
+        base_url,
+        checker_model,
+        config,
+        concurrency,
+        budget_tokens=budget_tokens,
+        passwords=passwords or (),
+        pictures=not no_pictures,
     )
     start.serve(workspace, options, host, port, allowed or ())

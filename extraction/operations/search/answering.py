@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Json
+from extraction.models import notice
 from extraction.models.caller import Caller
 from extraction.models.question import Question, Traits
 from extraction.models.tokens import estimate_tokens
@@ -77,7 +78,8 @@ def answer(store: Store, question: str, options: Options, progress: Progress | N
     if not endpoints:
         return Answer(None, why_not="No model was given to read the passages.", nearest=found)
     asked, shown = _question(question, found, endpoints[0].traits)
-    progress.notice(f"Passages go to {endpoints[0].destination}.")
+    for line in (f"Passages go to {endpoints[0].destination}.", *notice.warnings(endpoints[:1])):
+        progress.notice(line)
     # The reply is not stored: it quotes several documents, and could not be erased with one of them.
     with Caller(budget_tokens=options.budget_tokens, endpoints=endpoints, on_progress=progress.update) as caller:
         (reply,) = caller.ask([asked])

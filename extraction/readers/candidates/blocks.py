@@ -7,22 +7,38 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from extraction.language import listed
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
-from extraction.readers.candidates.candidate import FIRM, LABELLED, Candidate
+from extraction.readers.candidates.candidate import FIRM, GOOD_GUESS, HINTED, LABELLED, Candidate
 from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.titles import title_in
-from extraction.readers.candidates.vocabulary import Fit, caption_words, vocabulary
+from extraction.readers.candidates.vocabulary import Fit, caption_words, keys, vocabulary
+from extraction.readers.candidates.wording import any_of, word_set
 from extraction.schema.view import Column, View
 from extraction.values import names
 from extraction.values.mention import Kind
 from extraction.values.thesaurus import sense
 from extraction.values.words import fold, has_digit, words
 
-_CAPTION_ENDS = frozenset("no date id code name type page terms address details to by revision rev reference".split())  # noqa: SIM905
-_NAME_CAPTIONS = frozenset({"name", "nom", "nombre", "naam", "firma", "company", "companyname"})
-_NO_PROPER_NOUN = re.compile(r" (?:AS|AND|THAT|WHICH|WITH\w*|IN|TO|\w{3,}(?:ING|ABLE|LESS)|USA?)\b")
+_CAPTION_ENDS = word_set("captions.last_words")
+_NAME_CAPTIONS = frozenset(keys(listed("parties.name_captions")))
+_NO_PROPER_NOUN = re.compile(rf" (?:{any_of('captions.after_a_proper_noun')}|\w{{3,}}(?:ING|ABLE|LESS))\b")
 _PROPER_NOUN = re.compile(r" ?((?:[A-Z][\w&'’-]*)(?: (?:of |& )?[A-Z][\w&'’-]*)*)")
+
+# The share of its caption's score that a text keeps.
+_NO_COLON, _RUN_IN = 0.8, 0.7
+"""Without a colon, a paraphrase may be no caption at all, and a label before a space may be the start of a name."""
+_SECOND_CHOICE = 0.6
+"""The less likely of the texts beside and under a caption, or one that does not look like the column's kind."""
+_IN_A_SENTENCE = 0.9
+
+# Spaces between lines, in line heights.
+_SAME_CELL, _SAME_PARAGRAPH, _SAME_BLOCK, _UNDER_A_HEADING = 0.3, 0.7, 0.8, 2.6
+_FLUSH = 0.5
+"""Two lines whose left edges are within this many line heights start at the same margin."""
+_OTHER_SIZE = 0.05
+"""Type that differs in height by less than this share is of one size."""
 
 
 class Blocks:
@@ -38,7 +54,7 @@ class Blocks:
             for caption, fit, rest in self._captions(column, phrase):
                 if fit.score < 0:
                     yield from (Candidate(s, -1.0, caption) for s, _ in islice(self._values(kind, phrase, rest), 1))
-                elif fit.score >= 0.3:
+                elif fit.score >= HINTED:
                     for spot, weight in self._values(kind, phrase, rest):
                         yield Candidate(spot, fit.score * weight, caption, fit.exact)
 
@@ -50,8 +66,12 @@ class Blocks:
                 yield text[: cut.start()], fit(text[: cut.start()]), cut.end()
         elif len(text) < 50 and not has_digit(text) and not names.has_legal_form(text) and fit(text).score:
             whole = fit(text)
-            if whole.score < 0 or whole.exact or (whole.score >= 0.6 and caption_words(text)[-1] not in _CAPTION_ENDS):
-                yield text, whole if whole.exact or whole.score < 0 else Fit(whole.score * 0.8), len(text)
+            if (
+                whole.score < 0
+                or whole.exact
+                or (whole.score >= GOOD_GUESS and caption_words(text)[-1] not in _CAPTION_ENDS)
+            ):
+                yield text, whole if whole.exact or whole.score < 0 else Fit(whole.score * _NO_COLON), len(text)
         if not cut:
             for gap in islice(re.finditer(r" (?=[^\W\d])", text), 3):
                 if (
@@ -59,7 +79,7 @@ class Blocks:
                     and (head := fit(text[: gap.start()])).exact
                     and not self.is_caption(phrase)
                 ):
-                    yield text[: gap.start()], Fit(head.score * 0.7), gap.end()
+                    yield text[: gap.start()], Fit(head.score * _RUN_IN), gap.end()
 
     def _values(self, kind: Kind, caption: Phrase, rest: int) -> Iterator[tuple[Spot, float]]:
         """What a caption may refer to, each with how likely that is."""
@@ -71,16 +91,16 @@ class Blocks:
         if kind is Kind.NAME and (named := self._named_in_section(caption)):
             yield named, 1.0
             return
-        right, below = sheet.right_of(caption), sheet.below(caption.span, reach=2.6)
+        right, below = sheet.right_of(caption), sheet.below(caption.span, reach=_UNDER_A_HEADING)
         right = right if right and not self.is_caption(right) else None
         below = below if below and not self.is_caption(below) else None
         sideways = right and (
             not below or (not self._heads_row(caption) and _reads_sideways(sheet, caption, right, below))
         )
         if right and (sideways or right.box.left - caption.box.right < 16 * caption.box.height):
-            yield from self._spot(kind, right, 1.0 if sideways else 0.6)
+            yield from self._spot(kind, right, 1.0 if sideways else _SECOND_CHOICE)
         if below:
-            yield from self._spot(kind, below, 0.6 if sideways else 1.0)
+            yield from self._spot(kind, below, _SECOND_CHOICE if sideways else 1.0)
 
     def _heads_row(self, caption: Phrase) -> bool:
         """Whether a caption stands in a row of captions, which ends in one that has no value beside it."""
@@ -91,11 +111,12 @@ class Blocks:
         """A name with the rest of it, where that wraps under it and no address follows."""
         sheet = self._sheet
         below = [
-            phrase for phrase, _ in zip(sheet.column_from(sheet.phrase_at(name.span), 0.3), range(2), strict=False)
+            phrase
+            for phrase, _ in zip(sheet.column_from(sheet.phrase_at(name.span), _SAME_CELL), range(2), strict=False)
         ]
         if len(name.spans) > 1 or not below or names.has_legal_form(name.value) or ":" in below[0].text:
             return name
-        flush = abs(below[0].box.left - sheet.box(name.span).left) < 0.5 * below[0].box.height
+        flush = abs(below[0].box.left - sheet.box(name.span).left) < _FLUSH * below[0].box.height
         addressed = any(names.is_address_line(phrase.text) or names.CONTACT.search(phrase.text) for phrase in below)
         return self._of(name.span, below[0].span) if flush and not addressed and sheet.document.kind == "pdf" else name
 
@@ -116,7 +137,10 @@ class Blocks:
             misfit = kind is Kind.NAME and names.is_address_line(spot.value) and not names.has_legal_form(spot.value)
             yield (
                 spot,
-                weight * (0.6 if misfit or (is_prose(phrase.text) and (kind is not Kind.TEXT or not offset)) else 1),
+                weight
+                * (
+                    _SECOND_CHOICE if misfit or (is_prose(phrase.text) and (kind is not Kind.TEXT or not offset)) else 1
+                ),
             )
 
     def spot(self, kind: Kind, phrase: Phrase, offset: int = 0) -> Spot | None:
@@ -129,7 +153,7 @@ class Blocks:
         return self._of(phrase.span._replace(start=phrase.span.start + offset), *(below.span for below in wrapped))
 
     def _wraps(self, phrase: Phrase) -> Iterator[Phrase]:
-        return islice(self._sheet.column_from(phrase, reach=0.7), 6 if len(phrase.text) > 25 else 0)
+        return islice(self._sheet.column_from(phrase, reach=_SAME_PARAGRAPH), 6 if len(phrase.text) > 25 else 0)
 
     def is_caption(self, phrase: Phrase) -> bool:
         if phrase.text not in self._is_caption:
@@ -158,7 +182,7 @@ class Blocks:
         spans = [Span(phrase.span.line, start, start + names.name_end(text))]
         if not re.search(r"[^\W\d_]{2}", self._sheet.text(spans[0])):
             return None
-        below = self._sheet.below(phrase.span, reach=0.8)
+        below = self._sheet.below(phrase.span, reach=_SAME_BLOCK)
         if below and not names.has_legal_form(text) and (is_name_tail(below.text) or text.endswith("&")):
             spans.append(below.span._replace(end=below.span.start + names.name_end(below.text)))
         return self._of(*spans)
@@ -219,7 +243,9 @@ class Blocks:
             where += [Span(line + 1, 0, stop - len(text) - 1)] * (stop > len(text) + 1)
             lead = " ".join(earlier.text for earlier in self._sheet.lines[max(line - 1, 0) : line]) + " " + text[:end]
             if vocabulary(column).fit(lead).score >= 0:
-                found.append(Candidate(self._of(*where), 0.9 * vocabulary(column).fit(label).score, label, exact=True))
+                found.append(
+                    Candidate(self._of(*where), _IN_A_SENTENCE * vocabulary(column).fit(label).score, label, exact=True)
+                )
         lengths = Counter(candidate.spot.span.line for candidate in found)
         for candidate in found:  # of "the laws of" and "the laws of the State of", the longer label is the one meant
             rivals = (other for other in found if other.spot.span.line == candidate.spot.span.line)
@@ -248,7 +274,7 @@ def _reads_sideways(sheet: Sheet, caption: Phrase, right: Phrase, below: Phrase)
         and len(words(below.text)) <= 3
     )
     height = caption.box.height
-    like_caption = abs(below.box.height - height) + 0.05 * height < abs(right.box.height - height)
+    like_caption = abs(below.box.height - height) + _OTHER_SIZE * height < abs(right.box.height - height)
     is_row = (in_rows or like_caption) and not names.has_legal_form(below.text)
     return (
         gap < 4

@@ -6,10 +6,20 @@ from dataclasses import dataclass
 
 from extraction.page.sheet import Spot
 
+HINTED = 0.3
+"""The score from which a caption says anything at all about the column."""
 LABELLED = 0.4
 """The score from which a candidate counts as labelled for its column."""
+LIKELY = 0.7
+"""The score from which no other column or table should claim its print."""
 FIRM = 0.78
 """The score from which its label leaves little doubt."""
+
+# What a candidate scores that has no label, and is picked for its place on the page.
+CLEAR_PLACE = 0.8
+"""Just firm, so that any exact label outranks it."""
+GOOD_GUESS, GUESS = 0.6, 0.5
+"""Enough to fill the cell for a person to look at, and never firm."""
 
 
 @dataclass(frozen=True, slots=True)

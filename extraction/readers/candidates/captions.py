@@ -8,11 +8,18 @@ from functools import lru_cache
 
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
 from extraction.readers.candidates.vocabulary import caption_words
+from extraction.readers.candidates.wording import any_of, word_set
 from extraction.values.mention import Kind
 
 _PROSE = 9
+"""A phrase of this many words is running text."""
+_TALLEST_STACK = 12
+"""How far up a column of values its heading is sought."""
+_NEXT_ROW = 1.0
+"""The most space between two rows of a table, in line heights."""
+_JOINING = word_set("captions.joining")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4})[.;!?] (?=[A-Z])")
-_DEFINITION = re.compile(r'\s*\((?:hereinafter,? )?(?:(?:referred to as|called) )?(?:the )?["“]([^"”]{3,40})["”]\)')
+_DEFINITION = re.compile(rf'\s*\((?:{any_of("captions.defining")},? )*["“]([^"”]{{3,40}})["”]\)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +112,7 @@ def _adjoin(text: str, one: Spot, other: Spot) -> bool:
     """Whether two values share a caption: nothing stands between them but a dash or a word such as "to"."""
     between = text[one.span.end : other.span.start]
     said = caption_words(between)
-    return not said or (said[0] in ("to", "thru", "through", "bis", "au", "von", "on") and len(said) == 1)
+    return not said or (said[0] in _JOINING and len(said) == 1)
 
 
 @lru_cache(maxsize=5000)
@@ -114,9 +121,9 @@ def _says_something(text: str) -> bool:
 
 
 def _heading(sheet: Sheet, kind: Kind, span: Span) -> tuple[str, bool]:
-    below = sheet.below(span, reach=1.0)
+    below = sheet.below(span, reach=_NEXT_ROW)
     stacked = bool(below and _is_value(sheet, kind, below))
-    for _ in range(12):
+    for _ in range(_TALLEST_STACK):
         above = sheet.above(span)
         if above is None:
             break

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
 
-from extraction.readers.candidates.candidate import FIRM, LABELLED, Candidate
+from extraction.readers.candidates.candidate import FIRM, HINTED, LABELLED, Candidate
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.titles import Title, title_in
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
@@ -14,18 +14,33 @@ from extraction.schema.view import About, Column
 
 _LATE_LABEL = 0.86
 """Labels that score less than this are the last resorts of a long list."""
+_IN_THE_TITLE = 0.86
+"""A number in the document's own heading ranks above those last resorts."""
+_DOUBTED = 0.7
+"""The share of its score that a candidate keeps where the page speaks against it. The best label is no longer firm."""
+_ANOTHER_DOCUMENTS, _VAGUE = 0.75, 0.6
+"""The same for a date of another document than the heading's, and for a caption that several codes share."""
+_BARE_AT_THE_HEAD, _BARE, _BARE_OF_ANOTHER = 0.79, 0.55, 0.2
+"""A bare "Date" is barely firm at the head of the page, a guess further down, and no label for a later column."""
+_HEAD_LINES = 20
+_ONE_STEP_ON = 0.04
+"""Puts the figure after an adjustment ahead of the one before it, by more than a tie's margin."""
+_SMALL_SHARE = 50
+"""An adjustment under one part in this many, such as a rounding, is often printed without its sign."""
 
 
 def by_title(found: list[Candidate], about: About, title: Title, is_date: bool) -> list[Candidate]:
     """A number or date in the heading is the document's own. On a credit note, the "invoice date" is not."""
-    in_title = next((c for c in found if c.score >= 0.3 and c.spot.span.overlaps(title.phrase.span)), None)
+    in_title = next((c for c in found if c.score >= HINTED and c.spot.span.overlaps(title.phrase.span)), None)
     has_rivals = len({c.spot.value for c in found if c.score >= LABELLED}) > 1
 
     def weighed(candidate: Candidate) -> Candidate:
         if candidate is in_title and title.fits:
-            return replace(candidate, score=max(candidate.score, 0.86))
+            return replace(candidate, score=max(candidate.score, _IN_THE_TITLE))
         named = title_in(about, caption_words(candidate.caption)) if is_date and has_rivals and title.bare else None
-        return replace(candidate, score=candidate.score * 0.75) if named and named[0] not in title.key else candidate
+        if named and named[0] not in title.key:
+            return replace(candidate, score=candidate.score * _ANOTHER_DOCUMENTS)
+        return candidate
 
     return [weighed(candidate) if candidate.score > 0 else candidate for candidate in found]
 
@@ -34,7 +49,7 @@ def by_repetition(found: list[Candidate]) -> list[Candidate]:
     """A one-word caption that stands by several different codes, as "Number" may, names none of them."""
     uses = Counter(said for said, _ in {(caption_words(c.caption), c.spot.value) for c in found if c.score >= FIRM})
     vague = {said for said, count in uses.items() if count > 1 and len(said) == 1 and len(said[0]) < 4}
-    return [replace(c, score=c.score * 0.6) if caption_words(c.caption) in vague else c for c in found]
+    return [replace(c, score=c.score * _VAGUE) if caption_words(c.caption) in vague else c for c in found]
 
 
 def by_precedence(column: Column, found: list[Candidate], is_first: bool, same_language: bool) -> list[Candidate]:
@@ -46,8 +61,8 @@ def by_precedence(column: Column, found: list[Candidate], is_first: bool, same_l
     def weighed(candidate: Candidate) -> Candidate:
         if column.labels or not 0 < candidate.score < FIRM or not vocabulary(column).is_bare(candidate.caption):
             return candidate
-        clear = same_language and candidate.spot.span.line < 20
-        return replace(candidate, score=0.2 if not is_first else 0.79 if clear else 0.55)
+        clear = same_language and candidate.spot.span.line < _HEAD_LINES
+        return replace(candidate, score=_BARE_OF_ANOTHER if not is_first else _BARE_AT_THE_HEAD if clear else _BARE)
 
     return [weighed(candidate) for candidate in found]
 
@@ -63,20 +78,21 @@ def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
             steps, after = amounts[at + 1 : end], amounts[end]
             if all(comes_after(step.caption) for step in steps):
                 if worth >= LABELLED and after.score >= 0 and _adds_up(before, steps, after):
-                    results[before], results[after] = worth * 0.7, max(after.score, worth + 0.04)
+                    results[before], results[after] = worth * _DOUBTED, max(after.score, worth + _ONE_STEP_ON)
                     break
             elif FIRM <= after.score < _LATE_LABEL and _is_remainder(before, steps, after):
-                results[after] = after.score * 0.7
+                results[after] = after.score * _DOUBTED
     superseded = {c.spot.value for c, score in results.items() if score < c.score}
-    scores = (results.get(c, c.score * 0.7 if c.spot.value in superseded and c.score > 0 else c.score) for c in found)
+    scores = (
+        results.get(c, c.score * _DOUBTED if c.spot.value in superseded and c.score > 0 else c.score) for c in found
+    )
     return [replace(c, score=score) for c, score in zip(found, scores, strict=True)] if results else found
 
 
 def _adds_up(before: Candidate, steps: list[Candidate], after: Candidate) -> bool:
     start, end = Decimal(before.spot.value), Decimal(after.spot.value)
     change = sum((Decimal(step.spot.value) for step in steps), Decimal(0))
-    # Small adjustments are often printed without their sign.
-    return end - start == change or (start - end == change and abs(change) < abs(start) / 50)
+    return end - start == change or (start - end == change and abs(change) < abs(start) / _SMALL_SHARE)
 
 
 def _is_remainder(before: Candidate, steps: list[Candidate], after: Candidate) -> bool:

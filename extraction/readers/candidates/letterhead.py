@@ -6,19 +6,27 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from extraction.language import listed
 from extraction.page.sheet import Phrase, Sheet, Spot
 from extraction.readers.candidates.blocks import Blocks, is_name_tail
-from extraction.readers.candidates.candidate import FIRM, Candidate
+from extraction.readers.candidates.candidate import CLEAR_PLACE, FIRM, GOOD_GUESS, HINTED, LIKELY, Candidate
 from extraction.readers.candidates.captions import is_prose
+from extraction.readers.candidates.titles import LARGE_TYPE
+from extraction.readers.candidates.wording import word_set
 from extraction.schema.view import Column
 from extraction.values import names
 from extraction.values.words import fold, has_digit, words
 
-_SENDING = frozenset(
-    {"issued", "issuer", "issuing", "sent", "sender", "seller", "vendor", "supplier", "merchant", "shop", "store"}
-)
+_SENDING = word_set("columns.sending")
+_RECEIVING = word_set("columns.receiving")
 _AMOUNT = re.compile(r"(?<![\d.])\d+[.,]\d\d(?![\d.])")
-_RECEIVING = frozenset({"addressed", "addressee", "recipient", "receives", "customer", "buyer", "client", "billed"})
+
+# A sender's score is the sum of its signs. It is firm as the first name and a solid one, or with two marks.
+_FIRST, _SOLID, _FIRST_AND_SOLID, _LEGAL_FORM, _EACH_MARK, _BEST_PLACE = 0.25, 0.1, 0.1, 0.05, 0.12, 0.9
+_LATER_BLOCK = 0.45
+"""An address block after the first is only a candidate."""
+_SAME_BLOCK, _UNDER_A_NAME = 0.5, 2.2
+"""Spaces between lines, in line heights."""
 
 
 def is_sender(column: Column) -> bool:
@@ -33,11 +41,9 @@ def is_addressee(column: Column) -> bool:
 
 def usual_captions(column: Column) -> tuple[str, ...]:
     """How letters and forms head the sender's block and the recipient's."""
-    return (
-        ("From",)
-        if is_sender(column)
-        else ("Bill to", "Billed to", "Sold to", "Invoice to", "To") * is_addressee(column)
-    )
+    if is_sender(column):
+        return listed("parties.sender_captions")
+    return listed("parties.addressee_captions") if is_addressee(column) else ()
 
 
 def _is_whole(address: Spot) -> bool:
@@ -61,20 +67,21 @@ class Letterhead:
         for spot in free:
             first, signs = spot is head and spot.span.line < 12, self._signs(spot)
             solid = names.has_legal_form(spot.value) or self._has_address(spot)
-            score = 0.3 + 0.25 * first + 0.1 * solid + 0.05 * names.has_legal_form(spot.value) + 0.12 * min(signs, 2)
+            score = HINTED + _FIRST * first + _SOLID * solid + _LEGAL_FORM * names.has_legal_form(spot.value)
+            score += _EACH_MARK * min(signs, 2)
             if not taken and signs < 2 and any(self._is_beside(spot, other) for other in free):
-                score = min(score, 0.7 if first else 0.6)
+                score = min(score, LIKELY if first else GOOD_GUESS)
             elif first and solid:
-                score += 0.1
+                score += _FIRST_AND_SOLID
             reason = "the name that heads the page" if first else "a name on the page"
-            found.append(Candidate(spot, min(score, 0.9), reason=reason))
+            found.append(Candidate(spot, min(score, _BEST_PLACE), reason=reason))
         return found
 
     def addressees(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Candidate]:
         """The first name with an address under it that is nobody else's."""
         blocks = [spot for spot in self._free(taken, ruled_out) if spot.span.line < 25 and self._has_address(spot)]
         sure = len({names.bare_name(spot.value) for spot in blocks}) == 1 and any(c.score >= FIRM for c in taken)
-        scores = [0.8 if sure else 0.6] + [0.45] * len(blocks)
+        scores = [CLEAR_PLACE if sure else GOOD_GUESS] + [_LATER_BLOCK] * len(blocks)
         blocks = blocks or (self._bare_names(taken)[:1] if taken and not self._names else [])
         return [Candidate(s, score, reason="the address block") for s, score in zip(blocks, scores, strict=False)]
 
@@ -96,10 +103,12 @@ class Letterhead:
             rest = re.match(r"\W*", self._sheet.lines[phrase.span.line].text[name.spans[-1].end : phrase.span.end])
             offset = name.spans[-1].end - phrase.span.start + (rest.end() if rest else 0)
             if spot := self._blocks.address(phrase, offset):
-                yield Candidate(spot, 0.8 if _is_whole(spot) else 0.6, reason="the address under the name")
+                yield Candidate(
+                    spot, CLEAR_PLACE if _is_whole(spot) else GOOD_GUESS, reason="the address under the name"
+                )
                 return
         if spot := next(filter(None, map(self._blocks.address, starts)), None):
-            yield Candidate(spot, 0.6, reason="the first address on the page")
+            yield Candidate(spot, GOOD_GUESS, reason="the first address on the page")
 
     def _free(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Spot]:
         others, places = {names.bare_name(str(c.spot.value)) for c in taken}, [c.spot for c in taken] + ruled_out
@@ -133,7 +142,7 @@ class Letterhead:
         return bool(_AMOUNT.search(phrase.text)) or len(_AMOUNT.findall(line)) > 1
 
     def _in_address(self, phrase: Phrase) -> bool:
-        above = self._sheet.above(phrase.span, reach=0.5)
+        above = self._sheet.above(phrase.span, reach=_SAME_BLOCK)
         follows = above and (names.is_address_line(above.text) or names.has_legal_form(above.text))
         return bool(follows and above and names.name_end(above.text) == len(above.text.rstrip(" ,;:")))
 
@@ -141,7 +150,7 @@ class Letterhead:
         phrase = self._sheet.phrase_at(name.spans[-1])
         if names.is_address_line(self._sheet.lines[phrase.span.line].text[name.spans[-1].end : phrase.span.end]):
             return True
-        for following, _ in zip(self._sheet.column_from(phrase, reach=2.2), range(3), strict=False):
+        for following, _ in zip(self._sheet.column_from(phrase, reach=_UNDER_A_NAME), range(3), strict=False):
             if names.is_address_line(following.text) and not names.has_legal_form(following.text):
                 return True
             if not has_digit(following.text) and names.has_legal_form(following.text):
@@ -151,7 +160,7 @@ class Letterhead:
     def _signs(self, name: Spot) -> int:
         """How many marks of a sender a name bears: large type, a return address, a repeat, its own domain."""
         phrase, bare = self._sheet.phrase_at(name.span), names.bare_name(name.value)
-        large = phrase.box.height > 1.2 * self._sheet.usual_height
+        large = phrase.box.height > LARGE_TYPE * self._sheet.usual_height
         return_address = names.is_address_line(phrase.text[name.span.end - phrase.span.start :])
         repeated = sum(names.bare_name(other.value) == bare for other in self._names) > 1
         domain = any(len(host) > 3 and (host in bare or bare in host) for host in self._hosts)

@@ -8,17 +8,38 @@ from dataclasses import replace
 
 from extraction.page.locate import typed
 from extraction.page.sheet import Sheet, Span, Spot
-from extraction.readers.candidates.candidate import LABELLED, Candidate
+from extraction.readers.candidates.candidate import CLEAR_PLACE, GOOD_GUESS, GUESS, LABELLED, Candidate
 from extraction.readers.candidates.captions import Setting, is_amount, is_prose, settings
 from extraction.readers.candidates.vocabulary import NO_FIT, Fit, caption_words, vocabulary
+from extraction.readers.candidates.wording import word_set
 from extraction.schema.view import Column, ColumnType
 from extraction.values.mention import Kind
 from extraction.values.words import has_digit, words
 
-_CLOSING = frozenset({"end", "ends", "last", "to", "until", "final", "out", "expiry", "departure"})
-_OPENING = frozenset({"start", "starts", "first", "begin", "begins"})
-_SHARE = frozenset({"rate", "percent", "percentage", "share"})
+_CLOSING = word_set("columns.closing")
+_LAST = word_set("columns.last")
+_OPENING = word_set("columns.opening")
+_SHARE = word_set("columns.share")
 _SPACED_CODE = re.compile(r"(?:^|(?<=: ))(?:[A-Z]{1,4} |\d[\w/-]* )(?:[A-Z\d][A-Z\d/-]* ?){1,5}$")
+_DATELINE_WITHIN = 12
+"""A letter's date stands within so many lines of its head."""
+
+# The share of its caption's score that a value keeps, by how the two stand. A half is a guess; a third is no label.
+_UNDER = 0.99
+"""Of a caption beside and an equal one above, the one beside wins."""
+_UNDER_WITH_OWN_CAPTION = 0.6
+_IN_A_COLUMN = 0.45
+"""A table's heading names each row's figure, and not the document's."""
+_IN_PROSE = 0.85
+"""A label in a sentence yields to the same label in a form."""
+_WRONG_END = 0.35
+"""The start of a period where its end is wanted, or a later value after one caption."""
+_LAST_OF_SEVERAL, _ONE_OF_SEVERAL, _UNDER_A_WRONG_HEADING = 0.62, 0.6, 0.3
+"""Figures that share a caption are guesses for an equation to choose among; sums tend to stand last."""
+_WRONG_SHAPE = 0.5
+"""It misses the column's pattern, or is a sum where a count is wanted."""
+_SUM_FOR_A_RATE, _BARE_FIGURE, _BARE_FIGURE_IN_TEXT = 0.9, 0.85, 0.4
+"""A figure with no decimals or currency yields to one with them, and in "Net 30" is hardly a sum at all."""
 
 
 def captioned(sheet: Sheet, kind: Kind) -> list[tuple[Spot, Setting]]:
@@ -58,7 +79,7 @@ def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setti
         if score > 0 and kind is Kind.NUMBER:
             score *= _likeness(column, spot, setting, takes_percent)
         if score > 0 and column.pattern and not re.search(column.pattern, str(spot.value)):
-            score *= 0.5
+            score *= _WRONG_SHAPE
         yield Candidate(spot, score, caption, fit.exact)
 
 
@@ -74,10 +95,12 @@ def _fit(column: Column, kind: Kind, setting: Setting, closing: bool) -> tuple[F
     crossed = beside.score >= LABELLED and above.score >= LABELLED and setting.company > 1
     if crossed:
         return Fit(max(beside.score, above.score), True), f"{setting.beside}, {setting.above}"
-    sideways = beside.score * _share(kind, setting, closing, above) * (0.85 if setting.prose and beside.exact else 1)
-    downward = above.score * (0.45 if setting.stacked else 0.6 if setting.beside.endswith(":") else 0.99)
+    sideways = (
+        beside.score * _share(kind, setting, closing, above) * (_IN_PROSE if setting.prose and beside.exact else 1)
+    )
+    downward = above.score * _share_from_above(setting)
     if setting.ranged and bool(setting.position) != closing:
-        downward *= 0.35
+        downward *= _WRONG_END
     if downward > max(sideways, 0):
         return above._replace(score=downward), setting.above
     if above.score < 0 and sideways <= 0:
@@ -85,23 +108,31 @@ def _fit(column: Column, kind: Kind, setting: Setting, closing: bool) -> tuple[F
     return beside._replace(score=sideways), setting.beside or setting.above
 
 
+def _share_from_above(setting: Setting) -> float:
+    if setting.stacked:
+        return _IN_A_COLUMN
+    return _UNDER_WITH_OWN_CAPTION if setting.beside.endswith(":") else _UNDER
+
+
 def _share(kind: Kind, setting: Setting, closing: bool, above: Fit) -> float:
     if setting.company == 1:
         return 1.0
     if kind is Kind.NUMBER:
-        return 0.3 if above.score < 0 else 0.62 if setting.position == setting.company - 1 else 0.6
+        if above.score < 0:
+            return _UNDER_A_WRONG_HEADING
+        return _LAST_OF_SEVERAL if setting.position == setting.company - 1 else _ONE_OF_SEVERAL
     wanted = setting.company - 1 if closing and kind is Kind.DATE else 0
-    return 1.0 if setting.position == wanted else 0.35
+    return 1.0 if setting.position == wanted else _WRONG_END
 
 
 def _likeness(column: Column, spot: Spot, setting: Setting, takes_percent: bool) -> float:
     if column.type is ColumnType.INTEGER:
-        return 0.5 if is_amount(spot) else 1.0
+        return _WRONG_SHAPE if is_amount(spot) else 1.0
     if takes_percent and spot.unit == "%":
         return 1.0
     if is_amount(spot):
-        return 0.9 if takes_percent else 1.0
-    return 0.85 if setting.company == 1 and not setting.run_in else 0.4
+        return _SUM_FOR_A_RATE if takes_percent else 1.0
+    return _BARE_FIGURE if setting.company == 1 and not setting.run_in else _BARE_FIGURE_IN_TEXT
 
 
 def the_only_one(candidates: list[Candidate], kind: Kind) -> list[Candidate]:
@@ -110,12 +141,15 @@ def the_only_one(candidates: list[Candidate], kind: Kind) -> list[Candidate]:
     if any(c.score >= LABELLED or c.score < 0 for c in candidates):
         return candidates
     if len(values) == 1:
-        score = 0.8 if all(_speaks_for_itself(candidate, kind) for candidate in candidates) else 0.5
+        score = CLEAR_PLACE if all(_speaks_for_itself(candidate, kind) for candidate in candidates) else GUESS
         return [replace(candidate, score=score, reason=f"the only {kind} printed") for candidate in candidates]
     timed = [c for c in candidates if kind == Kind.DATE and "T" in c.spot.value]
     if len({candidate.spot.value[:10] for candidate in timed}) != 1:
         return candidates
-    return [replace(c, score=0.6, reason="the only date printed with a time") if c in timed else c for c in candidates]
+    return [
+        replace(c, score=GOOD_GUESS, reason="the only date printed with a time") if c in timed else c
+        for c in candidates
+    ]
 
 
 def _speaks_for_itself(candidate: Candidate, kind: Kind) -> bool:
@@ -132,17 +166,23 @@ def end_of_first_range(column: Column, found: list[tuple[Spot, Setting]]) -> lis
     if not closing and not _OPENING & set(words(f"{column.name} {column.description}")):
         return []
     ends = (spot for spot, setting in found if setting.ranged and bool(setting.position) == closing)
-    return [Candidate(spot, 0.5, reason="an end of the first period printed") for spot in ends][:1]
+    return [Candidate(spot, GUESS, reason="an end of the first period printed") for spot in ends][:1]
 
 
 def dateline(found: list[tuple[Spot, Setting]], candidates: list[Candidate]) -> list[Candidate]:
     """The date that a letter carries near its head with no caption at all."""
     claimed = {candidate.spot.span for candidate in candidates if candidate.taken_by or candidate.score < 0}
-    bare = (s for s, setting in found if s.span.line < 12 and not setting.run_in and not setting.beside.endswith(":"))
+    bare = (
+        s
+        for s, setting in found
+        if s.span.line < _DATELINE_WITHIN and not setting.run_in and not setting.beside.endswith(":")
+    )
     return [
-        Candidate(spot, 0.6, reason="the date at the head of the page") for spot in bare if spot.span not in claimed
+        Candidate(spot, GOOD_GUESS, reason="the date at the head of the page")
+        for spot in bare
+        if spot.span not in claimed
     ][:1]
 
 
 def _is_closing(column: Column) -> bool:
-    return bool(_CLOSING & set(words(column.name)) or {"last", "end"} & set(words(column.description)))
+    return bool(_CLOSING & set(words(column.name)) or _LAST & set(words(column.description)))

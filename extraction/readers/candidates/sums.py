@@ -7,16 +7,17 @@ from decimal import Decimal
 from itertools import pairwise, product
 
 from extraction.page.sheet import Span, Spot
-from extraction.readers.candidates.candidate import LABELLED
+from extraction.readers.candidates.candidate import LABELLED, LIKELY
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.survey import Survey
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 
 MOST_STEPS = 4
+"""A block of sums seldom has more charges and discounts in a row, and each one doubles the signs to try."""
 
 
-def labelled_figures(survey: Survey, columns: Iterable[Column], score: float = 0.7) -> set[Span]:
+def labelled_figures(survey: Survey, columns: Iterable[Column], score: float = LIKELY) -> set[Span]:
     """The places that a label gives to one of the columns."""
     return {c.spot.span for column in columns for c in survey.candidates(column) if c.score >= score}
 

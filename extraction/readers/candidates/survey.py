@@ -13,7 +13,7 @@ from extraction.page.locate import Located, Locator
 from extraction.page.sheet import Sheet, Span, Spot
 from extraction.readers.candidates.answers import answers
 from extraction.readers.candidates.blocks import Blocks, is_labelled
-from extraction.readers.candidates.candidate import FIRM, LABELLED, Candidate
+from extraction.readers.candidates.candidate import CLEAR_PLACE, FIRM, GUESS, LABELLED, LIKELY, Candidate
 from extraction.readers.candidates.captions import Setting
 from extraction.readers.candidates.context import by_adjustment, by_precedence, by_repetition, by_title
 from extraction.readers.candidates.letterhead import Letterhead, is_addressee, is_sender, usual_captions
@@ -30,6 +30,15 @@ from extraction.schema.view import Column, ColumnType, Mode, View
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
 from extraction.values.thesaurus import sense
+
+_ON_A_COVER = 0.5
+"""What a message says of its attachment is a guess beside what the attachment says."""
+_BETTER_BY = 0.004
+"""Less than one rank in the longest list of labels: any real lead takes a print for its column."""
+_YIELDED = 0.39
+"""Just short of LABELLED: an exact label that another column took stays on offer to an equation."""
+_SHARED_CUES = 4
+"""A page that has this many of the view's words is in its language."""
 
 
 class Survey:
@@ -68,7 +77,7 @@ class Survey:
     def _speaks_the_views_language(self) -> bool:
         cues = {cue for column in self.view.columns for cue in vocabulary(column).cues}
         printed = {sense(word) for phrase in self.sheet.phrases for word in caption_words(phrase.text)}
-        return len(cues & printed) >= min(4, len(self.view.columns))
+        return len(cues & printed) >= min(_SHARED_CUES, len(self.view.columns))
 
     def _rank(self, candidates: list[Candidate]) -> list[Candidate]:
         return sorted(candidates, key=lambda c: (-round(c.score, 3), c.spot.span))
@@ -94,7 +103,7 @@ class Survey:
                 *self.blocks.labelled(replace(column, labels=usual) if usual else column, kind),
                 *self.blocks.in_sentences(column, places),
             ]
-        return [replace(c, score=c.score * 0.5) if self.sheet.is_cover(c.spot.span) else c for c in found]
+        return [replace(c, score=c.score * _ON_A_COVER) if self.sheet.is_cover(c.spot.span) else c for c in found]
 
     def _yield_to_better_labels(self, ranked: dict[str, list[Candidate]]) -> None:
         """Mark each candidate whose caption fits another column better: "Due date" is not the issue date's."""
@@ -111,12 +120,12 @@ class Survey:
                 shared = candidate.exact and candidate.score >= FIRM and not (is_best and self._are_terms(name, owner))
                 if (
                     owner != name
-                    and score > candidate.score + 0.004
+                    and score > candidate.score + _BETTER_BY
                     and not shared
                     and (is_best or not candidate.exact)
                 ):
                     kept = candidate.score if candidate.exact else 0.0
-                    candidates[index] = replace(candidate, score=min(candidate.score, 0.39 * kept), taken_by=owner)
+                    candidates[index] = replace(candidate, score=min(candidate.score, _YIELDED * kept), taken_by=owner)
             ranked[name] = self._rank(candidates)
 
     def _are_terms(self, one: str, other: str) -> bool:
@@ -129,9 +138,9 @@ class Survey:
         kinds = Counter(kind_of(column) for column in columns)
         named = sorted((c for c in columns if kind_of(c) is Kind.NAME or c.place), key=lambda c: not is_sender(c))
         for column in named:
-            if ranked[column.name] and ranked[column.name][0].score >= 0.7:
+            if ranked[column.name] and ranked[column.name][0].score >= LIKELY:
                 continue
-            taken = [c for other in named if other is not column for c in ranked[other.name][:1] if c.score >= 0.5]
+            taken = [c for other in named if other is not column for c in ranked[other.name][:1] if c.score >= GUESS]
             ruled_out = [candidate.spot for candidate in ranked[column.name] if candidate.score < 0]
             if is_sender(column) or is_addressee(column):
                 find = letterhead.senders if is_sender(column) else letterhead.addressees
@@ -155,8 +164,8 @@ class Survey:
         for column in columns:
             if kind_of(column) is Kind.CURRENCY:
                 ranked[column.name] = [
-                    replace(c, score=0.8, reason="printed with the amounts", taken_by=None)
-                    if c.score < 0.8 and any(_goes_with(c.spot, amount.spot) for amount in amounts)
+                    replace(c, score=CLEAR_PLACE, reason="printed with the amounts", taken_by=None)
+                    if c.score < CLEAR_PLACE and any(_goes_with(c.spot, amount.spot) for amount in amounts)
                     else c
                     for c in ranked[column.name]
                 ]

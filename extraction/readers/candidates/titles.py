@@ -10,10 +10,15 @@ from functools import lru_cache
 from extraction.page.sheet import Phrase, Sheet
 from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.vocabulary import caption_words, keys, runs
+from extraction.readers.candidates.wording import word_set
 from extraction.schema.view import About
 from extraction.values.words import has_digit, words
 
-_AFTER_A_TITLE = frozenset({"no", "id", "date", "of", "for", "copy", "original"})
+_AFTER_A_TITLE = word_set("captions.after_a_title")
+LARGE_TYPE = 1.2
+"""Type this many times the usual height stands out as a heading or a letterhead."""
+_RIGHT_UNDER = 0.8
+"""The most space between a caption and the code under it, in line heights."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +48,7 @@ def titles(sheet: Sheet, about: About, last_page: int | None = None) -> Iterator
         fits = _headings(about)[key]
         if start <= 2 and (end == len(said) or said[end] in _AFTER_A_TITLE or fits):
             captions = phrase.text.endswith((":", "#")) or has_digit(phrase.text) or _heads_a_code(sheet, phrase)
-            prominent = phrase.box.height > 1.2 * sheet.usual_height
+            prominent = phrase.box.height > LARGE_TYPE * sheet.usual_height
             yield Title(phrase, key, fits, prominent or (end == len(said) and not captions))
 
 
@@ -61,7 +66,7 @@ def _headings(about: About) -> dict[str, bool]:
 
 
 def _heads_a_code(sheet: Sheet, phrase: Phrase) -> bool:
-    near = (sheet.right_of(phrase), sheet.below(phrase.span, reach=0.8))
+    near = (sheet.right_of(phrase), sheet.below(phrase.span, reach=_RIGHT_UNDER))
     return any(other and has_digit(other.text) and " " not in other.text for other in near)
 
 

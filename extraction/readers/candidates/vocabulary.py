@@ -7,22 +7,72 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from extraction.readers.candidates.wording import word_set
 from extraction.schema.view import Column
 from extraction.values.currencies import signs
 from extraction.values.thesaurus import sense
 from extraction.values.words import words
 
-_FILLER = frozenset(
-    words("the a an of is are be was to in on at for by and or this that it its as our your you we us has have one any")
-)
-_WITH = frozenset({"incl", "after", "with", "plus"})
-_WITHOUT = frozenset({"excl", "before", "without", "pre", "less", "sub", "subtotal"})
-_EMPTY = frozenset(map(sense, ("amount", "value", "name", "day", "first", "last", "s")))
-_SAYS_NOTHING = _EMPTY | {"final", "grand", "overall"}
+_FILLER = word_set("captions.filler")
+_WITH = word_set("captions.including")
+_WITHOUT = word_set("captions.excluding")
+_EMPTY = frozenset(map(sense, word_set("captions.empty")))
+_SAYS_NOTHING = _EMPTY | word_set("captions.emphatic")
 _SUMS = _SAYS_NOTHING | {"total"}
 _CODE = re.compile(r"\b[A-Z]{1,5}(?:[-/]\d|\d{3}|\d+[-/A-Z])[\w/-]*|\b\d[\w/-]*\d\w*")
 _SENTENCE = 7
 """A caption of more words than this is running text."""
+_READ = 14
+"""Of running text, only so many words before a value bear on it."""
+
+# Scores are ranks, not rates. What matters is their order, and on which side of LABELLED and FIRM each falls.
+_RANK_STEP, _RANK_SPREAD = 0.07, 0.18
+"""Each label scores a step below the one before it, so that the earlier wins; the last of a long list is still firm."""
+_OWN_NAME, _OWN_NAME_AFTER_LABELS = 0.92, 0.82
+"""The column's name, printed as a caption. Where the view lists labels it ranks with the last of them."""
+_SHORTENED = 0.8
+"""A label without its "No." or its plural. A view with many labels has listed the forms that it wants."""
+_MANY_LABELS = 12
+_QUALIFIED_ALIKE = 0.96
+"""The caption and the description agree on what the sum is before or after, which is all that tells sums apart."""
+_SUBTOTAL = 0.72
+"""A subtotal is before something, but does not say before what: likely, and not firm."""
+_AMONG_KNOWN_WORDS, _LEADS_UP = 0.95, 0.93
+"""The share of its worth that a label keeps among the column's own words, and at the end of a sentence's lead."""
+_WHOLE_NAME, _EACH_TELLING_WORD = 0.92, 0.03
+"""A caption with every word of the column's name and no foreign one. Words of the description break ties."""
+_NAME_LESS_ITS_NOUN = 0.8
+"""Just firm: "Due" for a due date."""
+
+
+class _Scale(NamedTuple):
+    """A score that rises with the words that speak for a caption, and falls with those that do not."""
+
+    base: float
+    gain: float
+    loss: float
+    floor: float = 0.0
+    ceiling: float = 1.0
+
+    def score(self, speaking: int, foreign: int = 0) -> float:
+        return max(min(self.base + self.gain * speaking, self.ceiling) - self.loss * foreign, self.floor)
+
+
+_LABEL_IN_SENTENCE = _Scale(0.5, 0.08, 0.08, floor=0.2, ceiling=0.82)
+"""By the label's length and the words between it and the value. Firm only for a long label right before it."""
+_LABEL_AMONG_FOREIGN = _Scale(0.7, 0.04, 0.06, floor=0.3, ceiling=0.82)
+"""One foreign word may change what a label means ("Order date"), so this is never firm."""
+_WORDS_IN_SENTENCE = _Scale(0.0, 0.15, 0.0, ceiling=0.5)
+"""The description's words in running text: it takes three to count as labelled."""
+_WORDS_AMONG_FOREIGN = _Scale(0.0, 0.25, 0.05, ceiling=0.6)
+"""The same in a caption: it takes two."""
+_KNOWN_WORDS_ONLY = _Scale(0.41, 0.14, 0.0)
+"""Nothing foreign, but not the whole name: it takes three words to be firm."""
+_WORD_OF_THE_NAME, _BEST_PARAPHRASE = 0.1, 0.85
+"""A word of the name says more than one of the description, and no paraphrase outranks the name itself."""
+_SAME_QUALIFIER, _MIDDLING = 0.2, (0.5, 0.8)
+"""A middling caption becomes firm if it also says "including" or "before" as the description does."""
+_BEST_QUALIFIED = 0.9
 
 
 class Fit(NamedTuple):
@@ -56,14 +106,15 @@ def runs(said: tuple[str, ...], longest: int = 8) -> dict[str, tuple[int, int]]:
 class Vocabulary:
     def __init__(self, column: Column) -> None:
         labels = list(dict.fromkeys(keys(column.labels)))
-        self._labels = {key: 1 - min(0.07, 0.18 / max(len(labels) - 1, 1)) * rank for rank, key in enumerate(labels)}
+        step = min(_RANK_STEP, _RANK_SPREAD / max(len(labels) - 1, 1))
+        self._labels = {key: 1 - step * rank for rank, key in enumerate(labels)}
         name = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name))
-        self._labels.setdefault("".join(name), 0.82 if labels else 0.92)
+        self._labels.setdefault("".join(name), _OWN_NAME_AFTER_LABELS if labels else _OWN_NAME)
         for label in column.labels:  # "Order #" also stands as "Order", and "Totals" as "Total"
             said = words(label)
             shorter = "".join(said[:-1]) if said[-1:] == ("no",) else "".join(said).removesuffix("s")
-            if len(shorter) > 3 and len(column.labels) < 12:
-                self._labels.setdefault(shorter, 0.8)
+            if len(shorter) > 3 and len(column.labels) < _MANY_LABELS:
+                self._labels.setdefault(shorter, _SHORTENED)
         self._not_labels = set(keys(column.not_labels))
         self._name = {sense(word) for word in name} - _FILLER
         self._head = sense(name[-1]) if name else ""
@@ -77,9 +128,9 @@ class Vocabulary:
         if (known := self._fits.get(caption)) is None:
             if len(self._fits) > 20_000:
                 self._fits.clear()
-            known = self._fit(caption_words(caption)[-14:])
+            known = self._fit(caption_words(caption)[-_READ:])
             if " / " in caption and not known.exact:  # "Order / Revision" names two values
-                known = max(known, self._fit(caption_words(caption.split(" / ")[0])[-14:]))
+                known = max(known, self._fit(caption_words(caption.split(" / ")[0])[-_READ:]))
             self._fits[caption] = known
         return known
 
@@ -112,7 +163,9 @@ class Vocabulary:
         partial = max((self._partial(said, self._labels[key], *at) for key, at in labelled), default=0.0)
         best = max(partial, self._paraphrase(said))
         qualified_alike = self._qualified and len(self._plain(said)) < len([w for w in said if w not in _FILLER])
-        return Fit(min(best + 0.2, 0.9) if qualified_alike and 0.5 < best < 0.8 and len(said) <= _SENTENCE else best)
+        if qualified_alike and _MIDDLING[0] < best < _MIDDLING[1] and len(said) <= _SENTENCE:
+            return Fit(min(best + _SAME_QUALIFIER, _BEST_QUALIFIED))
+        return Fit(best)
 
     def _contradicts(self, said: tuple[str, ...]) -> bool:
         """Whether the caption says "before" where the description says "after", or names what it rules out."""
@@ -128,22 +181,22 @@ class Vocabulary:
         governed = {sense(word) for word in said[at + 1 :]}
         subject = {sense(word) for word in said[:at]} - _FILLER - _SUMS
         if said[at].startswith("sub"):
-            return 0.72 if False in self._qualified.values() and not (subject | governed) - _SUMS else None
+            return _SUBTOTAL if False in self._qualified.values() and not (subject | governed) - _SUMS else None
         if governed & self._name and not subject & self._name:
             return 0.0
         alike = any(self._qualified.get(word) is (said[at] in _WITH) for word in governed)
         names_a_sum = at > 0 or said[at] in _WITHOUT  # "Incl. VAT" alone is as often the tax that is included
-        return 0.96 if alike and names_a_sum and subject <= self._name | self._described else None
+        return _QUALIFIED_ALIKE if alike and names_a_sum and subject <= self._name | self._described else None
 
     def _partial(self, said: tuple[str, ...], worth: float, start: int, end: int) -> float:
         """A label among other words: the more of those, and the further from the value, the less it says."""
         if len(said) > _SENTENCE:
             after = [word for word in said[end:] if word not in _FILLER]
             if end == len(said) and end - start > 1:  # a phrase of the view's that leads straight up to the value
-                return worth * 0.93
-            return worth * max(0.5 + 0.08 * min(end - start, 4) - 0.08 * len(after), 0.2)
+                return worth * _LEADS_UP
+            return worth * _LABEL_IN_SENTENCE.score(end - start, len(after))
         foreign = [word for word in self._plain(said[:start] + said[end:]) if not self._knows(word)]
-        return worth * (0.95 if not foreign else max(0.7 + 0.04 * min(end - start, 3) - 0.06 * len(foreign), 0.3))
+        return worth * (_LABEL_AMONG_FOREIGN.score(end - start, len(foreign)) if foreign else _AMONG_KNOWN_WORDS)
 
     def _paraphrase(self, said: tuple[str, ...]) -> float:
         """A caption made of the words of the name and the description."""
@@ -152,16 +205,18 @@ class Vocabulary:
         telling = known & (self._name | self._described) - _SAYS_NOTHING
         telling = telling or (known & self._name if self._name <= _SAYS_NOTHING else telling)
         if len(said) > _SENTENCE:
-            return min(0.15 * len(telling), 0.5)
+            return _WORDS_IN_SENTENCE.score(len(telling))
         foreign = sum(not self._knows(word) for word in plain)
+        named = _WORD_OF_THE_NAME if telling & self._name else 0.0
         if not telling or foreign:
-            return max(min(0.25 * len(telling), 0.6) + 0.1 * bool(telling & self._name) - 0.05 * foreign, 0.0)
+            return max(_WORDS_AMONG_FOREIGN.score(len(telling)) + named - _WORDS_AMONG_FOREIGN.loss * foreign, 0.0)
         if self._name <= known:
             telling_more = known - self._name - _EMPTY
-            return 0.92 + 0.03 * min(len(telling_more) + (len(plain) < len(said) and bool(self._qualified)), 2)
+            shares_qualifier = len(plain) < len(said) and bool(self._qualified)
+            return _WHOLE_NAME + _EACH_TELLING_WORD * min(len(telling_more) + shares_qualifier, 2)
         if known <= self._name | _EMPTY and self._name - known <= {"no", sense("date")} | _EMPTY:
-            return 0.8  # "Due" for a due date
-        return min(0.55 + 0.14 * (len(known) - 1) + 0.1 * bool(telling & self._name), 0.85)
+            return _NAME_LESS_ITS_NOUN
+        return min(_KNOWN_WORDS_ONLY.score(len(known)) + named, _BEST_PARAPHRASE)
 
     def _plain(self, said: tuple[str, ...]) -> list[str]:
         """The words that say what the value is: no filler, and no "including ..." that the description shares."""

@@ -9,10 +9,11 @@ from extraction.core.records import Answer, Reading
 from extraction.page.kinds import identity, kind_of
 from extraction.page.locate import Located, is_nothing, typed
 from extraction.readers.base import Found, Request
-from extraction.readers.candidates.candidate import FIRM, LABELLED, Candidate
+from extraction.readers.candidates.candidate import FIRM, HINTED, LABELLED, Candidate
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
+from extraction.readers.candidates.wording import word_set
 from extraction.schema.view import Column, ColumnType
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
@@ -20,6 +21,7 @@ from extraction.values.words import has_digit
 
 _MARGIN = 0.025
 """Two values whose scores are closer than this are tied."""
+_NUMBER_WORDS = tuple(word_set("captions.number_words"))
 
 
 def read_labels(request: Request) -> Iterator[Found]:
@@ -43,14 +45,14 @@ def contenders(survey: Survey, column: Column) -> list[Candidate]:
         if kind_of(column) is Kind.IDENTIFIER:
             return bool(candidate.score) or names_a_number(candidate.caption)
         if kind_of(column) is Kind.NAME:
-            return not 0 <= candidate.score < 0.3 or bool(candidate.taken_by)
+            return not 0 <= candidate.score < HINTED or bool(candidate.taken_by)
         return candidate.score >= LABELLED or column.type is not ColumnType.DECIMAL or is_amount(candidate.spot)
 
     return list(filter(plausible, shortlist(survey, column)))
 
 
 def names_a_number(caption: str) -> bool:
-    return "".join(caption_words(caption)[-1:]).endswith(("no", "id", "reference", "code"))
+    return "".join(caption_words(caption)[-1:]).endswith(_NUMBER_WORDS)
 
 
 def _read(survey: Survey, column: Column) -> list[Reading]:

@@ -11,13 +11,19 @@ from extraction.page.kinds import kind_of
 from extraction.readers.base import Found, Request
 from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.survey import Survey
+from extraction.readers.candidates.wording import any_of
 from extraction.schema.view import Column, Shape
 from extraction.values import names
 from extraction.values.mention import Kind
 
-_WORD = r"(?!(?:The|This|THIS|And|AND|Between|BETWEEN|Dear|Re|By|BY)\b)[A-Z][\w&'’.-]*"
+_WORD = rf"(?!{any_of('parties.before_a_name')}\b)[A-Z][\w&'’.-]*"
 _PROPER = re.compile(rf"{_WORD}(?:,? (?:& )?{_WORD}){{0,7}}")
-_GIVEN_A_ROLE = re.compile(r" ?(?:, (?:an? individual|residing)[^()]{0,120})?\((?:the |hereinafter [^\"“]*)?[\"“]")
+_GIVEN_A_ROLE = re.compile(
+    rf' ?(?:, {any_of("parties.of_a_person")}[^()]{{0,120}})?\((?:{any_of("captions.defining")} [^"“]*)?["“]'
+)
+_INTRODUCES = re.compile(rf"\b{any_of('parties.introducing')} $")
+_ONE_OF_A_KIND = re.compile(rf"\b{any_of('parties.indefinite')} $")
+"""As in "a Delaware Corporation", which describes a party and names none."""
 _OPENING_LINES = 4
 
 
@@ -48,7 +54,7 @@ def _introduced(text: str) -> dict[str, str]:
     for match in _PROPER.finditer(text):
         forms = list(names.LEGAL_FORM.finditer(match[0]))
         name = match[0][: forms[-1].end()] if forms else match[0]
-        is_person = re.search(r"\b(?:and|between) $", text[: match.start()]) and _GIVEN_A_ROLE.match(text, match.end())
-        if (forms or (is_person and " " in name)) and not re.search(r"\ban? $", text[: match.start()]):
+        is_person = _INTRODUCES.search(text[: match.start()]) and _GIVEN_A_ROLE.match(text, match.end())
+        if (forms or (is_person and " " in name)) and not _ONE_OF_A_KIND.search(text[: match.start()]):
             found.setdefault(names.bare_name(name), name)
     return found

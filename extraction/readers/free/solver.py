@@ -12,7 +12,7 @@ from itertools import combinations, product
 
 from extraction.core.records import Critique, Reading
 from extraction.readers.base import Found, Request
-from extraction.readers.candidates.candidate import LABELLED, Candidate
+from extraction.readers.candidates.candidate import HINTED, LABELLED, Candidate
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.sums import MOST_STEPS, changes
 from extraction.readers.candidates.survey import Survey
@@ -20,7 +20,8 @@ from extraction.readers.candidates.vocabulary import vocabulary
 from extraction.schema.view import Column, Equation, Rule
 from extraction.values.currencies import signs
 
-_HAS_ROLE = 0.3
+_OUTRANKED_BY = 0.3
+"""A label this much better than a solution's own is not to be passed over."""
 _MOST_COMBINATIONS = 4000
 _CLEAR_LEAD = 0.15
 """How far a solution's labels must outscore those of any other for it to count as the only one."""
@@ -39,7 +40,7 @@ def solve(request: Request) -> Iterator[Found]:
 def _solve(survey: Survey, rule: Rule, equation: Equation) -> Iterator[tuple[str, Reading]]:
     columns = [survey.view.column(term.column) for term in equation.terms]
     each = max(int(_MOST_COMBINATIONS ** (1 / len(columns))), 1)
-    options = [[c for c in survey.candidates(column) if c.score >= _HAS_ROLE][:each] for column in columns]
+    options = [[c for c in survey.candidates(column) if c.score >= HINTED][:each] for column in columns]
     solutions = sorted((picks for picks in product(*options) if _holds(equation, picks)), key=_worth, reverse=True)
     if not solutions:
         if all(options):
@@ -48,7 +49,7 @@ def _solve(survey: Survey, rule: Rule, equation: Equation) -> Iterator[tuple[str
     best = solutions[0]
     unique = all(_values(other) == _values(best) or _worth(other) < _worth(best) - _CLEAR_LEAD for other in solutions)
     # A sum that holds only once a much better label is passed over is how a document that misadds looks.
-    outranked = any(pick.score < rivals[0].score - 0.3 for pick, rivals in zip(best, options, strict=True))
+    outranked = any(pick.score < rivals[0].score - _OUTRANKED_BY for pick, rivals in zip(best, options, strict=True))
     proven = unique and not outranked and all(_values(best))
     for column, pick in zip(columns, best, strict=True):
         reading = _reading(survey, column, pick, rule)

@@ -11,15 +11,24 @@ from extraction.page.kinds import kind_of
 from extraction.page.sheet import Sheet, Spot
 from extraction.readers.candidates.sums import labelled_figures, leads_to_a_total
 from extraction.readers.candidates.survey import Survey
+from extraction.readers.candidates.wording import word_set
 from extraction.readers.free.table.header import Header, header_at
 from extraction.readers.free.table.rows import FIGURES, TableLine, cut, multiplied, trim
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.words import fold, has_digit, words
 
-_SUM_WORDS = frozenset(
-    words("total subtotal sum summe zwischensumme carried brought forward übertrag report totaal totale")
-)
+_SUM_WORDS = word_set("sums.totals")
+_ROUNDING = Decimal("0.011")
+"""A quantity times a price may miss the printed amount by a cent."""
+
+# Spaces between lines, in line heights.
+_WRAPPED, _LEADING = 0.9, 1.0
+"""The most that parts a record from more of its text, below and above."""
+_NEARER_BY = 0.15
+"""Text between two records is the upper one's, unless it is this much nearer to the lower."""
+_OVERLAPPING = -0.2
+"""Lines closer than this are cells of one row, set at different heights."""
 
 
 @dataclass(slots=True, eq=False)
@@ -136,7 +145,7 @@ def _attach(sheet: Sheet, table: Table, loose: list[TableLine], following: Table
     """Give wrapped text to the record above it, or to the one below where it is nearer to that."""
     previous = table.records[-1] if table.records and not table.closed else None
     if following and following.texts and loose and len(loose[-1].texts) == 1 and not loose[-1].figures:
-        table.sectioned |= not table.records and _space(sheet, loose[-1].index, following.index) > -0.2
+        table.sectioned |= not table.records and _space(sheet, loose[-1].index, following.index) > _OVERLAPPING
         loose = loose[:-1] if table.sectioned and _reads_as_heading(sheet, loose[-1]) else loose
     if following:
         leading: list[TableLine] = []
@@ -144,7 +153,7 @@ def _attach(sheet: Sheet, table: Table, loose: list[TableLine], following: Table
             before = _space(sheet, line.index - 1, line.index)
             after = _space(sheet, line.index, (leading[0] if leading else following).index)
             needed = not following.texts and not leading
-            if not line.texts or after > 1 or not (needed or previous is None or after < before - 0.15):
+            if not line.texts or after > _LEADING or not (needed or previous is None or after < before - _NEARER_BY):
                 break
             leading.insert(0, line)
         loose = loose[: len(loose) - len(leading)]
@@ -153,7 +162,7 @@ def _attach(sheet: Sheet, table: Table, loose: list[TableLine], following: Table
                 following.texts[name] = spans + following.texts.get(name, [])
     last = previous.index if previous else 0
     for line in loose if previous else ():
-        if line.ragged or line.figures or _space(sheet, last, line.index) > 0.9:
+        if line.ragged or line.figures or _space(sheet, last, line.index) > _WRAPPED:
             break
         for name, spans in line.texts.items():
             if previous and fold(sheet.quote(spans)):
@@ -185,4 +194,4 @@ def headless(survey: Survey, column: Column) -> Iterator[Table]:
 
 def multiplies(record: TableLine) -> bool:
     figures = [Decimal(spot.value) for spot in record.figures.values() if "-" not in spot.value[1:]]
-    return any(abs(a * b - c) <= Decimal("0.011") for a, b, c in permutations(figures, 3))
+    return any(abs(a * b - c) <= _ROUNDING for a, b, c in permutations(figures, 3))

@@ -13,7 +13,10 @@ from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.words import has_digit
 
-_NAMES_A_FIELD = 0.45
+_NAMES_A_FIELD, _SURELY = 0.45, 0.6
+"""Headings are terse and support one another, so they need less of a fit than a caption does."""
+_SAME_HEADING = 0.35
+"""The most space between two lines of one heading, in line heights."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +48,7 @@ def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
         return None
     cells = [cell for phrase in sheet.phrases_in(index) for cell in _split(sheet, column, phrase)]
     if len(cells) < 2 or not any(
-        vocabulary(part).fit(cell.text).score >= 0.6 for part in column.parts for cell in cells
+        vocabulary(part).fit(cell.text).score >= _SURELY for part in column.parts for cell in cells
     ):
         return None
     last_line = index
@@ -92,7 +95,9 @@ def _continues(sheet: Sheet, upper: int, lower: int, other: int) -> bool:
         return False
     one, two, phrases = sheet.phrases_in(upper)[0].box, sheet.phrases_in(lower)[0].box, sheet.phrases_in(other)
     plain = all(len(p.text) <= 24 for p in phrases) and all(s.unit == "%" for s in sheet.spots_in(Kind.NUMBER, other))
-    return plain and two.top - one.bottom < 0.35 * one.height and (len(phrases) > 1 or two.top < one.bottom - 2)
+    return (
+        plain and two.top - one.bottom < _SAME_HEADING * one.height and (len(phrases) > 1 or two.top < one.bottom - 2)
+    )
 
 
 def _merged(cells: list[Heading], phrases: list[Phrase], after: bool) -> list[Heading]:
@@ -121,5 +126,5 @@ def _assign(column: Column, cells: list[Heading]) -> tuple[Heading, ...]:
         return sum(score for score, _ in picks) if len(used) == len(set(used)) else -1
 
     best = max(product(*options), key=worth) if len(column.parts) < 14 else tuple(fits[0] for fits in options)
-    named = {at: (part, score >= 0.6) for part, (score, at) in zip(column.parts, best, strict=True)}
+    named = {at: (part, score >= _SURELY) for part, (score, at) in zip(column.parts, best, strict=True)}
     return tuple(Heading(cell.text, cell.box, *named.get(at, (None, False))) for at, cell in enumerate(cells))

@@ -10,11 +10,14 @@ from extraction.readers.candidates.candidate import LABELLED
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.sums import labelled_figures, leads_to_a_total
 from extraction.readers.candidates.survey import Survey
-from extraction.readers.candidates.vocabulary import caption_words
+from extraction.readers.candidates.vocabulary import caption_words, runs
+from extraction.readers.candidates.wording import word_set
 from extraction.readers.free.table.cutter import Table, multiplies, names_a_sum
 from extraction.readers.free.table.rows import FIGURES
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
+
+_SUBTOTALS = word_set("sums.subtotals")
 
 
 def equation_met(survey: Survey, column: Column, table: Table) -> str:
@@ -54,7 +57,7 @@ def sum_is_printed(survey: Survey, table: Table) -> bool:
 def _is_of_a_section(survey: Survey, table: Table, total: Spot) -> bool:
     """Whether another subtotal follows this one, so that more of the table lies between them."""
     later = ((s, setting) for s, setting in survey.captioned(Kind.NUMBER) if s.span.line > total.span.line)
-    subtotals = (s for s, setting in later if "subtotal" in "".join(caption_words(setting.beside)))
+    subtotals = (s for s, setting in later if not _SUBTOTALS.isdisjoint(runs(caption_words(setting.beside))))
     return any(is_amount(spot) and Decimal(spot.value) != table.sum for spot in subtotals)
 
 

@@ -12,6 +12,10 @@ from extraction.schema.view import Column
 from extraction.values.mention import Kind
 
 FIGURES = (Kind.NUMBER, Kind.DATE)
+_FLUSH = 0.15
+"""A word within this many line heights of a heading's left edge starts that heading's cell."""
+_OUTDENT = 1.5
+"""Text that starts more line heights than this to the left of its column is not the column's."""
 
 
 @dataclass(slots=True)
@@ -77,7 +81,9 @@ def _place_text(sheet: Sheet, header: Header, phrase: Phrase, line: TableLine) -
         return
     texts = [heading for heading in header.headings if heading.field and kind_of(heading.field) not in FIGURES]
     # A cell that crowds its neighbour shares a phrase with it: cut where a word lines up with a text heading.
-    flush = [(at, h) for at, w in enumerate(words) for h in texts if abs(w.box.left - h.box.left) < 0.15 * w.box.height]
+    flush = [
+        (at, h) for at, w in enumerate(words) for h in texts if abs(w.box.left - h.box.left) < _FLUSH * w.box.height
+    ]
     box = words[0].box.union(words[-1].box)
     at, heading = flush[0] if flush else (0, _owner(header, phrase if len(words) > 3 else None, box.left, box.right))
     crossed = [h for h in header.headings if shared_width(h.box, box) > 0]
@@ -147,7 +153,7 @@ def trim(sheet: Sheet, header: Header, records: list[TableLine]) -> None:
         lefts = sorted(sheet.box(spans[-1]).left for spans in own if spans)
         if not lefts:
             continue
-        margin = min(lefts[len(lefts) // 2], heading.box.left) - 1.5 * heading.box.height
+        margin = min(lefts[len(lefts) // 2], heading.box.left) - _OUTDENT * heading.box.height
         for record in records:
             boxes = [(span, sheet.box(span)) for span in record.texts.pop(name, ())]
             inside = [span for span, box in boxes if (box.right if span.line == record.index else box.left) > margin]

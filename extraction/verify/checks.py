@@ -30,8 +30,16 @@ class Test:
     """For a constraint, what follows the value in the message."""
     rule: Rule | None = None
 
-    def check(self, name: str) -> pa.Check:
-        return pa.Check(lambda data: data.lazyframe.select(self.passes.alias("passes")), name=name)
+    @property
+    def title(self) -> str:
+        """Tells it from the view's other tests in pandera's report."""
+        if self.rule:
+            return f"{self.rule.text} when {self.rule.when}" if self.rule.when else self.rule.text
+        return f"{self.columns[0]}: {self.complaint or self.code}"
+
+    def check(self) -> pa.Check:
+        name = self.rule.text if self.rule else self.code
+        return pa.Check(lambda data: data.lazyframe.select(self.passes.alias("passes")), name=name, title=self.title)
 
 
 def tests_of(columns: Sequence[Column], rules: Sequence[Rule], expressions: Expressions) -> list[Test]:
@@ -39,21 +47,32 @@ def tests_of(columns: Sequence[Column], rules: Sequence[Rule], expressions: Expr
     return constraints + [Test("rule_failed", expressions.passes(rule), rule.operands, rule=rule) for rule in rules]
 
 
+ENTRIES = "entries"
+"""The name of the check that every entry of a list or record passes its own tests."""
+
+
 def pandera_schema(view: View) -> pa.DataFrameSchema:
     """The view as a schema for frames of its rows, such as `to_frame` gives."""
     tests = tests_of(view.columns, view.rules, Expressions(view.columns, date.today()))
-    columns = {}
-    for column in view.columns:
-        checks = [test.check(test.code) for test in tests if test.rule is None and test.columns == (column.name,)]
+    return schema_of(view.columns, tests, view.checks, view.name)
+
+
+def schema_of(
+    columns: Sequence[Column], tests: Sequence[Test], users: Sequence[UserCheck] = (), name: str | None = None
+) -> pa.DataFrameSchema:
+    """The tests that hold a row, as a schema. Rules that only warn are left out."""
+    typed = {}
+    for column in columns:
+        checks = [test.check() for test in tests if test.rule is None and test.columns == (column.name,)]
         if column.parts:
-            checks.append(pa.Check(partial(_entries_pass, column), name="entries"))
-        checks += [user.check for user in view.checks if user.columns == (column.name,)]
-        columns[frame_name(column)] = pa.Column(
+            checks.append(pa.Check(partial(_entries_pass, column), name=ENTRIES))
+        checks += [user.check for user in users if user.columns == (column.name,)]
+        typed[frame_name(column)] = pa.Column(
             _dtype(column), checks, nullable=not column.required, description=column.description
         )
-    rules = [test.check(test.rule.text) for test in tests if test.rule and test.rule.level == "error"]
-    across = [user.check for user in view.checks if len(user.columns) > 1]
-    return pa.DataFrameSchema(columns, checks=rules + across, name=view.name)
+    rules = [test.check() for test in tests if test.rule and test.rule.level == "error"]
+    across = [user.check for user in users if len(user.columns) > 1]
+    return pa.DataFrameSchema(typed, checks=rules + across, name=name)
 
 
 def user_schema(user: UserCheck, names: Sequence[str]) -> pa.DataFrameSchema:

@@ -1,4 +1,4 @@
-"""Judges a batch of rows against a view's pandera checks."""
+"""Judges a batch of rows with the view's pandera schema, and puts each failure into words."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from extraction.core.records import Json, Level
 from extraction.schema.expressions import Expressions, frame_name
 from extraction.schema.frames import Unfit, held, shown, to_series
 from extraction.schema.view import Column, ColumnType, Rule, Shape, UserCheck, View
-from extraction.verify.checks import Test, tests_of, user_schema
+from extraction.verify.checks import Test, schema_of, tests_of, user_schema
 from extraction.verify.messages import Explainer
 
 Rows: TypeAlias = Sequence[Mapping[str, Json]]
@@ -97,6 +97,25 @@ def _verdicts(schema: pa.DataFrameSchema, frame: pl.DataFrame) -> list[bool]:
     return [True] * len(frame)
 
 
+def _failed_titles(schema: pa.DataFrameSchema, frame: pl.DataFrame) -> list[set[str]]:
+    """For each row, the titles of the tests that it fails."""
+    failed: list[set[str]] = [set() for _ in range(len(frame))]
+    try:
+        schema.validate(frame, lazy=True)
+    except SchemaErrors as errors:
+        for error in errors.schema_errors:
+            title = getattr(error.check, "title", None)
+            if title is None:  # a list's entries, and empty required cells, have tests that say more
+                continue
+            if error.check_output is None and len(frame) > 1:
+                raise _Threw(str(error.failure_cases)) from None
+            passes = [False] if error.check_output is None else error.check_output.lazy().collect().to_series()
+            for titles, passed in zip(failed, passes, strict=True):
+                if not passed:
+                    titles.add(title)
+    return failed
+
+
 @lru_cache(maxsize=128)
 def _judge(columns: tuple[Column, ...], rules: tuple[Rule, ...], today: date) -> _Judge:
     return _Judge(columns, rules, today)
@@ -109,9 +128,9 @@ class _Judge:
         expressions = Expressions(columns, today)
         self.columns = {column.name: column for column in columns}
         self.tests = tests_of(columns, rules, expressions)
-        self.read = [column for column in columns if any(column.name in test.columns for test in self.tests)]
-        self.screen = [test.passes.alias(str(index)) for index, test in enumerate(self.tests)]
-        self.schemas = {test: pa.DataFrameSchema(checks=test.check(test.code)) for test in self.tests}
+        self.schemas = [schema_of(columns, self.tests)]
+        if warnings := [test.check() for test in self.tests if test.rule and test.rule.level == "warn"]:
+            self.schemas.append(pa.DataFrameSchema(checks=warnings))
         self.explainers = {rule: Explainer(rule, expressions) for rule in rules}
         self.inner = {column: _Judge(column.parts, column.rules, today) for column in columns if column.parts}
 
@@ -119,9 +138,11 @@ class _Judge:
         failures = [list(self.misfits(row)) for row in rows]
         unfit = [{failure.columns for failure in row} for row in failures]
         if rows and self.tests:
-            frame = _frame(self.read, rows)
-            for test in self.suspects(frame):
-                for index, failure in self.failures(test, frame, rows):
+            frame = _frame(list(self.columns.values()), rows)
+            failed = _row_safe(frame, self.failed_titles, lambda _: {test.title for test in self.tests})
+            for test in self.tests:
+                failing = [index for index, titles in enumerate(failed) if test.title in titles]
+                for index, failure in self.failures(test, failing, frame, rows):
                     if not (test.code == "required" and test.columns in unfit[index]):
                         failures[index].append(failure)
         for column, judge in self.inner.items():
@@ -137,17 +158,13 @@ class _Judge:
             except Unfit as unfit:
                 yield Failure(unfit.code, f"{name} {unfit}", (name,))
 
-    def suspects(self, frame: pl.DataFrame) -> list[Test]:
-        """The tests that some row fails. Pandera costs milliseconds a check, so one query spares it the rest."""
-        try:
-            results = frame.select(self.screen)
-        except _THROWN:
-            return self.tests
-        return [test for test, passes in zip(self.tests, results, strict=True) if not passes.all()]
+    def failed_titles(self, frame: pl.DataFrame) -> list[set[str]]:
+        by_schema = [_failed_titles(schema, frame) for schema in self.schemas]
+        return [set().union(*titles) for titles in zip(*by_schema, strict=True)]
 
-    def failures(self, test: Test, frame: pl.DataFrame, rows: Rows) -> Iterator[tuple[int, Failure]]:
-        passes = _row_safe(frame, partial(_verdicts, self.schemas[test]), lambda _: False)
-        failing = [index for index, passed in enumerate(passes) if not passed]
+    def failures(
+        self, test: Test, failing: list[int], frame: pl.DataFrame, rows: Rows
+    ) -> Iterator[tuple[int, Failure]]:
         if not failing:
             return
         if rule := test.rule:

@@ -10,7 +10,7 @@ from PIL.Image import Image
 from extraction.core.errors import DocumentError
 from extraction.core.records import Box, Json
 from extraction.grid.pictures import SCALE, Mark, blank_page, cutting, data_uri, marked
-from extraction.store import content
+from extraction.store import content, rows
 from extraction.store.database import Store
 
 
@@ -28,11 +28,7 @@ class Picture(NamedTuple):
 
 def document_of(store: Store, row_id: int) -> bytes:
     """The bytes that the row's cells were read from, which a file's newest version may not be."""
-    digest = store.one(
-        """SELECT coalesce(v.hash, shown.hash) FROM rows r JOIN rows shown ON shown.id = coalesce(r.duplicate_of, r.id)
-           LEFT JOIN row_versions v ON v.row_id = shown.id AND v.version = shown.version WHERE r.id = ?""",
-        row_id,
-    )
+    digest = rows.hash_shown(store, row_id)
     if digest is None:
         raise DocumentError("This file has never been read, so there is no page to show.", "not_read")
     return content.get(store, digest)

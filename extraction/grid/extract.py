@@ -10,7 +10,7 @@ from extraction.core.records import Json, Status
 from extraction.grid.trust import TRUSTED
 from extraction.schema.view import View
 from extraction.store import listing
-from extraction.store.database import Store, to_json
+from extraction.store.database import Store
 from extraction.store.listing import Selection
 from extraction.store.views import Edition
 
@@ -44,8 +44,4 @@ class Extract:
 
     def files(self, ids: Sequence[int]) -> list[tuple[str, str, str | None]]:
         """Each row's file, status and batch."""
-        return self.store.query(
-            """SELECT f.path, r.status, r.batch FROM json_each(?) wanted
-               CROSS JOIN rows r ON r.id = wanted.value JOIN files f ON f.id = r.file_id""",
-            to_json(list(ids)),
-        )
+        return listing.received(self.store, ids)

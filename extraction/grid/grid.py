@@ -134,7 +134,7 @@ class Grid:
 
         `note` tells the model what you doubt. Warns if no way is left: the cell is then in review.
         """
-        from extraction.operations.review.re_extraction import re_extract
+        from extraction.operations.review.re_extract import re_extract
         from extraction.operations.session import Options, local_user
 
         options = replace(self._run_options(), batch=None)

@@ -8,8 +8,7 @@ from itertools import accumulate
 
 from extraction.core.records import Cell, Status, Usage
 from extraction.grid.extract import Extract
-from extraction.store import rows
-from extraction.store.database import to_json
+from extraction.store import replies, rows
 
 
 @dataclass(slots=True)
@@ -53,10 +52,5 @@ def tally(extract: Extract) -> Tally:
             digests.add(head.hash)
             for name, cell in rows.load(store, head).cells.items():
                 found.add(name, cell)
-    spent = store.query(
-        """SELECT purpose, sum(calls), sum(prompt_tokens), sum(completion_tokens) FROM replies
-           WHERE view_id = ? AND hash IN (SELECT value FROM json_each(?)) GROUP BY 1 ORDER BY 3 DESC""",
-        *(extract.edition.view_id, to_json(list(digests))),
-    )
-    found.tokens = {purpose: Usage(*numbers) for purpose, *numbers in spent}
+    found.tokens = replies.spent_by_purpose(store, extract.edition.view_id, digests)
     return found

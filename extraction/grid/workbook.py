@@ -13,8 +13,8 @@ from extraction.core.errors import UsageError
 from extraction.core.records import Json, Status
 from extraction.grid.extract import Extract
 from extraction.grid.names import fields_of, list_columns, own_name
-from extraction.grid.sheet import Entry, Sheet, Styles
 from extraction.grid.wording import MEANINGS, cell_note, in_brief, reason, row_reasons
+from extraction.grid.worksheet import Entry, Styles, Worksheet
 from extraction.schema.view import Column, Shape
 
 _OURS = ("Rows", "Files", "Summary", "History")  # Excel keeps the last for itself
@@ -38,9 +38,9 @@ def write_workbook(extract: Extract, path: Path) -> None:
 def _rows(extract: Extract, styles: Styles) -> None:
     view = extract.view
     ours = [own_name(view, name) for name in ("file", "status", "problems")]
-    rows = Sheet(styles, "Rows", [*ours[:2], *(column.name for column in view.columns), ours[2]])
+    rows = Worksheet(styles, "Rows", [*ours[:2], *(column.name for column in view.columns), ours[2]])
     lists = {
-        column.name: Sheet(styles, name, _list_headings(column))
+        column.name: Worksheet(styles, name, _list_headings(column))
         for column, name in zip(list_columns(view), _sheet_names(list_columns(view)), strict=True)
     }
     for record in extract.records():
@@ -74,7 +74,7 @@ def _list_headings(column: Column) -> list[str]:
     return [*(own_name(column, n) for n in ("file", "status", "record")), *(part.name for part in fields_of(column))]
 
 
-def _entries(sheet: Sheet, column: Column, record: dict[str, Json]) -> None:
+def _entries(sheet: Worksheet, column: Column, record: dict[str, Json]) -> None:
     entries, cell = record["values"][column.name], record["cells"].get(column.name)
     for number, entry in enumerate(entries if isinstance(entries, list) else (), 1):
         values = entry if isinstance(entry, dict) else {"value": entry}
@@ -101,7 +101,7 @@ def _sheet_names(columns: Iterable[Column]) -> list[str]:
 
 
 def _files(extract: Extract, styles: Styles) -> None:
-    sheet = Sheet(styles, "Files", ["file", "status", "batch", "exported", "problems"])
+    sheet = Worksheet(styles, "Files", ["file", "status", "batch", "exported", "problems"])
     for status in extract.counts():
         ids = extract.having(status)
         for (file, _, batch), record in zip(extract.files(ids), extract.records(ids), strict=True):
@@ -113,7 +113,7 @@ def _files(extract: Extract, styles: Styles) -> None:
 
 
 def _summary(extract: Extract, styles: Styles) -> None:
-    sheet = Sheet(styles, "Summary", ["status", "files received", "exported", "meaning"])
+    sheet = Worksheet(styles, "Summary", ["status", "files received", "exported", "meaning"])
     shown = extract.counts()
     received = shown + extract.counts(extract.left_out)
     for status, meaning in MEANINGS.items():

@@ -46,7 +46,7 @@ def row_of(store: Store, file: str | os.PathLike[str], view: str | None = None) 
 
 def edition_of(store: Store, head: Head) -> Edition:
     """The current edition of the row's view."""
-    return views.current(store, store.one("SELECT name FROM views WHERE id = ?", head.view_id))
+    return views.current(store, views.name_of(store, head.view_id))
 
 
 def original_of(store: Store, head: Head) -> Head:
@@ -55,5 +55,4 @@ def original_of(store: Store, head: Head) -> Head:
 
 
 def path_of(store: Store, row_id: int) -> str:
-    path = store.one("SELECT path FROM files f JOIN rows r ON r.file_id = f.id WHERE r.id = ?", row_id)
-    return str(path or "The file")
+    return rows.name_of(store, row_id) or "The file"

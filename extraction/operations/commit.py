@@ -1,19 +1,23 @@
-"""The one way in which a row changes, whether by a run, a correction or a re-extraction."""
+"""The one way in which a row changes, whether by a run, a person, or a hold whose cause has come or gone."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from extraction.core.errors import UsageError
 from extraction.core.records import Json, Row, Status
-from extraction.operations.holds.judge import HOLDS
+from extraction.operations.holds import lookups, unique
+from extraction.operations.holds.registry import HOLDS, foreseen
 from extraction.operations.search.indexing import index_row
-from extraction.store import lessons, log, replies, rows
+from extraction.store import lessons, listing, log, replies, rows
 from extraction.store.database import Store
+from extraction.store.holds import claims, stamps
 from extraction.store.log import EventKind
 from extraction.store.rows import Cause, Head
 from extraction.store.views import Edition
 
+_JUDGED = (Status.VERIFIED, Status.REVIEW, Status.APPROVED)
 _UNJUDGED = (Status.PENDING, Status.FAILED, Status.DUPLICATE)
 
 
@@ -49,7 +53,7 @@ def _commit(store: Store, edition: Edition, change: Change, cause: Cause) -> Row
     if cause.run_id and (row, row.status, edition.id) == (before, head.status, head.edition_id):
         return row
     version = rows.write(store, edition, head, row, cause)
-    _tell_duplicates(store, head, row)
+    rows.tell_duplicates(store, head.id, row.status)
     index_row(store, head, before, row, cause)
     columns = [name for name, cell in row.cells.items() if cell != before.cells.get(name)]
     log.audit(
@@ -63,12 +67,6 @@ def _commit(store: Store, edition: Edition, change: Change, cause: Cause) -> Row
     )
     _announce(store, edition, head, version, before, row)
     return row
-
-
-def _tell_duplicates(store: Store, head: Head, row: Row) -> None:
-    """A copy of an unreadable file is unreadable too."""
-    status = Status.FAILED if row.status == Status.FAILED else Status.DUPLICATE
-    store.query("UPDATE rows SET status = ? WHERE duplicate_of = ?", status, head.id)
 
 
 def _announce(store: Store, edition: Edition, head: Head, version: int, before: Row, row: Row) -> None:
@@ -85,3 +83,37 @@ def _announce(store: Store, edition: Edition, head: Head, version: int, before: 
 def _capped(edition: Edition, row: Row) -> set[str]:
     cap = max(edition.view.max_attempts, 1)
     return {name for name, cell in row.cells.items() if cell.status == Status.REVIEW and cell.attempts >= cap}
+
+
+def recheck(store: Store, edition: Edition, actor: str) -> int:
+    """Judge holds again where their cause, outside the row, has changed. Returns how many rows changed.
+
+    No document or model is needed. Rows that wait for a run are left to it.
+    """
+    with store.transaction():
+        doubtful = {*claims.misjudged(store, edition.view_id), *_by_other_lookups(store, edition)}
+        return sum(_recheck(store, edition, row_id, actor) for row_id in sorted(doubtful))
+
+
+def _by_other_lookups(store: Store, edition: Edition) -> list[int]:
+    """Every row, if a lookup file has changed since they were judged."""
+    try:
+        stamp = lookups.stamp(store, edition.view)
+    except UsageError:  # a drive that is away for a minute must not send every row to review
+        return []
+    if not stamp or stamp == stamps.of_view(store, edition.view_id):
+        return []
+    stamps.keep(store, edition.view_id, stamp)
+    return listing.select(store, edition.view_id)
+
+
+def _recheck(store: Store, edition: Edition, row_id: int, actor: str) -> bool:
+    head = rows.head(store, row_id)
+    if head is None or head.status not in _JUDGED or head.edition_id != edition.id:
+        return False
+    row = rows.load(store, head)
+    if foreseen(store, edition, head, row) == row:
+        unique.claim(store, edition, head, row)
+        return False
+    commit(store, edition, [Change(head, row, *lessons.of_row(store, row_id))], Cause(actor, "rechecked"))
+    return True

@@ -1,1 +1,1 @@
-"""The workspace on disk."""
+"""The workspace on disk. All of its SQL is in this package."""

@@ -19,6 +19,8 @@ from extraction.store.migrations import MIGRATIONS, statements
 DEFAULT_FOLDER = ".metaviews"
 DATABASE = "workspace.sqlite"
 LOCAL = "file:"
+AMONG = "(SELECT value FROM json_each(?))"
+"""Follows IN, and takes a list of any length as one JSON parameter."""
 _BUSY_SECONDS = 60
 
 

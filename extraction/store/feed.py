@@ -77,5 +77,16 @@ def audit_log(
     return [Entry(*(*fields, json.loads(detail))) for *fields, detail in found]
 
 
+def newest_entry(store: Store) -> int:
+    """The id in the audit log after which only later entries follow."""
+    return int(store.one("SELECT max(id) FROM audit") or 0)
+
+
+def rows_since(store: Store, entry: int, action: str) -> list[int]:
+    """The rows to which this was done after that entry of the audit log."""
+    found = store.query("SELECT DISTINCT row_id FROM audit WHERE id > ? AND action = ?", entry, action)
+    return [row_id for (row_id,) in found]
+
+
 def _given(**values: Json) -> dict[str, Json]:
     return {name: value for name, value in values.items() if value is not None}

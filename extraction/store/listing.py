@@ -7,13 +7,11 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
-from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Json, Status, Usage
-from extraction.store import views
-from extraction.store.database import Store, to_json
+from extraction.store import files, views
+from extraction.store.database import AMONG, Store, to_json
 from extraction.store.rows import cell_verdict
 from extraction.store.views import Edition
 
@@ -35,9 +33,9 @@ class Selection:
         """A condition on `rows r`, and its parameters."""
         clauses: dict[str, object] = {"r.view_id = ?": view_id}
         if self.ids is not None:
-            clauses["r.id IN (SELECT value FROM json_each(?))"] = to_json(list(self.ids))
+            clauses[f"r.id IN {AMONG}"] = to_json(list(self.ids))
         if self.statuses is not None:
-            clauses["r.status IN (SELECT value FROM json_each(?))"] = to_json(list(self.statuses))
+            clauses[f"r.status IN {AMONG}"] = to_json(list(self.statuses))
         if self.batch is not None:
             clauses["r.batch = ?"] = self.batch
         return " AND ".join(clauses), list(clauses.values())
@@ -78,6 +76,23 @@ def select(
         order, parameters = f"c.sort {way} NULLS LAST", [sort, *parameters]
     sql = f"SELECT r.id FROM rows r {join} WHERE {where} ORDER BY {order}, r.id LIMIT ? OFFSET ?"
     return [row_id for (row_id,) in store.query(sql, *parameters, limit, offset)]
+
+
+def received(store: Store, ids: Sequence[int]) -> list[tuple[str, str, str | None]]:
+    """Each row's file, status and batch."""
+    return store.query(f"SELECT f.path, r.status, r.batch FROM {_SHOWN}", to_json(list(ids)))
+
+
+def finished(store: Store, view: str) -> set[tuple[int, str | None]]:
+    """The id and the hash of each file that the view has finished with."""
+    sql = "SELECT file_id, hash FROM rows r JOIN views v ON v.id = view_id WHERE name = ? AND status != 'pending'"
+    return set(store.query(sql, view))
+
+
+def all_values(store: Store, view_id: int) -> Iterator[tuple[int, dict[str, Json]]]:
+    """Each row's id and its own values, under whichever edition they were read, oldest row first."""
+    for row_id, data in store.query("SELECT id, data FROM rows WHERE view_id = ? ORDER BY id", view_id):
+        yield row_id, json.loads(data)
 
 
 def values(store: Store, edition: Edition, ids: Sequence[int]) -> list[tuple[str, str, str]]:
@@ -132,14 +147,5 @@ def _columns_that_hold(store: Store, edition: Edition, written_under: int | None
 
 def find(store: Store, view_id: int, file: str | os.PathLike[str]) -> int | None:
     """The row of a file, given by its path as shown, any other path to it, or the end of its path."""
-    typed = os.fspath(file).encode("utf-8", "backslashreplace").decode("utf-8")
-    name = typed if "://" in typed else Path(typed).as_posix()
-    rows = "SELECT r.id, f.path FROM files f JOIN rows r ON r.file_id = f.id AND r.view_id = ?1"
-    found = (
-        store.query(f"{rows} WHERE f.path = ?2", view_id, name)
-        or store.query(f"{rows} WHERE f.location = ?2", view_id, store.locate(Path(typed).parent) + Path(typed).name)
-        or store.query(f"{rows} WHERE substr(f.path, -length(?2)) = ?2 ORDER BY f.path LIMIT 4", view_id, f"/{name}")
-    )
-    if len(found) > 1:
-        raise UsageError(f'"{name}" could be {" or ".join(path for _, path in found)}. Give more of its path.')
-    return found[0][0] if found else None
+    found = files.named(store, file, view_id)
+    return store.one("SELECT id FROM rows WHERE file_id = ? AND view_id = ?", found.id, view_id) if found else None

@@ -41,6 +41,33 @@ def add(store: Store, file_id: int, row_id: int | None, kind: Kind, texts: Itera
         )
 
 
+def drop_critiques(store: Store, row_id: int) -> None:
+    store.query("DELETE FROM passages WHERE row_id = ? AND kind = 'critique'", row_id)
+
+
+def index_file(
+    store: Store, file_id: int, digest: str | None, parser: int, kind: Kind, texts: Iterable[tuple[int | None, str]]
+) -> None:
+    """Replace the passages of a file's own text, unless it has been written again or forgotten meanwhile."""
+    with store.transaction():
+        if store.one("SELECT 1 FROM files WHERE id = ? AND hash = ?", file_id, digest):
+            store.query("DELETE FROM passages WHERE file_id = ? AND row_id IS NULL", file_id)
+            add(store, file_id, None, kind, texts)
+            store.query("INSERT OR REPLACE INTO indexed VALUES (?, ?, ?)", file_id, digest, parser)
+
+
+def is_indexed(store: Store, file_id: int, digest: str, parser: int) -> bool:
+    sql = "SELECT 1 FROM indexed WHERE file_id = ? AND hash = ? AND parser = ?"
+    return bool(store.one(sql, file_id, digest, parser))
+
+
+def unindexed(store: Store) -> list[tuple[int, str]]:
+    """The id and the hash of each file whose newest version is not in the index."""
+    return store.query(
+        "SELECT id, f.hash FROM files f LEFT JOIN indexed i ON file_id = f.id WHERE i.hash IS NOT f.hash"
+    )
+
+
 def expression(terms: Iterable[str], operator: Literal["AND", "OR"]) -> str:
     """Terms as a query in which no character has a meaning of its own, except a final * for "begins with"."""
     quoted = (

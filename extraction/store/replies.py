@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 
 from extraction.core.records import Usage
 from extraction.models.question import Fault, Question, Reply
-from extraction.store.database import Store, now, to_json
+from extraction.store.database import AMONG, Store, now, to_json
 
 
 def lookup(store: Store, question: Question) -> Reply | None:
@@ -35,3 +36,21 @@ def spent_on(store: Store, view_id: int, digest: str | None) -> Usage:
         view_id,
     )
     return Usage(*map(int, totals))
+
+
+def spent_by(store: Store, view_id: int) -> Usage:
+    """All that a view has cost."""
+    (totals,) = store.query(
+        "SELECT total(calls), total(prompt_tokens), total(completion_tokens) FROM replies WHERE view_id = ?", view_id
+    )
+    return Usage(*map(int, totals))
+
+
+def spent_by_purpose(store: Store, view_id: int, digests: Iterable[str | None]) -> dict[str, Usage]:
+    """What a view has paid to read these documents, by the kind of question, the dearest first."""
+    found = store.query(
+        f"""SELECT purpose, sum(calls), sum(prompt_tokens), sum(completion_tokens) FROM replies
+            WHERE view_id = ? AND hash IN {AMONG} GROUP BY 1 ORDER BY 3 DESC""",
+        *(view_id, to_json(list(digests))),
+    )
+    return {purpose: Usage(*numbers) for purpose, *numbers in found}

@@ -77,6 +77,57 @@ def of_file(store: Store, view_id: int, file_id: int) -> Head:
     return Head(*found[0])
 
 
+def name_of(store: Store, row_id: int) -> str | None:
+    """What people call the row."""
+    name: str | None = store.one("SELECT path FROM files f JOIN rows r ON r.file_id = f.id WHERE r.id = ?", row_id)
+    return name
+
+
+def exists_for(store: Store, view_id: int, file_id: int) -> bool:
+    return bool(store.one("SELECT 1 FROM rows WHERE file_id = ? AND view_id = ?", file_id, view_id))
+
+
+def original(store: Store, view_id: int, digest: str | None) -> Head | None:
+    """The row that holds the cells of these bytes."""
+    found = store.query(
+        f"SELECT {_HEAD} FROM rows WHERE hash = ? AND view_id = ? AND duplicate_of IS NULL", digest, view_id
+    )
+    return Head(*found[0]) if found else None
+
+
+def hash_shown(store: Store, row_id: int) -> str | None:
+    """Of the bytes that the row's cells were read from, which a file's newest version may not be."""
+    digest: str | None = store.one(
+        """SELECT coalesce(v.hash, shown.hash) FROM rows r JOIN rows shown ON shown.id = coalesce(r.duplicate_of, r.id)
+           LEFT JOIN row_versions v ON v.row_id = shown.id AND v.version = shown.version WHERE r.id = ?""",
+        row_id,
+    )
+    return digest
+
+
+def label(store: Store, row_id: int, batch: str) -> None:
+    store.query("UPDATE rows SET batch = ? WHERE id = ?", batch, row_id)
+
+
+def detach(store: Store, row_id: int) -> list[int]:
+    """Take their content from a row and its duplicates. Returns the duplicates, oldest first."""
+    duplicates = store.query("SELECT id FROM rows WHERE duplicate_of = ? ORDER BY id", row_id)
+    store.query("UPDATE rows SET hash = NULL, duplicate_of = NULL WHERE duplicate_of = ?1 OR id = ?1", row_id)
+    return [duplicate for (duplicate,) in duplicates]
+
+
+def attach(store: Store, row_id: int, digest: str | None, duplicate_of: int | None) -> None:
+    """Give a row content on which no work has been done."""
+    store.query("UPDATE rows SET hash = ?, duplicate_of = ?, effort = NULL WHERE id = ?", digest, duplicate_of, row_id)
+    store.query("DELETE FROM queue WHERE row_id = ?", row_id)
+
+
+def tell_duplicates(store: Store, row_id: int, status: str) -> None:
+    """A copy of an unreadable file is unreadable too."""
+    shown = Status.FAILED if status == Status.FAILED else Status.DUPLICATE
+    store.query("UPDATE rows SET status = ? WHERE duplicate_of = ?", shown, row_id)
+
+
 def load(store: Store, row: Head) -> Row:
     body = store.one("SELECT body FROM row_versions WHERE row_id = ? AND version = ?", row.id, row.version)
     return _decode(body) if body else Row(Status.PENDING)

@@ -144,3 +144,46 @@ def spelled(store: Store, name: str) -> str:
     listed = ", ".join(f'"{other}"' for other in difflib.get_close_matches(name, known, n=10, cutoff=0))
     advice = f"It has {listed}." if known else "Run a view first."
     raise UsageError(f'{store.root}: this workspace has no view called "{name}". {advice}')
+
+
+def ids(store: Store) -> list[int]:
+    return [view_id for (view_id,) in store.query("SELECT id FROM views ORDER BY id")]
+
+
+def id_of(store: Store, name: str) -> int:
+    return int(store.one("SELECT id FROM views WHERE name = ?", name))
+
+
+def name_of(store: Store, view_id: int) -> str:
+    return str(store.one("SELECT name FROM views WHERE id = ?", view_id))
+
+
+def known_as(store: Store, name: str) -> tuple[int, int | None, dict[str, Json]]:
+    """The view's id, its current edition's, and its pins, without registering it. An unknown view's id is 0."""
+    found = store.query("SELECT id, edition_id, pins FROM views WHERE name = ?", name)
+    view_id, edition_id, pins = found[0] if found else (0, None, "{}")
+    return view_id, edition_id, json.loads(pins)
+
+
+def definition(store: Store, name: str) -> tuple[object, ...]:
+    """The current edition's id, then all that it is compiled from: a key under which to cache it."""
+    return tuple(store.query("SELECT e.* FROM views v JOIN editions e ON e.id = v.edition_id WHERE name = ?", name)[0])
+
+
+def sources(store: Store) -> dict[str, str]:
+    """The text of each view as it was last run, in the order of their names."""
+    return dict(store.query("SELECT name, source FROM views v JOIN editions e ON e.id = v.edition_id ORDER BY name"))
+
+
+def origin_of(store: Store, edition_id: int) -> str:
+    return str(store.one("SELECT origin FROM editions WHERE id = ?", edition_id))
+
+
+def reading(store: Store, location: str) -> list[str]:
+    """The views that have a row for the file at this location."""
+    found = store.query(
+        """SELECT DISTINCT v.name FROM files f JOIN rows r ON r.file_id = f.id JOIN views v ON v.id = r.view_id
+           WHERE f.location = ?""",
+        location,
+    )
+    return [name for (name,) in found]

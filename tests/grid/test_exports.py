@@ -9,10 +9,10 @@ import pytest
 import xlsxwriter
 
 import extraction
-from extraction.grid import drawing, sheet
+from extraction.grid import drawing, worksheet
 from extraction.grid.export import WRITERS
 from extraction.grid.palette import PALETTE
-from extraction.grid.sheet import Entry, Sheet, Styles
+from extraction.grid.worksheet import Entry, Styles, Worksheet
 from extraction.schema.view import Column, ColumnType
 from tests.conftest import bill
 from tests.truthful import FIXTURES, Truthful
@@ -91,14 +91,14 @@ def test_workbook_accounts_for_every_file_even_when_it_holds_only_the_verified(m
 )
 def test_workbook_changes_no_value_in_silence(tmp_path, kind, value, read_back, remarked):
     with xlsxwriter.Workbook(tmp_path / "one.xlsx", {"constant_memory": True}) as book:
-        Sheet(Styles(book), "One", ["a"]).add([Entry(value, Column("a", "a", "", ColumnType(kind)))])
+        Worksheet(Styles(book), "One", ["a"]).add([Entry(value, Column("a", "a", "", ColumnType(kind)))])
     cell = openpyxl.load_workbook(tmp_path / "one.xlsx")["One"]["A2"]
     assert (cell.value, bool(cell.comment), cell.hyperlink) == (read_back, remarked, None)
     assert cell.data_type != "f"
 
 
 def test_workbook_that_cannot_hold_the_rows_is_refused(desk, month, monkeypatch):
-    monkeypatch.setattr(sheet, "MAX_LINES", 4)
+    monkeypatch.setattr(worksheet, "MAX_LINES", 4)
     with pytest.raises(extraction.MetaviewsError, match="one batch at a time"):
         month.export("month.xlsx")
     assert not list(desk.folder.glob("*.xlsx"))

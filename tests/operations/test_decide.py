@@ -7,7 +7,7 @@ from extraction.core.records import Status
 from extraction.operations.review import decide
 from extraction.operations.review.candidates import candidates
 from extraction.operations.review.history import history
-from extraction.operations.review.re_extraction import ALLOWANCE, re_extract
+from extraction.operations.review.re_extract import ALLOWANCE, re_extract
 from extraction.operations.session import Options
 from tests.conftest import bill
 

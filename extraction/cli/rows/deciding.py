@@ -13,7 +13,7 @@ from extraction.core.errors import UsageError
 from extraction.core.records import Row, Status
 from extraction.operations.addressing import path_of, row_of
 from extraction.operations.review.decide import NoteNeeded
-from extraction.store import rows
+from extraction.store import feed, rows
 from extraction.store.database import Store
 from extraction.store.rows import Head
 
@@ -25,7 +25,7 @@ def changing(workspace: Path | None, file: str, view: str | None) -> Iterator[tu
     """Find the row; afterwards, say what changed, what still holds it, and which other rows followed."""
     with Store(workspace) as store:
         _, head = row_of(store, file, view)
-        before, cursor = rows.load(store, head), store.one("SELECT max(id) FROM audit") or 0
+        before, cursor = rows.load(store, head), feed.newest_entry(store)
         try:
             yield store, head
         except NoteNeeded as error:
@@ -59,9 +59,7 @@ def _show(path: str, head: Head, before: Row, row: Row) -> None:
 
 def _show_others(store: Store, head: Head, cursor: int) -> None:
     for action, why in (("row.offered", "of the same layout followed"), ("row.rechecked", "had a hold judged again")):
-        found = store.query(
-            "SELECT DISTINCT row_id FROM audit WHERE id > ? AND action = ? AND row_id != ?", cursor, action, head.id
-        )
+        found = [row_id for row_id in feed.rows_since(store, cursor, action) if row_id != head.id]
         if found:
-            named = ", ".join(path_of(store, row_id) for (row_id,) in found[:_NAMED])
+            named = ", ".join(path_of(store, row_id) for row_id in found[:_NAMED])
             say(f"{count(len(found), 'other row')} {why}: {named}{', ...' if found[_NAMED:] else '.'}")

@@ -26,7 +26,7 @@ def command(
     from extraction.cli.progress import showing_progress
     from extraction.cli.rows.deciding import changing
     from extraction.cli.terminal import say
-    from extraction.operations.review.re_extraction import re_extract
+    from extraction.operations.review.re_extract import re_extract
     from extraction.operations.session import Options, local_user
 
     options = Options(model, base_url, checker_model, config, pictures=not no_pictures)

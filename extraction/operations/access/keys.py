@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import re
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from extraction.core.errors import MetaviewsError, UsageError
 from extraction.operations.access.roles import Action, Principal, Role, parts_of
 from extraction.store import log
-from extraction.store.database import Store, now, to_json
-
-Kind = Literal["key", "session", "sign_in", "claim"]
+from extraction.store.database import Store
+from extraction.store.service import keys
+from extraction.store.service.keys import Kind
 
 SESSION_LIFE = timedelta(hours=12)
 SIGN_IN_LIFE = timedelta(minutes=10)
@@ -56,22 +55,20 @@ def create(store: Store, by: Principal, role: Role, name: str | None = None, sco
 
 
 def listed(store: Store) -> list[Key]:
-    found = store.query("SELECT name, role, scopes, created, created_by, revoked FROM keys WHERE kind = 'key'")
-    return [Key(name, Role(role), json.loads(scopes), *rest) for name, role, scopes, *rest in found]
+    return [Key(k.name, Role(k.role), k.scopes, k.created, k.created_by, k.revoked) for k in keys.listed(store)]
 
 
 def revoke(store: Store, by: Principal, name: str) -> None:
     """End a key, and with it the sessions and links that it made."""
     by.require(Action.MANAGE)
     with store.transaction():
-        found = store.query("SELECT id, name, role FROM keys WHERE kind = 'key' AND name = ? COLLATE NOCASE", name)
-        if not found:
+        key = keys.named(store, name)
+        if key is None:
             raise UsageError(f'There is no key called "{name}". `metaviews keys list` shows them.')
-        key_id, name, role = found[0]
-        if role == Role.OWNER:
+        if key.role == Role.OWNER:
             by.require(Action.OWN)
-        if store.query("UPDATE keys SET revoked = ? WHERE id = ? AND revoked IS NULL RETURNING id", now(), key_id):
-            log.audit(store, by.name, "key.revoked", name=name)
+        if keys.revoke(store, key.id):
+            log.audit(store, by.name, "key.revoked", name=key.name)
 
 
 def authenticate(store: Store, token: str | None) -> Principal:
@@ -99,13 +96,14 @@ def sign_in(store: Store, token: str) -> str:
         holder = _holder(store, token, "key", "sign_in")
         if holder is None:
             raise BadKeyError("This key or link is unknown, used, expired or revoked. `metaviews review` makes a link.")
-        store.query("DELETE FROM keys WHERE expires < ? OR (kind = 'sign_in' AND hash = ?)", now(), _hash(token))
+        keys.drop_expired(store)
+        keys.drop(store, "sign_in", _hash(token))
         log.audit(store, holder.name, "key.signed_in")
         return _issue(store, "session", holder, holder.name, SESSION_LIFE)
 
 
 def sign_out(store: Store, token: str) -> None:
-    store.query("DELETE FROM keys WHERE kind = 'session' AND hash = ?", _hash(token))
+    keys.drop(store, "session", _hash(token))
 
 
 def offer_claim(store: Store, by: Principal, life: timedelta = CLAIM_LIFE) -> str:
@@ -114,7 +112,7 @@ def offer_claim(store: Store, by: Principal, life: timedelta = CLAIM_LIFE) -> st
         raise UsageError(f"A claim link must last some time, and {_LONGEST_CLAIM.days} days at most.")
     with store.transaction():
         by.require(_to_hand_over(store))
-        store.query("DELETE FROM keys WHERE kind = 'claim'")
+        keys.drop(store, "claim")
         log.audit(store, by.name, "claim.offered")
         return _issue(store, "claim", by, by.name, life)
 
@@ -126,40 +124,40 @@ def claim(store: Store, token: str, name: str) -> str:
         if maker is None or not maker.may(_to_hand_over(store)):
             raise BadKeyError("This claim link is unknown, used or expired. Ask its maker for a new one.")
         owner = Principal(_free_name(store, name, Role.OWNER), Role.OWNER)
-        store.query("DELETE FROM keys WHERE kind = 'claim'")
-        store.query("UPDATE keys SET role = ? WHERE role = ?", Role.ADMIN, Role.OWNER)
+        keys.drop(store, "claim")
+        keys.change_role(store, Role.OWNER, Role.ADMIN)
         log.audit(store, owner.name, "claim.accepted", offered_by=maker.name)
         return _issue(store, "key", owner, maker.name)
 
 
 def _to_hand_over(store: Store) -> Action:
     """An admin may give away only a workspace that has no owner."""
-    owned = store.one("SELECT 1 FROM keys WHERE kind = 'key' AND role = ? AND revoked IS NULL", Role.OWNER)
+    owned = any(key.role == Role.OWNER and not key.revoked for key in listed(store))
     return Action.OWN if owned else Action.MANAGE
 
 
 def _issue(store: Store, kind: Kind, holder: Principal, by: str, life: timedelta | None = None) -> str:
     token = f"mv_{secrets.token_hex(24)}"
     expires = (datetime.now(UTC) + life).isoformat(timespec="milliseconds") if life else None
-    store.query(
-        "INSERT INTO keys VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-        *(kind, _hash(token), holder.name, holder.role, to_json(holder.scopes), holder.key_id, now(), by, expires),
+    keys.add(
+        store,
+        kind,
+        _hash(token),
+        name=holder.name,
+        role=holder.role,
+        scopes=holder.scopes,
+        parent=holder.key_id,
+        by=by,
+        expires=expires,
     )
     return token
 
 
 def _holder(store: Store, token: str, *kinds: Kind) -> Principal | None:
-    found = store.query(
-        """SELECT given.kind, k.kind, k.id, k.name, k.role, k.scopes
-           FROM keys given JOIN keys k ON k.id = coalesce(given.parent, given.id)
-           WHERE given.hash = ? AND k.revoked IS NULL AND (given.expires IS NULL OR given.expires > ?)""",
-        *(_hash(token), now()),
-    )
-    if not found or found[0][0] not in kinds:
+    key = keys.behind(store, _hash(token), kinds)
+    if key is None:
         return None
-    _, kind, key_id, name, role, scopes = found[0]
-    holder = Principal(name, Role(role), tuple(json.loads(scopes)))
-    return replace(holder, key_id=key_id) if kind == "key" else holder
+    return Principal(key.name, Role(key.role), tuple(key.scopes), key.id if key.kind == "key" else None)
 
 
 def _hash(token: str) -> str:

@@ -12,6 +12,7 @@ from extraction.schema.draft import Draft
 from extraction.schema.load import built_in_views, load_text
 from extraction.schema.source import read_yaml, to_yaml
 from extraction.schema.spec import fold
+from extraction.store import views
 from extraction.store.database import Store
 
 
@@ -28,8 +29,7 @@ def load_given(store: Store, view: str | Mapping[str, Any], replace: bool = Fals
         raise draft.places.error(("watch",), f"no view can watch {'/, '.join(OUTGOING)}/. Name another folder.")
     for index in range(len(draft.spec.lookups)):
         _check_lookup(store, draft, index)
-    sql = "SELECT source FROM views v JOIN editions e ON e.id = v.edition_id WHERE name = ?"
-    if not replace and store.one(sql, draft.name) not in (None, draft.source):
+    if not replace and views.sources(store).get(draft.name) not in (None, draft.source):
         raise UsageError(f'There is a view called "{draft.name}" already. Use another name, or give replace: true.')
     return draft
 

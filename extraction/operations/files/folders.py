@@ -15,7 +15,7 @@ from extraction.operations.files.sources import Source
 from extraction.operations.search.indexing import index_note
 from extraction.schema.load import load_text
 from extraction.schema.spec import ViewSpec
-from extraction.store import content, files, log
+from extraction.store import content, files, listing, log, views
 from extraction.store.database import Store
 from extraction.store.files import File
 from extraction.store.log import EventKind
@@ -68,8 +68,8 @@ def path_of(file: File) -> str:
 
 
 def path_by_id(store: Store, file_id: int) -> str | None:
-    location = store.one("SELECT location FROM files WHERE id = ?", file_id) or ""
-    return location.removeprefix(INSIDE) if location.startswith(INSIDE) else None
+    file = files.by_id(store, file_id)
+    return path_of(file) if file and file.location.startswith(INSIDE) else None
 
 
 def check_writable(store: Store, principal: Principal, path: str) -> None:
@@ -117,14 +117,13 @@ def documents(store: Store, paths: Iterable[str]) -> list[File]:
 def read(store: Store, path: str, version: int | None = None) -> bytes:
     file = find(store, path)
     wanted = file.version if version is None else version
-    if digest := store.one("SELECT hash FROM file_versions WHERE file_id = ? AND version = ?", file.id, wanted):
+    if digest := files.hash_at(store, file.id, wanted):
         return content.get(store, digest)
     raise UsageError(f"{path_of(file)} has no version {version}. Its newest is {file.version}.")
 
 
 def versions(store: Store, path: str) -> list[FileVersion]:
-    sql = "SELECT version, at, actor, size FROM file_versions WHERE file_id = ? ORDER BY version"
-    return [FileVersion(*found) for found in store.query(sql, find(store, path).id)]
+    return [FileVersion(*found) for found in files.versions(store, find(store, path).id)]
 
 
 def restore(store: Store, path: str, version: int, actor: str) -> File:
@@ -145,12 +144,7 @@ def looking_up(store: Store, path: str) -> list[str]:
 
 def waiting(store: Store, view: str) -> list[File]:
     """The files that a view watches and has not finished with."""
-    finished = store.query(
-        """SELECT r.file_id, r.hash FROM rows r JOIN views v ON v.id = r.view_id
-           WHERE v.name = ? AND r.status != 'pending'""",
-        view,
-    )
-    known = set(finished)
+    known = listing.finished(store, view)
     return [file for file in documents(store, watched(store)[view]) if (file.id, file.hash) not in known]
 
 
@@ -159,18 +153,12 @@ def watchers(store: Store, path: str) -> list[str]:
     path = clean(path)
     if is_outgoing(path):
         return []
-    reading = store.query(
-        """SELECT v.name FROM files f JOIN rows r ON r.file_id = f.id JOIN views v ON v.id = r.view_id
-           WHERE f.location = ?""",
-        INSIDE + path,
-    )
     watching = (name for name, folders in watched(store).items() if any(within(path, folder) for folder in folders))
-    return sorted({*watching, *(name for (name,) in reading)})
+    return sorted({*watching, *views.reading(store, INSIDE + path)})
 
 
 def _specs(store: Store) -> dict[str, ViewSpec]:
-    found = store.query("SELECT name, source FROM views v JOIN editions e ON e.id = v.edition_id ORDER BY name")
-    return {name: _spec(text) for name, text in found}
+    return {name: _spec(text) for name, text in views.sources(store).items()}
 
 
 @lru_cache(maxsize=256)

@@ -76,7 +76,7 @@ def _wanted(store: Store, entries: Sequence[Entry], report: Imported) -> list[tu
     for path, entry in placed:
         if shared[path] > 1:  # an archive or a drive allows it, and neither file should pass for a version of the other
             report.failed.append((entry.name, "Several files have this name. Rename all but one."))
-        elif entry.signature and _last_time(store, path)[0] == _signature(entry):
+        elif entry.signature and files.last_import(store, folders.INSIDE + path)[0] == _signature(entry):
             report.unchanged.append(path)
         else:
             wanted.append((path, entry))
@@ -89,26 +89,17 @@ def _keep(store: Store, path: str, entry: Entry, actor: str, report: Imported) -
     digest = hashlib.sha256(data).hexdigest()
     with store.transaction():
         file = files.at(store, folders.INSIDE + path)
-        if file and digest in (file.hash, _last_time(store, path)[1]):
+        if file and digest in (file.hash, files.last_import(store, folders.INSIDE + path)[1]):
             outcome = report.unchanged
         else:
             outcome = report.changed if file else report.new
             file = folders.write(store, path, data, actor)
-        store.query("INSERT OR REPLACE INTO imports VALUES (?, ?, ?)", file.id, _signature(entry), digest)
+        files.keep_import(store, file.id, _signature(entry), digest)
     outcome.append(path)
 
 
 def _signature(entry: Entry) -> str:
     return f"{entry.size}:{entry.signature}"
-
-
-def _last_time(store: Store, path: str) -> tuple[str | None, str | None]:
-    """The signature and the hash that the path's source had."""
-    found = store.query(
-        "SELECT i.signature, i.hash FROM imports i JOIN files f ON f.id = i.file_id WHERE f.location = ?",
-        folders.INSIDE + path,
-    )
-    return found[0] if found else (None, None)
 
 
 def _batches(wanted: Sequence[tuple[str, Entry]]) -> Iterator[list[tuple[str, Entry]]]:

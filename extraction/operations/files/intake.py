@@ -67,7 +67,7 @@ def take_in(
                 file = _file_for(store, source, found, present, cause.actor, intake)
                 head = rows.of_file(store, edition.view_id, file.id)
                 if batch and head.batch is None:
-                    store.query("UPDATE rows SET batch = ? WHERE id = ?", batch, head.id)
+                    rows.label(store, head.id, batch)
                 if head.hash != file.hash:
                     intake.changed += [file.path] if head.hash else []
                     _give_content(store, edition, head, file.hash, cause)
@@ -137,10 +137,7 @@ def _is_gone(store: Store, file: File, present: Collection[str]) -> bool:
 
 def _give_content(store: Store, edition: Edition, head: Head, digest: str | None, cause: Cause) -> None:
     """Start the row afresh on these bytes. Of its duplicates, the first takes its place for the old ones."""
-    left_behind = [
-        row_id for (row_id,) in store.query("SELECT id FROM rows WHERE duplicate_of = ? ORDER BY id", head.id)
-    ]
-    store.query("UPDATE rows SET hash = NULL, duplicate_of = NULL WHERE duplicate_of = ?1 OR id = ?1", head.id)
+    left_behind = rows.detach(store, head.id)
     _start(store, edition, head, digest, cause)
     for row_id in left_behind:
         if duplicate := rows.head(store, row_id):
@@ -148,17 +145,13 @@ def _give_content(store: Store, edition: Edition, head: Head, digest: str | None
 
 
 def _start(store: Store, edition: Edition, head: Head, digest: str | None, cause: Cause) -> None:
-    found = store.query(
-        "SELECT id, status FROM rows WHERE hash = ? AND view_id = ? AND duplicate_of IS NULL", digest, head.view_id
-    )
-    original, status = found[0] if found else (None, None)
-    store.query("UPDATE rows SET hash = ?, duplicate_of = ?, effort = NULL WHERE id = ?", digest, original, head.id)
-    store.query("DELETE FROM queue WHERE row_id = ?", head.id)
+    original = rows.original(store, head.view_id, digest)
+    rows.attach(store, head.id, digest, original.id if original else None)
     if original or head.version:
         row = Row(Status.DUPLICATE if original else Status.PENDING)
         commit(store, edition, [Change(head, row)], Cause(cause.actor, "received"))
-    if status == Status.FAILED:
-        store.query("UPDATE rows SET status = 'failed' WHERE id = ?", head.id)
+    if original:
+        rows.tell_duplicates(store, original.id, original.status)
 
 
 def _vanished(
@@ -169,8 +162,7 @@ def _vanished(
         file
         for folder in folders
         for file in files.under(store, folder)
-        if _is_gone(store, file, present)
-        and store.one("SELECT 1 FROM rows WHERE file_id = ? AND view_id = ?", file.id, edition.view_id)
+        if _is_gone(store, file, present) and rows.exists_for(store, edition.view_id, file.id)
     }
     with store.transaction():
         for file in sorted(gone):

@@ -18,6 +18,8 @@ from extraction.loop.case import CRITIC
 from extraction.operations.files.folders import APPROVED, BY_THE_LOOP, CRITIQUE, REVIEW, FileVersion
 from extraction.store import listing, rows, views
 from extraction.store.database import Store
+from extraction.store.review import places as stored_places
+from extraction.store.review.versions import of_row
 
 MayRead: TypeAlias = Callable[[str], bool]
 
@@ -25,12 +27,6 @@ _HELD = (Status.REVIEW, Status.FAILED, Status.REJECTED)
 _FOLDER = {Status.VERIFIED: APPROVED, Status.APPROVED: APPROVED, Status.REVIEW: REVIEW, Status.FAILED: REVIEW}
 _SUFFIX = ".json"
 _WITHHELD = "The row is no longer in review, so the words of this critique are kept with its result."
-# A row whose file has been written since it was read vouches for nothing until it is read again.
-_PLACES = """
-    SELECT r.id, v.name, f.id, f.path, r.version, iif(r.hash IS f.hash, r.status, 'pending'),
-           iif(r.hash IS f.hash, shown.status, 'pending'), original.path, r.hash IS NOT f.hash
-    FROM rows r JOIN views v ON v.id = r.view_id JOIN files f ON f.id = r.file_id
-    JOIN rows shown ON shown.id = coalesce(r.duplicate_of, r.id) JOIN files original ON original.id = shown.file_id"""
 
 
 class Place(NamedTuple):
@@ -70,28 +66,18 @@ def places(
     store: Store, *, view: str | None = None, file_id: int | None = None, row_id: int | None = None
 ) -> list[Place]:
     """Each keyword that is given narrows them. In the order of their files."""
-    given = {f"{k} = ?": v for k, v in (("v.name", view), ("f.id", file_id), ("r.id", row_id)) if v is not None}
-    found = store.query(f"{_PLACES} WHERE {' AND '.join(given) or 1} ORDER BY f.path, v.name", *given.values())
-    return list(map(Place._make, found))
+    return list(map(Place._make, stored_places.matching(store, view, file_id, row_id)))
 
 
 def doubted(store: Store, view: str | None) -> list[Place]:
     """The rows that are held, or whose last change was a re-reading on request. The newest change comes first."""
-    found = store.query(
-        f"""{_PLACES} JOIN row_versions latest ON latest.row_id = r.id AND latest.version = r.version
-            WHERE v.name = coalesce(?, v.name) AND r.hash IS f.hash
-            AND (r.status IN ('review', 'failed', 'rejected') OR latest.action = 're-extracted')
-            ORDER BY latest.at DESC, r.id DESC""",
-        view or None,
-    )
-    return list(map(Place._make, found))
+    return list(map(Place._make, stored_places.doubted(store, view)))
 
 
 def at(store: Store, path: str) -> Place:
     """The row that a clean path shows."""
     _, _, view, file = [*path.split("/", 3), "", "", ""][:4]
-    file_id = store.one("SELECT id FROM files WHERE path = ?", unquote(file.removesuffix(_SUFFIX)))
-    for place in places(store, view=unquote(view), file_id=file_id) if file_id else ():
+    for place in map(Place._make, stored_places.called(store, unquote(view), unquote(file.removesuffix(_SUFFIX)))):
         if path in place.paths():
             return place
     raise UsageError(f"{path}: the workspace has no such file. A row leaves a folder when its status changes.")
@@ -99,10 +85,8 @@ def at(store: Store, path: str) -> Place:
 
 def versions(store: Store, place: Place, folder: str) -> list[FileVersion]:
     """A critique has a version for each of the row's. A result has only the newest, as no other is vouched for."""
-    found = store.query("SELECT version, at, actor FROM row_versions WHERE row_id = ? ORDER BY version", place.row_id)
-    return [
-        FileVersion(version, at, actor, None) for version, at, actor in (found if folder == CRITIQUE else found[-1:])
-    ]
+    found = [FileVersion(made.version, made.at, made.actor, None) for made in of_row(store, place.row_id)]
+    return found if folder == CRITIQUE else found[-1:]
 
 
 def result(store: Store, place: Place) -> dict[str, Json]:

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from extraction.core.errors import DocumentError, UsageError
 from extraction.documents.limits import MAX_BYTES
+from extraction.operations.web import client
 from extraction.store import content
 from extraction.store.database import Store
 from extraction.store.files import File
@@ -177,23 +178,21 @@ def from_url(url: str) -> Source:
 
 
 def _fetch(url: str) -> bytes:
-    import http.client
-    import ssl
-    import string
-    import urllib.request
-    from urllib.parse import quote
+    import httpx2
 
-    import truststore
-
-    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    data = bytearray()
     try:
-        request = urllib.request.Request(quote(url, safe=string.punctuation), headers={"User-Agent": "metaviews"})
-        with urllib.request.urlopen(request, timeout=60, context=context) as response:
-            if (response.length or 0) > MAX_BYTES:
-                raise _too_large()
-            return _within_limit(response.read() if response.length is not None else response.read(MAX_BYTES + 1))
-    except (OSError, ValueError, http.client.HTTPException) as error:
+        with client() as web, web.stream("GET", url, timeout=60, follow_redirects=True) as reply:
+            if not reply.is_success:
+                cause = f"HTTP Error {reply.status_code}: {reply.reason_phrase}"
+                raise DocumentError(f"The URL cannot be fetched: {cause}.", "inaccessible")
+            for chunk in reply.iter_bytes():
+                data += chunk
+                if len(data) > MAX_BYTES:
+                    raise _too_large()
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
         raise DocumentError(f"The URL cannot be fetched: {error}.", "inaccessible") from error
+    return bytes(data)
 
 
 def _within_limit(data: bytes) -> bytes:

@@ -9,7 +9,8 @@ from extraction.core.records import Critique, Row, Status
 from extraction.operations.holds.marking import PASSING, held
 from extraction.schema.view import Rule
 from extraction.store import rows
-from extraction.store.database import Store, to_json
+from extraction.store.database import Store
+from extraction.store.review import versions
 from extraction.store.rows import DECIDED, Head, is_decided
 from extraction.store.views import Edition
 
@@ -32,9 +33,7 @@ def unwaived(row: Row, names: Iterable[str]) -> list[Critique]:
 
 def file_changed(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     """A decision cannot vouch for other bytes, and must not be dropped unnoticed."""
-    decided_on = store.one(
-        "SELECT hash FROM row_versions WHERE row_id = ? AND decided ORDER BY version DESC LIMIT 1", head.id
-    )
+    decided_on = versions.last_decided_on(store, head.id)
     if decided_on in (None, head.hash) or is_decided(row):
         return row
     message = "The file has changed since a person decided on this row. The decision is in its history; decide again."
@@ -69,10 +68,6 @@ def still_approved(store: Store, edition: Edition, head: Head, row: Row) -> Row:
 
 
 def _last_approval(store: Store, head: Head) -> Row | None:
-    version = store.one(
-        """SELECT max(version) FROM row_versions
-           WHERE row_id = ? AND hash IS ? AND action IN (SELECT value FROM json_each(?))""",
-        *(head.id, head.hash, to_json(ACTIONS)),
-    )
-    decided = rows.load(store, head._replace(version=version)) if version else None
+    by_people = [made for made in versions.of_row(store, head.id) if made.hash == head.hash and made.action in ACTIONS]
+    decided = rows.load(store, head._replace(version=by_people[-1].version)) if by_people else None
     return decided if decided and decided.status == Status.APPROVED else None

@@ -17,6 +17,7 @@ from extraction.schema.spec import STORED
 from extraction.schema.view import Column, ColumnType, Lookup, View
 from extraction.store import content, files
 from extraction.store.database import Store
+from extraction.store.holds import stamps
 from extraction.store.rows import Head
 from extraction.store.views import Edition
 from extraction.verify.entered import enter
@@ -54,7 +55,7 @@ def note(store: Store, edition: Edition, head: Head, row: Row) -> Row:
         now = None
         with suppress(UsageError):
             now = stamp(store, edition.view)
-        store.query("DELETE FROM lookup_stamps WHERE view_id = ? AND stamp IS NOT ?", edition.view_id, now)
+        stamps.drop_unless(store, edition.view_id, now)
     return row
 
 

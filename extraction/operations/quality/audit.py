@@ -9,13 +9,13 @@ from math import exp, lgamma
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Status
+from extraction.operations.addressing import path_of
 from extraction.operations.review import decide
 from extraction.store import log, rows, views
-from extraction.store.database import Store, now
+from extraction.store.database import Store
+from extraction.store.review import samples
 
 CONFIDENCE = 0.95
-_VERIFIED = """FROM cells c JOIN rows r ON r.id = c.row_id WHERE c.view_id = ? AND c.status = 'verified'
-               AND r.status IN ('verified', 'review') AND r.duplicate_of IS NULL"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +65,11 @@ def draw(store: Store, view: str, size: int, seed: int | None = None, actor: str
     seed = random.randrange(10**9) if seed is None else seed
     with store.transaction():
         name, view_id = _view(store, view)
-        cells = store.query(f"SELECT c.row_id, r.version, c.name {_VERIFIED} ORDER BY 1, 3", view_id)
+        cells = samples.verified_cells(store, view_id)
         if not cells:
             raise UsageError(f'The view "{name}" has no verified cell to audit. Run it on some documents first.')
-        audit_id = store.one(
-            "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?) RETURNING id", view_id, now(), str(seed), len(cells)
-        )
-        for cell in random.Random(seed).sample(cells, min(size, len(cells))):
-            store.query("INSERT INTO sampled VALUES (NULL, ?, ?, ?, ?, NULL)", audit_id, *cell)
+        chosen = random.Random(seed).sample(cells, min(size, len(cells)))
+        audit_id = samples.add(store, view_id, seed, len(cells), chosen)
         log.audit(store, actor or "unknown", "audit.drawn", view_id=view_id, sample=audit_id, seed=seed)
         return _load(store, name, audit_id)
 
@@ -80,18 +77,18 @@ def draw(store: Store, view: str, size: int, seed: int | None = None, actor: str
 def report(store: Store, view: str) -> Audit | None:
     """The view's latest audit, if it has had one."""
     name, view_id = _view(store, view)
-    audit_id = store.one("SELECT max(id) FROM samples WHERE view_id = ?", view_id)
-    return _load(store, name, audit_id) if audit_id else None
+    drawn = samples.of_view(store, view_id)
+    return _load(store, name, drawn[0]) if drawn else None
 
 
 def record(store: Store, item: Item | int, right: bool, actor: str, value: object = None) -> None:
     """A right cell is approved. A wrong one is corrected to `value`, or rejected where none is given."""
     item_id = item.id if isinstance(item, Item) else item
     with store.transaction():
-        found = store.query("SELECT row_id, version, name, is_right FROM sampled WHERE id = ?", item_id)
-        if not found or not (head := rows.head(store, found[0][0])):
+        found = samples.cell(store, item_id)
+        if not found or not (head := rows.head(store, found.row_id)):
             raise UsageError(f"No audit has a cell numbered {item_id}. `metaviews audit` lists them.")
-        _, version, column, earlier = found[0]
+        version, column, earlier = found.version, found.column, found.right
         drawn, current = _cell(store, head, version, column), rows.load(store, head).cells.get(column)
         # The verdict is on the value that was drawn. It must not overwrite what has been put there since.
         ours = current and (current.status == Status.VERIFIED or earlier is not None)
@@ -102,7 +99,7 @@ def record(store: Store, item: Item | int, right: bool, actor: str, value: objec
                 decide.reject(store, head, column, actor=actor, note="Found wrong in an audit")
             else:
                 decide.correct(store, head, column, value, actor, "Found wrong in an audit")
-        store.query("UPDATE sampled SET is_right = ? WHERE id = ?", right, item_id)
+        samples.check(store, item_id, right)
         log.audit(store, actor, "audit.checked", view_id=head.view_id, row_id=head.id, column=column, right=right)
 
 
@@ -123,7 +120,7 @@ def most_wrong_among_rest(wrong: int, size: int, population: int) -> int:
 
 def _view(store: Store, view: str) -> tuple[str, int]:
     name = views.spelled(store, view)
-    return name, store.one("SELECT id FROM views WHERE name = ?", name)
+    return name, views.id_of(store, name)
 
 
 def _cell(store: Store, head: rows.Head, version: int, column: str) -> Cell:
@@ -131,17 +128,12 @@ def _cell(store: Store, head: rows.Head, version: int, column: str) -> Cell:
 
 
 def _load(store: Store, name: str, audit_id: int) -> Audit:
-    ((drawn, seed, population),) = store.query("SELECT at, seed, population FROM samples WHERE id = ?", audit_id)
-    found = store.query(
-        """SELECT s.id, s.row_id, f.path, s.version, s.name, s.is_right FROM sampled s
-           LEFT JOIN rows r ON r.id = s.row_id LEFT JOIN files f ON f.id = r.file_id
-           WHERE sample_id = ? AND (s.row_id IS NOT NULL OR is_right IS NOT NULL) ORDER BY s.id""",
-        audit_id,
-    )
+    at, seed, population = samples.heading(store, audit_id)
+    found = samples.cells(store, audit_id)
     items = [
-        Item(item_id, row_id, path, column, _cell(store, head, version, column), None if right is None else bool(right))
-        for item_id, row_id, path, version, column, right in found
-        if (head := rows.head(store, row_id))
+        Item(c.id, c.row_id, path_of(store, c.row_id), c.column, _cell(store, head, c.version, c.column), c.right)
+        for c in found
+        if (head := rows.head(store, c.row_id))
     ]
-    verdicts = [right for *_, right in found if right is not None]
-    return Audit(name, drawn, int(seed), population, len(found), len(verdicts), verdicts.count(0), items)
+    verdicts = [drawn.right for drawn in found if drawn.right is not None]
+    return Audit(name, at, seed, population, len(found), len(verdicts), verdicts.count(False), items)

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from extraction.core.records import Evidence, Json
 from extraction.operations.addressing import column_named, edition_of, original_of
 from extraction.operations.prior import prior
-from extraction.operations.review.rejudge import document_of
+from extraction.operations.revise import document_of
 from extraction.page.kinds import identity
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.free.label import contenders

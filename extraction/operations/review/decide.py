@@ -10,13 +10,14 @@ from extraction.core.records import Answer, Cell, Critique, Reading, Row, Status
 from extraction.documents.document import Document
 from extraction.loop.job import Outcome
 from extraction.operations.addressing import column_named, edition_of, original_of, path_of
-from extraction.operations.holds import judge
 from extraction.operations.holds.approvals import ACTIONS, PERSON, UNDONE, unwaived
+from extraction.operations.holds.registry import foreseen
 from extraction.operations.prior import prior
-from extraction.operations.review.rejudge import StaleEdit, document_of, judged, latest, save
 from extraction.operations.review.similar import offer
+from extraction.operations.revise import StaleEdit, document_of, judged, latest, save
 from extraction.store import rows
 from extraction.store.database import Store
+from extraction.store.review import versions
 from extraction.store.rows import DECIDED, Cause, Head
 from extraction.store.views import Edition
 from extraction.verify.entered import enter
@@ -61,7 +62,7 @@ def preview(store: Store, head: Head, values: Mapping[str, object]) -> Row:
     head = original_of(store, head)
     edition, document = edition_of(store, head), document_of(store, head)
     row = judged(store, edition, head, _corrected(store, edition, head, values, document), document).row
-    return judge.foreseen(store, edition, head, row)
+    return foreseen(store, edition, head, row)
 
 
 def approve(store: Store, head: Head, column: str | None, actor: str, note: str = "", seen: int | None = None) -> Row:
@@ -79,7 +80,7 @@ def approve(store: Store, head: Head, column: str | None, actor: str, note: str 
     cells = row.cells | {name: replace(row.cells[name], status=Status.APPROVED) for name in names}
     row = replace(row, cells=cells, status=row.status if column else Status.APPROVED)
     outcome = judged(store, edition, head, row, document_of(store, head))
-    overruled = unwaived(judge.foreseen(store, edition, head, outcome.row), names)
+    overruled = unwaived(foreseen(store, edition, head, outcome.row), names)
     outcome = replace(outcome, row=_signed(store, head, outcome.row, names, overruled, note))
     return save(store, edition, head, outcome, Cause(actor, "approved", note.strip() or None))
 
@@ -187,25 +188,23 @@ def _take_back(store: Store, edition: Edition, head: Head, row: Row, document: D
 def _as_of(store: Store, edition: Edition, head: Head, version: int) -> Row:
     if version == 0:
         return Row(Status.PENDING)
-    found = store.query("SELECT edition_id, hash FROM row_versions WHERE row_id = ? AND version = ?", head.id, version)
-    if not found:
+    made = next((made for made in versions.of_row(store, head.id) if made.version == version), None)
+    if made is None:
         raise UsageError(f"{path_of(store, head.id)} has no version {version}. Its history ends at {head.version}.")
-    ((edition_id, digest),) = found
-    if digest != head.hash:
+    if made.hash != head.hash:
         raise UsageError(f"{path_of(store, head.id)} has changed since version {version}. Correct the cells instead.")
-    return prior(store, edition, head._replace(version=version, edition_id=edition_id))
+    return prior(store, edition, head._replace(version=version, edition_id=made.edition_id))
 
 
 def _last_decision(store: Store, head: Head) -> int:
     standing: list[int] = []
-    history = store.query("SELECT version, action, hash FROM row_versions WHERE row_id = ? ORDER BY version", head.id)
-    for version, action, digest in history:
-        if digest != head.hash:
+    for made in versions.of_row(store, head.id):
+        if made.hash != head.hash:
             standing = []
-        elif action == UNDONE:
+        elif made.action == UNDONE:
             standing = standing[:-1]
-        elif action in ACTIONS:
-            standing.append(version)
+        elif made.action in ACTIONS:
+            standing.append(made.version)
     if not standing:
         raise UsageError(f"{path_of(store, head.id)} has no correction, approval or rejection to undo.")
     return standing[-1]

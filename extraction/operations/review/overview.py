@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 
 from extraction.core.errors import UsageError
@@ -11,28 +10,13 @@ from extraction.operations.addressing import path_of
 from extraction.schema.compile import compile_view
 from extraction.schema.load import built_in_views, load_view
 from extraction.schema.view import View
-from extraction.store import listing, views
+from extraction.store import listing, replies, views
 from extraction.store.database import Store
 from extraction.store.listing import Selection
+from extraction.store.review.reasons import Reason, commonest
+from extraction.store.runs import record
 
 _WAITING = 10
-# Each failure of a row in review, with the column that it is on. A row's own has none.
-_REASONS = """
-    WITH held AS (SELECT r.id, verdict FROM rows r JOIN verdicts ON row_id = r.id WHERE {where}),
-    problems AS (
-        SELECT held.id, NULL AS name, p.value AS problem FROM held, json_each(verdict, '$.problems') p
-        UNION ALL
-        SELECT held.id, c.key, p.value FROM held, json_each(verdict, '$.cells') c, json_each(c.value, '$.problems') p
-        WHERE json_extract(c.value, '$.status') = 'review')
-    SELECT json_extract(problem, '$.code'), count(DISTINCT id), json_group_array(DISTINCT name) FROM problems
-    WHERE json_extract(problem, '$.level') IS NULL GROUP BY 1 ORDER BY 2 DESC, 1"""
-
-
-@dataclass(frozen=True, slots=True)
-class Reason:
-    code: str
-    rows: int
-    columns: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +58,7 @@ def in_workspace(store: Store) -> list[Listed]:
     return [
         _listed(
             edition.view,
-            store.one("SELECT origin FROM editions WHERE id = ?", edition.id),
+            views.origin_of(store, edition.id),
             sum(listing.counts(store, edition.view_id).values()),
         )
         for edition in editions
@@ -91,31 +75,16 @@ def _listed(view: View, source: str, rows: int | None = None) -> Listed:
 
 
 def _standing(store: Store, name: str, batch: str | None) -> Standing:
-    view_id = store.one("SELECT id FROM views WHERE name = ?", name)
+    view_id = views.id_of(store, name)
     counts = listing.counts(store, view_id, Selection(batch=batch))
     waiting = listing.select(store, view_id, Selection(statuses=[Status.REVIEW], batch=batch), limit=_WAITING)
-    (spent,) = store.query(
-        "SELECT total(calls), total(prompt_tokens), total(completion_tokens) FROM replies WHERE view_id = ?", view_id
-    )
     return Standing(
         name,
         sum(counts.values()),
         {status.value: number for status, number in counts.items()},
         listing.batches(store, view_id),
-        _reasons(store, view_id, batch),
+        commonest(store, view_id, batch),
         [path_of(store, row_id) for row_id in waiting],
-        _last_run(store, view_id),
-        Usage(*map(int, spent)),
+        record.last(store, view_id),
+        replies.spent_by(store, view_id),
     )
-
-
-def _reasons(store: Store, view_id: int, batch: str | None) -> list[Reason]:
-    where, parameters = Selection(statuses=[Status.REVIEW, Status.FAILED], batch=batch).where(view_id)
-    found = store.query(_REASONS.format(where=where), *parameters)
-    return [Reason(code, rows, list(filter(None, json.loads(names)))) for code, rows, names in found]
-
-
-def _last_run(store: Store, view_id: int) -> dict[str, Json] | None:
-    fields = ("started", "ended", "outcome", "actor", "model")
-    found = store.query(f"SELECT {', '.join(fields)} FROM runs WHERE view_id = ? ORDER BY id DESC LIMIT 1", view_id)
-    return dict(zip(fields, found[0], strict=True)) if found else None

@@ -8,15 +8,15 @@ from extraction.core.errors import DocumentError
 from extraction.core.records import Row, Status
 from extraction.loop.job import Job
 from extraction.loop.knowledge import Knowledge
-from extraction.operations.commit import Change, commit
+from extraction.operations.commit import Change, commit, recheck
 from extraction.operations.files.parsing import Documents
-from extraction.operations.holds import judge
-from extraction.operations.holds.recheck import recheck
+from extraction.operations.holds.registry import foreseen
 from extraction.operations.prior import prior
 from extraction.operations.review.layouts import layouts_of
 from extraction.operations.run.settler import settle_safely
 from extraction.store import lessons, rows
 from extraction.store.database import Store
+from extraction.store.review.layouts import open_to_a_fix
 from extraction.store.rows import Cause, Head
 from extraction.store.views import Edition
 
@@ -40,7 +40,7 @@ def offer(store: Store, edition: Edition, teacher: Head, actor: str) -> None:
         Change(head, outcome.row, outcome.lesson)
         for head, outcome in zip(heads, settle_safely(edition.view, jobs, knowledge, None), strict=True)
         if outcome.row.status != Status.FAILED
-        and _outline(judge.foreseen(store, edition, head, outcome.row)) != _outline(rows.load(store, head))
+        and _outline(foreseen(store, edition, head, outcome.row)) != _outline(rows.load(store, head))
     ]
     with store.transaction():
         commit(store, edition, changes, Cause(actor, OFFERED, "Follows a decision on a document of the same layout"))
@@ -49,13 +49,7 @@ def offer(store: Store, edition: Edition, teacher: Head, actor: str) -> None:
 
 def _alike(store: Store, edition: Edition, teacher: Head) -> list[Head]:
     """The layout's rows in review, and first those that rest on an earlier fix, which may have been taken back."""
-    found = store.query(
-        """SELECT id FROM rows JOIN verdicts ON row_id = id
-           WHERE view_id = ? AND edition_id = ? AND id != ? AND hash IS NOT NULL AND status IN ('review', 'verified')
-           AND (status = 'review' OR instr(verdict, ?4)) ORDER BY instr(verdict, ?4) = 0, id""",
-        *(edition.view_id, edition.id, teacher.id, '"reader":"correction"'),
-    )
-    ids = [row_id for (row_id,) in found]
+    ids = [row_id for row_id in open_to_a_fix(store, edition, "correction") if row_id != teacher.id]
     layouts = layouts_of(store, edition.view_id, [teacher.id, *ids]) if ids else {}
     alike = [row_id for row_id in ids if teacher.id in layouts and layouts.get(row_id) == layouts[teacher.id]]
     return [head for row_id in alike[:_MOST_OFFERED] if (head := rows.head(store, row_id))]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
 from typing import TypeAlias
@@ -16,10 +16,10 @@ from extraction.core.errors import MetaviewsError, WorkspaceError
 from extraction.core.records import Status, Usage
 from extraction.documents.child import cores
 from extraction.models.throttle import BudgetError
+from extraction.operations.commit import recheck
 from extraction.operations.files.intake import Intake, take_in
 from extraction.operations.files.parsing import Documents
 from extraction.operations.files.sources import Inputs
-from extraction.operations.holds.recheck import recheck
 from extraction.operations.notify.outbox import sending
 from extraction.operations.progress import Progress
 from extraction.operations.run import carry_over, plan
@@ -31,10 +31,11 @@ from extraction.operations.run.settler import Settler, Threads
 from extraction.operations.session import Options, Session, compile_pinned, destination, local_user, open_session
 from extraction.schema.draft import Draft
 from extraction.store import listing, log, views
-from extraction.store.database import Store, now
+from extraction.store.database import Store
 from extraction.store.listing import Selection
 from extraction.store.log import EventKind
 from extraction.store.rows import Cause
+from extraction.store.runs import queue, record
 from extraction.store.views import Edition
 
 MakeSettler: TypeAlias = Callable[[Session, Pace], Settler]
@@ -173,7 +174,7 @@ def _work(
         if not session.caller.postponed:
             # These files were not named, so they are not sent anywhere.
             rest = driver(replace(session, endpoints=[], models=None), on_threads, "Checking earlier rows")
-            rest.work(plan.outdated(store, edition))
+            rest.work(queue.outdated(store, edition))
             report.rejudged = rest.done
 
 
@@ -188,11 +189,7 @@ def _settler(session: Session, pace: Pace, cluster: Cluster | None, usual: MakeS
 def _begin(store: Store, session: Session, options: Options, actor: str) -> Cause:
     model = session.endpoints[0].name if session.endpoints else None
     with store.transaction():
-        store.query("UPDATE runs SET outcome = 'killed' WHERE view_id = ? AND outcome IS NULL", session.view_id)
-        run_id = store.one(
-            "INSERT INTO runs (view_id, actor, model, batch, started) VALUES (?, ?, ?, ?, ?) RETURNING id",
-            *(session.view_id, actor, model, options.batch, now()),
-        )
+        run_id = record.begin(store, session.view_id, actor, model, options.batch)
         log.audit(store, actor, "run.started", view_id=session.view_id, run=run_id, model=model)
     return Cause(actor, "extracted", run_id=run_id)
 
@@ -206,9 +203,6 @@ def _end(store: Store, session: Session, cause: Cause, stop: BaseException | Non
         outcome = "interrupted" if isinstance(stop, InterruptError | KeyboardInterrupt) else "failed"
         kind = EventKind.RUN_FAILED
     with store.transaction():
-        store.query(
-            "UPDATE runs SET ended = ?, outcome = ?, calls = ?, prompt_tokens = ?, completion_tokens = ? WHERE id = ?",
-            *(now(), outcome, *astuple(session.caller.usage), cause.run_id),
-        )
+        record.end(store, cause.run_id, outcome, session.caller.usage)
         log.audit(store, cause.actor, f"run.{outcome}", view_id=session.view_id, run=cause.run_id)
         log.emit(store, kind, session.view_id, run=cause.run_id, outcome=outcome, rows=counts)

@@ -17,8 +17,8 @@ def runnable(store: Store, draft: Draft, progress: Progress) -> Draft:
     if draft.spec.lookups:
         _, pins = views.register(store, draft.name)
         lookups.stamp(store, compile_view(draft, pins).view)
-    stored = store.one("SELECT source FROM views v JOIN editions e ON e.id = edition_id WHERE name = ?", draft.name)
-    if draft.spec.python_checks is not None or "python_checks" not in (stored or ""):
+    stored = views.sources(store).get(draft.name)
+    if draft.spec.python_checks is not None or stored is None:
         return draft
     notes = load_text(stored, draft.name).spec.python_checks or []
     if not (kept := [note for note in notes if set(note.columns) <= draft.spec.columns.keys()]):

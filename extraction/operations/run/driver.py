@@ -24,6 +24,7 @@ from extraction.operations.waiting import result_of
 from extraction.store import lessons, rows
 from extraction.store.database import Store
 from extraction.store.rows import Cause, Head
+from extraction.store.runs import queue
 from extraction.store.views import Edition
 
 _PARSE_AHEAD = 32
@@ -133,7 +134,7 @@ class Driver:
                     self._overtaken.append(change.head.id)
                     continue
                 finished = not _is_pending(row)
-                plan.mark(self.store, change.head.id, self.stamp, finished)
+                queue.mark(self.store, change.head.id, self.stamp.engine, self.stamp.effort if finished else None)
                 self.done += finished
                 self.repaired += sum(c.status == Status.VERIFIED and c.first != c.value for c in row.cells.values())
         self.progress.update(self.stage, self.done, self._total)

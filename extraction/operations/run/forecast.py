@@ -77,9 +77,8 @@ def forecast(store: Store, draft: Draft, inputs: Inputs, options: Options, progr
 
 def _edition(store: Store, draft: Draft, options: Options) -> Edition:
     """The view as a run would adopt it. Its id is 0 where it would be a new edition."""
-    found = store.query("SELECT id, edition_id, pins FROM views WHERE name = ?", draft.name)
-    view_id, edition_id, pins = found[0] if found else (0, None, "{}")
-    view = compile_view(draft, json.loads(pins)).view
+    view_id, edition_id, pins = views.known_as(store, draft.name)
+    view = compile_view(draft, pins).view
     keys = Keys.of(view)
     same = edition_id and views.keys_of(store, edition_id) == keys
     if options.max_attempts is not None:
@@ -99,10 +98,7 @@ def _state(
     if digest in seen:
         return "duplicate", digest, None
     seen.add(digest)
-    row_id = store.one(
-        "SELECT id FROM rows WHERE hash = ? AND view_id = ? AND duplicate_of IS NULL", digest, edition.view_id
-    )
-    if head := rows.head(store, row_id):
+    if head := rows.original(store, edition.view_id, digest):
         return "unfinished" if plan.needing_work(store, edition, [head.id], stamp) else "up to date", digest, head
     return "changed" if known and known.hash not in (None, digest) else "new", digest, None
 

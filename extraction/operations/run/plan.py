@@ -19,6 +19,7 @@ from extraction.schema.view import View
 from extraction.store import rows
 from extraction.store.database import Store, to_json
 from extraction.store.rows import Head
+from extraction.store.runs import queue
 from extraction.store.views import Edition
 
 _FIRST_SIZE = 4
@@ -88,46 +89,19 @@ def _needs_work(head: Head, edition: Edition, stamp: Stamp) -> bool:
     return head.unsettled and head.status != Status.REJECTED and head.effort != stamp.effort
 
 
-def outdated(store: Store, edition: Edition) -> list[int]:
-    """Rows that were finished under another edition of the view, or that were set back when it changed."""
-    found = store.query(
-        """SELECT r.id FROM rows r JOIN files f ON f.id = r.file_id
-           WHERE view_id = ? AND effort IS NOT NULL AND (edition_id != ? OR status = 'pending') AND status != 'failed'
-           ORDER BY f.path""",
-        edition.view_id,
-        edition.id,
-    )
-    return [row_id for (row_id,) in found]
-
-
 def plan(store: Store, edition: Edition, row_ids: Sequence[int], pace: Pace) -> list[Step]:
     """Queue these rows. Those that an interrupted run had queued keep their steps."""
-    name, wanted = f"{edition.id}/{pace.depth}", to_json(list(row_ids))
+    name = f"{edition.id}/{pace.depth}"
     with store.transaction():
-        store.query("DELETE FROM queue WHERE view_id = ? AND pace != ?", edition.view_id, name)
-        queued = {row_id for (row_id,) in store.query("SELECT row_id FROM queue WHERE view_id = ?", edition.view_id)}
-        last = max(
-            store.one(f"SELECT max(step) FROM {table} WHERE view_id = ?", edition.view_id) or 0
-            for table in ("queue", "lessons")
-        )
+        queued = queue.resume(store, edition.view_id, name)
+        last = queue.last_step(store, edition.view_id)
         fresh = (row_id for row_id in row_ids if row_id not in queued)
         for number, (size, lag) in enumerate(pace.steps(), last + 1):
             if not (batch := list(itertools.islice(fresh, size))):
                 break
             for row_id in batch:
                 horizon = max(number - lag, last)
-                store.query("INSERT INTO queue VALUES (?, ?, ?, ?, ?)", row_id, edition.view_id, name, number, horizon)
-        found = store.query(
-            "SELECT step, horizon, row_id FROM json_each(?) w JOIN queue ON row_id = w.value ORDER BY step, w.key",
-            wanted,
-        )
+                queue.add(store, row_id, edition.view_id, name, number, horizon)
+        found = queue.places(store, row_ids)
     groups = itertools.groupby(found, key=lambda entry: entry[:2])
     return [Step(number, horizon, [row_id for *_, row_id in group]) for (number, horizon), group in groups]
-
-
-def mark(store: Store, row_id: int, stamp: Stamp, finished: bool) -> None:
-    """Record that a row was worked on. One that is not finished keeps its step."""
-    effort = stamp.effort if finished else None
-    store.query("UPDATE rows SET engine = ?, effort = ? WHERE id = ?", stamp.engine, effort, row_id)
-    if finished:
-        store.query("DELETE FROM queue WHERE row_id = ?", row_id)

@@ -19,7 +19,7 @@ from extraction.operations.progress import Progress
 from extraction.operations.run.batch import Report, run_view
 from extraction.operations.session import Options
 from extraction.schema.draft import Draft
-from extraction.store import rows
+from extraction.store import files, rows
 from extraction.store.database import Store
 
 RETRY_SECONDS = 30.0
@@ -61,10 +61,10 @@ class Watcher:
         """Seconds until a file is run again, in case an outage or a lock on it kept its row from being finished."""
         head = rows.head(self._store, row_id)
         head = head and rows.head(self._store, head.duplicate_of or head.id)
-        seen = self._store.one("SELECT signature FROM files WHERE location = ?", source.location)
+        known = files.at(self._store, source.location)
         if head and head.hash and head.effort is None:
             return RETRY_SECONDS
-        locked = seen != source.signature
+        locked = known is None or known.signature != source.signature
         return max(RETRY_SECONDS, time.monotonic() - self._since[_state(source)]) if locked else math.inf
 
     def _ready(self) -> list[Source]:

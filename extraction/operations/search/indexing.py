@@ -12,7 +12,7 @@ from extraction.core.records import Critique, Row
 from extraction.documents import codec, limits
 from extraction.documents.parse import PARSER_VERSION
 from extraction.operations.files.parsing import Documents
-from extraction.store import content, passages
+from extraction.store import content, erasure, passages
 from extraction.store.database import Store
 from extraction.store.rows import Cause, Head
 
@@ -25,7 +25,7 @@ def index_row(store: Store, head: Head, before: Row, row: Row, cause: Cause) -> 
     """Called inside the transaction that commits the row."""
     _index_document(store, head.file_id, head.hash)
     if (doubts := _doubts(row)) != _doubts(before):
-        store.query("DELETE FROM passages WHERE row_id = ? AND kind = 'critique'", head.id)
+        passages.drop_critiques(store, head.id)
         passages.add(store, head.file_id, head.id, "critique", doubts)
     passages.add(store, head.file_id, head.id, "note", [(None, cause.note or "")])
 
@@ -38,7 +38,7 @@ def index_note(store: Store, file_id: int, digest: str | None, data: bytes) -> N
         lines = data.decode("utf-8-sig").splitlines()
     except UnicodeDecodeError:
         return
-    _replace(store, file_id, digest, _UNPARSED, "note", [(None, text) for text in _cut(lines)])
+    passages.index_file(store, file_id, digest, _UNPARSED, "note", [(None, text) for text in _cut(lines)])
 
 
 def catch_up(store: Store, seconds: float = math.inf) -> bool:
@@ -47,9 +47,7 @@ def catch_up(store: Store, seconds: float = math.inf) -> bool:
     Returns whether that was done in the time given.
     """
     deadline = time.monotonic() + seconds
-    waiting = store.query(
-        "SELECT id, f.hash FROM files f LEFT JOIN indexed i ON i.file_id = f.id WHERE i.hash IS NOT f.hash"
-    )
+    waiting = passages.unindexed(store)
     if not waiting:
         return True
     with Documents(store) as documents:
@@ -60,43 +58,19 @@ def catch_up(store: Store, seconds: float = math.inf) -> bool:
             try:
                 documents.get(digest)
             except DocumentError:
-                _replace(store, file_id, digest, _UNPARSED, "document", [])
+                passages.index_file(store, file_id, digest, _UNPARSED, "document", [])
             else:
                 _index_document(store, file_id, digest)
-                _drop_if_forgotten(store, file_id, digest)
+                erasure.drop_orphaned_parse(store, file_id, digest)
     return True
 
 
-def _drop_if_forgotten(store: Store, file_id: int, digest: str) -> None:
-    """A file that was forgotten while it was being parsed must not live on in the cache."""
-    if not store.one("SELECT 1 FROM files WHERE id = ? OR hash = ?", file_id, digest):
-        store.query("DELETE FROM parses WHERE hash = ?", digest)
-
-
 def _index_document(store: Store, file_id: int, digest: str | None) -> None:
-    done = store.one(
-        "SELECT 1 FROM indexed WHERE file_id = ? AND hash = ? AND parser = ?", file_id, digest, PARSER_VERSION
-    )
-    if done or digest is None:
+    if digest is None or passages.is_indexed(store, file_id, digest, PARSER_VERSION):
         return
     if parsed := content.parsed(store, digest, PARSER_VERSION):
         texts = [(number, text) for number, lines in codec.page_texts(parsed) for text in _cut(lines)]
-        _replace(store, file_id, digest, PARSER_VERSION, "document", texts)
-
-
-def _replace(
-    store: Store,
-    file_id: int,
-    digest: str | None,
-    parser: int,
-    kind: passages.Kind,
-    texts: Iterable[tuple[int | None, str]],
-) -> None:
-    with store.transaction():
-        if store.one("SELECT 1 FROM files WHERE id = ? AND hash = ?", file_id, digest):  # not replaced or forgotten
-            store.query("DELETE FROM passages WHERE file_id = ? AND row_id IS NULL", file_id)
-            passages.add(store, file_id, None, kind, texts)
-            store.query("INSERT OR REPLACE INTO indexed VALUES (?, ?, ?)", file_id, digest, parser)
+        passages.index_file(store, file_id, digest, PARSER_VERSION, "document", texts)
 
 
 def _doubts(row: Row) -> list[tuple[int | None, str]]:

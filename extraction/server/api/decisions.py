@@ -14,7 +14,7 @@ from extraction.operations.access.roles import Action
 from extraction.operations.addressing import column_named, original_of
 from extraction.operations.review import decide
 from extraction.operations.review.notes import add_note
-from extraction.operations.review.re_extraction import re_extract
+from extraction.operations.review.re_extract import re_extract
 from extraction.schema.view import Column, ColumnType, Shape
 from extraction.server.api import shapes
 from extraction.server.api.given import LARGEST, Caller, NamedRow, Shared, Workspace, edition_of, needs

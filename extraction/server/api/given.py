@@ -57,9 +57,9 @@ def edition_named(store: Workspace, view: str) -> Edition:
         name = views.spelled(store, view)
     except UsageError as error:
         raise HTTPException(404, str(error).removeprefix(f"{store.root}: ")) from None
-    definition = store.query("SELECT e.* FROM views v JOIN editions e ON e.id = v.edition_id WHERE name = ?", name)
-    edition = _compiled(store.root, name, definition[0])
-    if edition.id != definition[0][0]:  # the view changed in between
+    definition = views.definition(store, name)
+    edition = _compiled(store.root, name, definition)
+    if edition.id != definition[0]:  # the view changed in between
         _compiled.cache_clear()
     return edition
 
@@ -72,7 +72,7 @@ def _compiled(root: Folder, name: str, definition: tuple[object, ...]) -> Editio
 
 
 def edition_of(store: Store, head: Head) -> Edition:
-    return edition_named(store, store.one("SELECT name FROM views WHERE id = ?", head.view_id))
+    return edition_named(store, views.name_of(store, head.view_id))
 
 
 def _head(store: Workspace, row: Id) -> Head:

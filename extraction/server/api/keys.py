@@ -13,6 +13,7 @@ from extraction.server.access import token_of
 from extraction.server.api.given import LARGEST, Caller, Id, Workspace, needs
 from extraction.server.api.shapes import Asked
 from extraction.store import feed
+from extraction.store.service.webhooks import Webhook
 
 signing = APIRouter(tags=["Signing in"])
 managing = APIRouter(tags=["Managing"], dependencies=[needs(Action.MANAGE)])
@@ -91,7 +92,7 @@ def offer_claim(request: Request, store: Workspace, caller: Caller, asked: Offer
 
 
 @managing.get("/webhooks")
-def list_webhooks(store: Workspace) -> list[webhooks.Webhook]:
+def list_webhooks(store: Workspace) -> list[Webhook]:
     """Webhooks are added only from the command line, so that no key can make the server call a URL."""
     return webhooks.listed(store)
 

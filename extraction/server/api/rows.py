@@ -12,12 +12,13 @@ from extraction.operations.access.roles import Action
 from extraction.operations.addressing import column_named, original_of
 from extraction.operations.review.candidates import candidates
 from extraction.operations.review.history import history
-from extraction.operations.review.rejudge import document_of
+from extraction.operations.revise import document_of
 from extraction.server import picking
 from extraction.server.api import shapes
 from extraction.server.api.given import Id, NamedRow, Workspace, edition_of, needs
 from extraction.store import content, listing, rows
 from extraction.store.database import Store
+from extraction.store.review import versions
 from extraction.store.rows import Head
 
 router = APIRouter(prefix="/rows/{row}", tags=["Rows"], dependencies=[needs(Action.READ)])
@@ -56,11 +57,7 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
         edition, original = edition_of(store, head), original_of(store, head)
         (record,) = listing.records(store, edition, [head.id])
         start_at = _least_supported(rows.load(store, original))
-        notes = store.query(
-            """SELECT actor, at, note FROM row_versions
-               WHERE row_id = ? AND note NOT NULL AND action NOT IN ('undone', 'restored') ORDER BY version""",
-            original.id,
-        )
+        notes = versions.notes(store, original.id)
     return record | {
         "id": head.id,
         "view": edition.view.name,
@@ -68,7 +65,7 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
         "hash": head.hash,
         "duplicate_of": head.duplicate_of,
         "pages": [{"width": page.width, "height": page.height} for page in document_of(store, original).pages],
-        "notes": [{"actor": actor, "at": at, "note": note} for actor, at, note in notes],
+        "notes": [{"actor": made.actor, "at": made.at, "note": made.note} for made in notes],
         "start_at": start_at,
     }
 

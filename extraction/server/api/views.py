@@ -17,9 +17,10 @@ from extraction.operations.review.layouts import layouts_of
 from extraction.schema.view import Column, ColumnType, Shape, View
 from extraction.server.api import shapes
 from extraction.server.api.given import LARGEST, Caller, NamedView, Shared, Workspace, edition_named, needs
-from extraction.store import listing, paging, usage, views
+from extraction.store import listing, paging, views
 from extraction.store.database import Store
 from extraction.store.rows import head, sort_key
+from extraction.store.runs import usage
 from extraction.verify.entered import enter
 
 router = APIRouter(prefix="/views", tags=["Views"])

@@ -13,7 +13,7 @@ from extraction.operations.addressing import column_named
 from extraction.operations.files import results
 from extraction.operations.files.folders import CRITIQUE
 from extraction.operations.files.results import Place
-from extraction.operations.review.re_extraction import re_extract
+from extraction.operations.review.re_extract import re_extract
 from extraction.server.mcp.call import (
     USUAL_WAIT,
     Call,

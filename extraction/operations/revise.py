@@ -1,4 +1,4 @@
-"""Putting stored rows through the loop again, outside a run."""
+"""Changing one stored row outside a run: finding it as it stands, judging it again, and saving it."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from extraction.loop.job import Job, Models, Outcome
 from extraction.loop.knowledge import Knowledge
 from extraction.loop.settle import settle
 from extraction.operations.addressing import path_of
-from extraction.operations.commit import Change, commit
+from extraction.operations.commit import Change, commit, recheck
 from extraction.operations.files.parsing import Documents
-from extraction.operations.holds.recheck import recheck
 from extraction.store import lessons, rows
 from extraction.store.database import Store
 from extraction.store.rows import Cause, Head
+from extraction.store.runs import queue
 from extraction.store.views import Edition
 
 
@@ -73,6 +73,6 @@ def save(store: Store, edition: Edition, head: Head, outcome: Outcome, cause: Ca
         if row is None:
             raise _stale(store, head)
         # No model has been asked about a cell that was just set free, or that the view has gained.
-        store.query("UPDATE rows SET effort = '' WHERE id = ?", head.id)
+        queue.reopen(store, head.id)
         recheck(store, edition, cause.actor)
     return row

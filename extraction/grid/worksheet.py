@@ -44,7 +44,7 @@ class Styles:
         return self._formats[pattern, status]
 
 
-class Sheet:
+class Worksheet:
     def __init__(self, styles: Styles, name: str, headings: Sequence[str]) -> None:
         self._styles, self._sheet, self._line = styles, styles.book.add_worksheet(name), 0
         self._widths = [len(heading) + 2.0 for heading in headings]

@@ -1,0 +1,62 @@
+"""Deleting files and all that was made of them, so that no trace is left in the database."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from extraction.store import content
+from extraction.store.database import AMONG, Store, to_json
+from extraction.store.files import File
+
+
+def sharing_earlier_versions(store: Store, copies: Sequence[File]) -> list[str]:
+    """The paths of other files that hold, or once held, the bytes of an earlier version of one of these."""
+    ids = [file.id for file in copies]
+    found = store.query(
+        f"""SELECT DISTINCT path FROM files f JOIN file_versions v ON v.file_id = f.id
+            WHERE v.hash IN {AMONG} AND f.id NOT IN {AMONG} ORDER BY path""",
+        *(to_json(sorted(_hashes(store, ids) - {copies[0].hash})), to_json(ids)),
+    )
+    return [path for (path,) in found]
+
+
+def erase(store: Store, file_ids: Sequence[int]) -> None:
+    """Delete a file and its copies, with their rows and versions. Call it inside a transaction."""
+    hashes, latest = _hashes(store, file_ids), store.one("SELECT hash FROM files WHERE id = ?", file_ids[0])
+    # Another file may once have held these very bytes.
+    store.query("DELETE FROM row_versions WHERE hash = ?", latest)
+    store.query("DELETE FROM file_versions WHERE hash = ?", latest)
+    store.query(
+        "DELETE FROM passages WHERE row_id IS NULL AND file_id IN (SELECT file_id FROM indexed WHERE hash = ?)", latest
+    )
+    behind = store.query(f"SELECT id FROM rows WHERE hash = ? OR file_id IN {AMONG}", latest, to_json(file_ids))
+    row_ids = to_json([row_id for (row_id,) in behind])
+    # A row that showed an erased one's cells is read for itself by the next run.
+    store.query(
+        f"UPDATE rows SET duplicate_of = NULL, hash = NULL, status = 'pending' WHERE duplicate_of IN {AMONG}", row_ids
+    )
+    store.query(f"DELETE FROM rows WHERE id IN {AMONG}", row_ids)
+    store.query(f"DELETE FROM files WHERE id IN {AMONG}", to_json(file_ids))
+    for digest in hashes:
+        if not store.one("SELECT 1 FROM file_versions WHERE hash = ?", digest):
+            content.erase(store, digest)
+
+
+def scrub(store: Store) -> bool:
+    """Deleted rows are overwritten, but older copies of them can linger in moved pages and in the write-ahead log.
+
+    Returns whether the log could be emptied, which a reader in another program prevents.
+    """
+    store.query("VACUUM")
+    return not store.one("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def drop_orphaned_parse(store: Store, file_id: int, digest: str) -> None:
+    """A file that was forgotten while it was being parsed must not live on in the cache."""
+    if not store.one("SELECT 1 FROM files WHERE id = ? OR hash = ?", file_id, digest):
+        store.query("DELETE FROM parses WHERE hash = ?", digest)
+
+
+def _hashes(store: Store, file_ids: Sequence[int]) -> set[str]:
+    found = store.query(f"SELECT hash FROM file_versions WHERE file_id IN {AMONG}", to_json(file_ids))
+    return {digest for (digest,) in found}

@@ -1,0 +1,1 @@
+"""The records on which rules across rows, tables and programs rest."""

@@ -1,0 +1,1 @@
+"""What reviewers and auditors have done, and what they are shown."""

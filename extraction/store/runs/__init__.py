@@ -1,0 +1,1 @@
+"""Runs: their record, their queue, and what they have spent."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -36,6 +37,18 @@ def decode(data: bytes) -> str:
         return data.decode("utf-8")
     except UnicodeDecodeError:
         return data.decode(_guess(data), "replace")
+
+
+def decode_declared(data: bytes, declared: str | None) -> str:
+    """A declared legacy encoding beats a guess, but not valid UTF-8: a file saved again keeps a stale declaration."""
+    if declared and b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+        with suppress(LookupError, UnicodeError):
+            name = codecs.lookup(declared).name
+            if not name.startswith("utf"):
+                return data.decode("cp1252" if name == "iso8859-1" else name)
+    return decode(data)
 
 
 def _unmarked_utf16(head: bytes) -> str | None:

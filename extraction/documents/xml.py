@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from xml.etree.ElementTree import Element, ParseError
 
 from extraction.core.errors import DocumentError
 from extraction.documents import limits
+from extraction.documents.text import decode_declared
+
+_ENCODING = re.compile(rb"""\s*<\?xml[^>]+encoding=["']([\w-]+)""")
 
 
 def parse_xml(data: bytes) -> Element:
     from defusedxml.ElementTree import fromstring
 
     limits.check(len(data), limits.MAX_TEXT_BYTES, "bytes of XML")
+    declared = _ENCODING.match(data)
     try:
-        root: Element = fromstring(data)
+        root: Element = fromstring(decode_declared(data, declared[1].decode() if declared else None).strip())
     except (ParseError, ValueError, LookupError) as error:
         raise DocumentError("Its XML is malformed or declares entities. Ask for the file again.", "damaged") from error
     return root
 
 
+def local_name(name: str) -> str:
+    """Of an element or attribute, without its namespace."""
+    return name.rpartition("}")[2]
+
+
 def embedded_xml(data: bytes) -> bytes:
-    """The file, once it is known to be well formed and safe for any XML parser."""
-    data = data.lstrip()
+    """The file, once it is known to be well formed and safe."""
     parse_xml(data)
     return data

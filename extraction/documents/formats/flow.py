@@ -35,6 +35,8 @@ class Paragraph:
     """The share of the spare width that goes on the left: 0.5 centres, 1 aligns right."""
     fixed: bool = False
     """The author broke the lines, so they stay whole."""
+    wraps: bool = True
+    """False where even the longest line must stay whole."""
 
     @cached_property
     def rows(self) -> list[str]:
@@ -42,7 +44,7 @@ class Paragraph:
         for row in self.text.split("\n"):
             # The added space makes even a tab that advances one column wider than a word space.
             row = clean(row).replace("\t", " \t").expandtabs().rstrip()
-            whole = len(row) <= (_LONGEST_FIXED_LINE if self.fixed else _WRAP)
+            whole = not self.wraps or len(row) <= (_LONGEST_FIXED_LINE if self.fixed else _WRAP)
             rows += [row] if whole else textwrap.wrap(row, _WRAP, break_long_words=False, break_on_hyphens=False)
         return rows
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Iterator
 
@@ -12,7 +11,7 @@ from extraction.documents import limits
 from extraction.documents.document import Document
 from extraction.documents.formats.css import Declarations, Look, Styles, hides
 from extraction.documents.formats.flow import BODY_SIZE, SPACE, Block, Cell, Paragraph, Table, typeset
-from extraction.documents.text import decode
+from extraction.documents.text import decode_declared
 
 _UNSEEN = re.compile("head|script|style|template|title|noscript|iframe|object|canvas|video|audio|datalist|desc|defs")
 _BLOCKS = re.compile(
@@ -28,22 +27,9 @@ Styled = tuple[LexborNode, Declarations, Look]
 
 
 def read(data: bytes) -> Document:
-    return Document("html", typeset([html_blocks(decode_html(data))]))
-
-
-def decode_html(data: bytes) -> str:
-    """A declared legacy encoding beats a guess, but not valid UTF-8: saved pages often keep a stale declaration."""
-    try:
-        if b"\0" not in data:
-            return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        try:
-            if declared := _CHARSET.search(data[:4096]):
-                name = codecs.lookup(declared[1].decode()).name
-                return data.decode("cp1252" if name == "iso8859-1" else name)
-        except (LookupError, UnicodeError):
-            pass
-    return decode(data)
+    declared = _CHARSET.search(data[:4096])
+    text = decode_declared(data, declared[1].decode() if declared else None)
+    return Document("html", typeset([html_blocks(text)]))
 
 
 def html_blocks(text: str) -> list[Block]:

@@ -40,6 +40,8 @@ BINARY_FORMATS = (
 """The first whose signature fits is taken."""
 
 TEXT_FORMATS = (
+    Format("xml", signatures.is_xml, "formats.data.xml"),
+    Format("json", signatures.is_json, "formats.data.json"),
     Format("html", signatures.is_html, "formats.html"),
     Format("text", signatures.is_text, "formats.plain"),
 )

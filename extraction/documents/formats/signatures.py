@@ -11,10 +11,18 @@ Signature = Callable[[bytes], bool]
 
 _HEADER = re.compile(r"([!-9;-~]+):.*(?:\n[ \t].*)*\n")
 _ONLY_IN_MAIL = {"mime-version", "message-id", "received", "return-path", "content-type"}
+_HTML_TAGS = "html head body div table p h1 h2 h3 h4 h5 h6 meta style span section center font pre b".split()
 _HTML = re.compile(
-    r"<!doctype\s+html|<(html|head|body)[\s>]|\A\s*(<!--.*?-->\s*)?<(div|table|p|h[1-6]|meta|style|span|section|center)[\s>]",
+    rf"<!doctype\s+html|<(html|head|body)[\s>]|\A\s*(<!--.*?-->\s*)?<({'|'.join(_HTML_TAGS)})[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
+_XML_ROOT = re.compile(
+    r"""\s* (?P<declared> <\?xml\s [^>]* > )?
+    (?: \s | <\?[^>]*> | <!--.*?--> | <!DOCTYPE [^\[>]* (?:\[.*?\]\s*)? > )*+
+    < (?P<name> [^\W\d][\w.:-]* ) (?P<attributes> [^>]* )""",
+    re.DOTALL | re.VERBOSE,
+)
+_JSON = re.compile(r'\s*(\[\s*)*\{\s*"([^"\\]|\\.)*"\s*:')
 _BINARY = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
 _PDF = re.compile(rb"%PDF-\d")
 _HEAD = 8192
@@ -45,6 +53,18 @@ def is_message(data: bytes) -> bool:
 def is_text(data: bytes) -> bool:
     head = decode(data[:_HEAD])
     return len(_BINARY.findall(head)) <= 2 + len(head) / 20
+
+
+def is_xml(data: bytes) -> bool:
+    """It says that it is, names a namespace, or ends with its first tag; and that tag is not one of a web page."""
+    root = _XML_ROOT.match(decode(data[:_HEAD]))
+    if not root or root["name"].lower() in _HTML_TAGS:
+        return False
+    return bool(root["declared"]) or "xmlns" in root["attributes"] or decode(data).rstrip().endswith(f"</{root['name']}>")
+
+
+def is_json(data: bytes) -> bool:
+    return bool(_JSON.match(decode(data[:_HEAD])))
 
 
 def is_html(data: bytes) -> bool:

@@ -1,72 +1,175 @@
-"""The XML reader: values at the view's paths in XML that the document carries, as Factur-X invoices do."""
+"""The XML reader: values at the view's paths, in XML that is the document or that the document carries."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
-from decimal import Decimal, InvalidOperation
-from xml.etree.ElementTree import Element, ParseError
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from decimal import Decimal
+from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
-
-from extraction.core.records import Answer, Json, Reading
-from extraction.page.locate import Locator, typed
+from extraction.core.records import Answer, Critique, Json, Reading
+from extraction.documents.formats.data.paths import Match, PathError, Tree
+from extraction.page.kinds import identity
+from extraction.page.locate import Locator, option_named, typed
 from extraction.readers.base import Found, Request
+from extraction.readers.candidates.candidate import FIRM
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.model.inquiry import among_candidates
-from extraction.schema.view import Column, ColumnType, Shape
+from extraction.schema.view import Column, ColumnType, Mode, Shape
+
+_FIGURE = re.compile(r"[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][+-]?\d)?", re.ASCII)
+_MOMENT = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(T.+)?(?:Z|[+-]\d\d:\d\d)?", re.ASCII)
+_TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 
 def read_xml(request: Request) -> Iterator[Found]:
-    survey, roots = request.survey, []
-    for data in survey.sheet.document.xml:
-        with suppress(ParseError, DefusedXmlException):
-            roots.append(fromstring(data))
-    found = ((c, value) for c in survey.view.columns for root in roots if (value := _value(c, root, ".//")) is not None)
-    for column, value in dict(found).items():
-        yield Found(column.name, _reading(survey, column, value))
+    survey = request.survey
+    trees = _trees(survey)
+    searches = [_Search(column, trees) for column in survey.view.columns if column.xml and trees]
+    is_known = any(search.matches for search in searches)
+    for search in searches:
+        if not survey.elements.are_the_document:
+            reading = _beside_a_page(survey, search)
+        elif search.matches or search.flaw:
+            reading = _alone(survey, search)
+        else:
+            reading = _absent(survey, search.column, trees) if is_known else None
+        if reading:
+            yield Found(search.column.name, reading)
 
 
-def _elements(column: Column, parent: Element, start: str) -> list[Element]:
-    """The elements at the first path that has any. Namespaces are ignored, as they change with each version."""
-    for path in column.xml:
-        steps = (re.sub(r"^[\w.-]+:", "", step) for step in path.strip("/").split("/"))
-        with suppress(SyntaxError):
-            if found := parent.findall(start + "/".join(f"{{*}}{step}" if step else "" for step in steps)):
+def _trees(survey: Survey) -> list[Tree]:
+    """With no page to check it against, the paths are not tried on XML that the view says it is not about."""
+    elements, about = survey.elements, survey.view.about
+    if elements.recognised or (elements.are_the_document and about and about.xml):
+        return elements.recognised
+    return elements.files
+
+
+@dataclass
+class _Search:
+    """One column's value in the XML, the elements that it rests on, and the first thing that is wrong with it."""
+
+    column: Column
+    trees: list[Tree]
+    value: Json = None
+    matches: list[Match] = field(default_factory=list)
+    flaw: Critique | None = None
+
+    def __post_init__(self) -> None:
+        values = [self._read(self.column, tree, None) for tree in self.trees]
+        self.value = self._the_one(self.column, values)
+
+    def _read(self, column: Column, tree: Tree, within: Element | None) -> Json:
+        found = self._find(column, tree, within)
+        if column.shape in (Shape.RECORDS, Shape.RECORD):
+            records = [{part.name: self._read(part, tree, at.element) for part in column.parts} for at in found]
+            return (records or None) if column.shape is Shape.RECORDS else self._the_one(column, records)
+        if column.shape is Shape.LIST:
+            return [self._typed(column.parts[0], match) for match in found] or None
+        return self._the_one(column, [self._typed(column, match) for match in tree.nearest(found)])
+
+    def _find(self, column: Column, tree: Tree, within: Element | None) -> list[Match]:
+        """What the first path that finds anything finds. An empty element holds no value."""
+        for path in column.xml:
+            try:
+                found = [at for at in tree.find(path, within) if at.text or column.shape in (Shape.RECORDS, Shape.RECORD)]
+            except PathError as error:
+                self._doubt("bad_path", f"{error}; correct it in the view")
+                continue
+            if found:
                 return found
-    return []
+        return []
+
+    def _typed(self, column: Column, match: Match) -> Json:
+        self.matches.append(match)
+        value = _value(column, match.text)
+        if value is None:
+            self._doubt("wrong_type", f'the XML has "{match.text[:80]}", which is no {column.name} of the usual form')
+        return value
+
+    def _the_one(self, column: Column, values: list[Json]) -> Json:
+        first, *others = [value for value in values if value is not None] or [None]
+        for other in others:
+            if identity(column, other) != identity(column, first):
+                both = "several" if column.shape else f"both {first} and {other}"
+                self._doubt("ambiguous", f"the XML has {both} at the view's path")
+        return first
+
+    def _doubt(self, code: str, message: str) -> None:
+        self.flaw = self.flaw or Critique(code, message, self.column.name)
 
 
-def _value(column: Column, parent: Element, start: str) -> Json:
-    elements = _elements(column, parent, start)
-    if column.shape in (Shape.RECORDS, Shape.RECORD):
-        records = [{part.name: _value(part, element, ".//") for part in column.parts} for element in elements]
-        return (records if column.shape is Shape.RECORDS else next(iter(records), None)) or None
-    texts = [text for element in elements if (text := " ".join("".join(element.itertext()).split()))]
-    if column.shape is Shape.LIST:
-        return [_typed(column.parts[0], text) for text in texts] or None
-    return _typed(column, texts[0]) if texts else None
-
-
-def _typed(column: Column, text: str) -> Json:
+def _value(column: Column, text: str) -> Json:
+    """XML has one way to write each type, whatever the language. None for anything else."""
     if column.type is ColumnType.DATETIME:
-        text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
-        return typed(column, text) if re.match(r"\d{4}-\d\d-\d\d", text) else None
+        return _moment(column, text)
     if column.type in (ColumnType.DECIMAL, ColumnType.INTEGER):
-        with suppress(InvalidOperation):
-            return typed(column, f"{Decimal(text):f}") if Decimal(text).is_finite() and len(text) < 40 else None
+        return typed(column, f"{Decimal(text):f}") if _FIGURE.fullmatch(text) else None
+    if column.type is ColumnType.BOOLEAN:
+        return _TRUTH.get(text.lower(), option_named(column, text))
+    if column.choices:
+        return option_named(column, text)
+    return text.replace(" ", "").upper() if column.format in ("iban", "vat", "currency") else text
+
+
+def _moment(column: Column, text: str) -> Json:
+    if not (parts := _MOMENT.fullmatch(text)):
         return None
-    return text.lower() in ("true", "1") if column.type is ColumnType.BOOLEAN else text
+    written = f"{parts[1]}-{parts[2]}-{parts[3]}{parts[4] or ''}"
+    try:
+        datetime.fromisoformat(written)
+    except ValueError:
+        return None
+    return typed(column, written)
 
 
-def _reading(survey: Survey, column: Column, value: Json) -> Reading:
+def _alone(survey: Survey, search: _Search) -> Reading:
+    elements, matches = survey.elements, search.matches
+    evidence = None
+    if matches:
+        stated = matches[0].stated and not search.column.shape
+        evidence = elements.heading(matches[0].element) if stated else elements.evidence([at.element for at in matches])
+    flaw = search.flaw and evidence and replace(search.flaw, page=evidence.page, line=evidence.line)
+    answer = Answer.CANNOT_TELL if search.value is None else Answer.FOUND
+    reading = Reading("xml", answer, search.value, evidence, flaw or search.flaw, "at the view's path in the XML")
+    # A field without a path is empty in every record, which says nothing of what the file holds.
+    has_records = search.column.shape in (Shape.RECORDS, Shape.RECORD)
+    return replace(reading, weak=has_records and not all(part.xml for part in search.column.parts))
+
+
+def _absent(survey: Survey, column: Column, trees: list[Tree]) -> Reading | None:
+    """None where the paths were written for another format, or where a note in the file seems to give the value."""
+    if not any(tree.is_meant_by(path) for tree in trees for path in column.xml):
+        return None
+    sheet = survey.sheet
+    for candidate in survey.candidates(column):
+        in_a_sentence = candidate.caption and candidate.caption in sheet.phrase_at(candidate.spot.span).text
+        if candidate.score >= FIRM and in_a_sentence:
+            return None
+    return Reading("xml", Answer.ABSENT, note="the XML has nothing at the view's paths")
+
+
+def _beside_a_page(survey: Survey, search: _Search) -> Reading | None:
+    """The page must print what the XML says. What the XML leaves out may well be printed, so that is no reading."""
+    column, value = search.column, search.value
+    if value is None:
+        return None
+    if search.flaw and search.flaw.code == "ambiguous":
+        return Reading("xml", Answer.FOUND, value, flaw=search.flaw)
     found = Locator(survey.sheet, normalised=True).locate(column, value)
-    if found.flaw:
-        shown = "a value" if column.shape else value
-        flaw = replace(found.flaw, code="xml_disagrees", message=f"the embedded XML has {shown}: {found.flaw.message}")
-        return Reading("xml", Answer.FOUND, value, flaw=flaw)
+    objection = found.flaw.message if found.flaw else ""
+    if column.mode is Mode.JUDGED:
+        printed = next((candidate.spot.value for candidate in survey.candidates(column)), value)
+        if identity(column, printed) != identity(column, value):
+            objection = f"the page says {printed}"
+        elif found.flaw:  # the page may say it in other words
+            return Reading("xml", Answer.FOUND, value, note="in the embedded XML", weak=True)
+    if objection:
+        message = f"the embedded XML has {'a value' if column.shape else value}: {objection}"
+        flaw = found.flaw or Critique("xml_disagrees", message, column.name)
+        return Reading("xml", Answer.FOUND, value, flaw=replace(flaw, code="xml_disagrees", message=message))
     found = among_candidates(survey, column, found, small=False) if found.spans else found
     return survey.reading("xml", found, "in the embedded XML")

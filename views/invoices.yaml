@@ -1,5 +1,5 @@
 # Labels are listed best first: where a page prints two of them, the earlier one wins.
-# `xml` paths read the data inside Factur-X and ZUGFeRD files, which is checked against the page.
+# `xml` paths read e-invoices by EN 16931: UBL first (Peppol, XRechnung), then CII (XRechnung, Factur-X, ZUGFeRD).
 name: Inbound Invoices
 about:
   description: one supplier invoice, receipt or credit note
@@ -10,6 +10,11 @@ about:
     Pro forma invoice, Delivery note, Packing slip, Statement, Statement of account, Remittance advice, Reminder,
     Angebot, Kostenvoranschlag, Bestellung, Auftragsbestätigung, Lieferschein, Mahnung, Zahlungserinnerung, Devis,
     Bon de commande, Bon de livraison, Presupuesto, Albarán, Preventivo, Offerte, Offert]
+  xml:  # 325 is a pro forma invoice
+    - Invoice[LegalMonetaryTotal][not(InvoiceTypeCode = 325)]
+    - CreditNote[LegalMonetaryTotal]
+    - CrossIndustryInvoice[not(ExchangedDocument/TypeCode = 325)]
+    - CrossIndustryDocument[HeaderExchangedDocument/TypeCode != 325]
 columns:
   invoice_number:
     description: The number the seller gave this invoice or credit note
@@ -23,7 +28,7 @@ columns:
     not_labels: [Original, Previous, Order, PO, Quote, Customer, Client, Account, Phone, Tel, Fax, VAT, Tax no.,
       Company, Registration, Item, Serial, Tracking, Delivery, Kunde, Kundennummer, Bestellung, Lieferung, Vertrag,
       Artikel, USt, Commande]
-    xml: [ExchangedDocument/ID, HeaderExchangedDocument/ID]
+    xml: [/*/ID, ExchangedDocument/ID, HeaderExchangedDocument/ID]
   issue_date:
     description: The date the invoice was issued
     type: date
@@ -37,7 +42,7 @@ columns:
       Service, Supply, Period, Birth, Valid, Returns, Warranty, Printed, Check in, Check out, Bestellung, Bestelldatum,
       Lieferung, Lieferdatum, Leistungsdatum, Abrechnungszeitraum, Berechnungszeitraum, Zeitraum, Skonto, Discount,
       Livraison, Commande, Période, Entrega, Orderdatum]
-    xml: [ExchangedDocument/IssueDateTime, HeaderExchangedDocument/IssueDateTime]
+    xml: [/*/IssueDate, ExchangedDocument/IssueDateTime, HeaderExchangedDocument/IssueDateTime]
   due_date:
     description: The date payment is due, if one is printed
     type: date
@@ -48,7 +53,11 @@ columns:
       Forfallsdato, Forfaldsdato, Termin płatności, Eräpäivä, Due, Please remit until, Remit until, Remit by, Netto bis,
       Bitte überweisen Sie bis zum, Überweisen Sie bis zum, Bitte bis zum, Ohne Abzug bis]
     not_labels: *other_dates
-    xml: SpecifiedTradePaymentTerms/DueDateDateTime
+    xml:
+      - /*/DueDate
+      - /*/PaymentMeans/PaymentDueDate
+      - SpecifiedTradePaymentTerms[not(ApplicableTradePaymentDiscountTerms)]/DueDateDateTime
+      - SpecifiedTradePaymentTerms[last() = 1]/DueDateDateTime  # the only term, with a discount or not
   seller:
     description: The name of the company or person that issued the invoice
     type: text
@@ -59,7 +68,10 @@ columns:
       Säljare, Selger, Sælger, Sprzedawca]
     not_labels: &other_parties [Ship to, Shipping address, Deliver to, Delivery address, Contact, Bank, Lieferadresse,
       Lieferanschrift, Warenempfänger, Zahlungsempfänger, Art Nr, Referenz, Adresse de livraison]
-    xml: SellerTradeParty/Name
+    xml:
+      - /*/AccountingSupplierParty/Party/PartyLegalEntity/RegistrationName
+      - /*/AccountingSupplierParty/Party/PartyName/Name
+      - SellerTradeParty/Name
   buyer:
     description: The name of the customer that the invoice is addressed to
     type: text
@@ -68,12 +80,15 @@ columns:
       Billing address, Invoice address, Rechnungsadresse, Rechnungsanschrift, Adresse de facturation, Factuuradres,
       Kunde, Cliente, Klant, Kund, Nabywca, Issued to, Recipient, To]
     not_labels: *other_parties
-    xml: BuyerTradeParty/Name
+    xml:
+      - /*/AccountingCustomerParty/Party/PartyLegalEntity/RegistrationName
+      - /*/AccountingCustomerParty/Party/PartyName/Name
+      - BuyerTradeParty/Name
   currency:
     description: The currency that the invoice is billed in
     format: currency
     labels: [Currency, Invoice currency, Währung, Beträge in, Devise, Moneda, Valuta, Waluta, Amounts are in]
-    xml: InvoiceCurrencyCode
+    xml: [/*/DocumentCurrencyCode, InvoiceCurrencyCode]
   net:
     description: The amount before tax, after any discount and shipping
     type: decimal
@@ -86,8 +101,10 @@ columns:
     not_labels: &other_sums [Carried, Brought, Previous, Deposit, Payment, Payments,
       Discount, Cash, Change, Weight, Quantity, Übertrag,
       Skonto, Rabatt, Anzahlungen, Zuschläge, Abschläge, Acompte, Remise]
-    xml: [SpecifiedTradeSettlementHeaderMonetarySummation/TaxBasisTotalAmount,
-      SpecifiedTradeSettlementMonetarySummation/TaxBasisTotalAmount]
+    xml:
+      - /*/LegalMonetaryTotal/TaxExclusiveAmount
+      - ApplicableHeaderTradeSettlement/*/TaxBasisTotalAmount[not(@currencyID != //InvoiceCurrencyCode)]
+      - ApplicableSupplyChainTradeSettlement/*/TaxBasisTotalAmount[not(@currencyID != //InvoiceCurrencyCode)]
   tax:
     description: The total tax
     type: decimal
@@ -95,7 +112,10 @@ columns:
       Total TVA, Total taxes, Total IVA, Tax amount, VAT amount, Steuerbetrag, Montant TVA, Sales tax, VAT, GST, HST, IGST,
       Tax, Taxes, Umsatzsteuer, Mehrwertsteuer, USt., MwSt., TVA, IVA, BTW, Moms, MVA, ALV, Consumption tax]
     not_labels: [Before, Excl., Incl., With, Without, Ohne, Hors, Netto, Brutto, Rate, No., ID]
-    xml: TaxTotalAmount
+    xml:
+      - /*/TaxTotal/TaxAmount[not(@currencyID != /*/DocumentCurrencyCode)]  # it may be given in a second currency too
+      - ApplicableHeaderTradeSettlement/*/TaxTotalAmount[not(@currencyID != //InvoiceCurrencyCode)]
+      - ApplicableSupplyChainTradeSettlement/*/TaxTotalAmount[not(@currencyID != //InvoiceCurrencyCode)]
   total:
     description: The grand total including tax, whatever has been paid already
     type: decimal
@@ -108,10 +128,12 @@ columns:
       Total to pay, To pay, Att betala, Å betale, At betale, Do zapłaty, Te betalen, Due payable, Amount payable,
       Zahlbetrag, Net à payer, Amount due, Balance due]
     not_labels: *other_sums
-    xml: GrandTotalAmount
+    xml:
+      - /*/LegalMonetaryTotal/TaxInclusiveAmount
+      - GrandTotalAmount[not(@currencyID != //InvoiceCurrencyCode)]
   line_items:
     description: One entry for each billed line
-    xml: IncludedSupplyChainTradeLineItem
+    xml: [/*/InvoiceLine, /*/CreditNoteLine, IncludedSupplyChainTradeLineItem]
     items:
       description:
         description: What was sold
@@ -119,20 +141,20 @@ columns:
         labels: [Description, Item description, Details, Product, Service, Item, Items, Activity, Particulars, Work,
           Beschreibung, Bezeichnung, Artikelbeschreibung, Leistung, Produkt, Artikel, Désignation, Libellé, Concepto,
           Descripción, Descrizione, Descrição, Omschrijving, Benämning, Beskrivning, Beskrivelse, Nazwa, Title]
-        xml: SpecifiedTradeProduct/Name
+        xml: [./Item/Name, ./Item/Description, SpecifiedTradeProduct/Name]
       quantity:
         description: How many or how much
         type: decimal
         labels: [Quantity, Hours, Hrs, Units, Menge, Anzahl, Qté, Quantité, Cantidad, Quantità, Qtà, Quantidade,
           Aantal, Antal, Antall, Ilość, Shipped, Ship, Amount]
-        xml: BilledQuantity
+        xml: [./InvoicedQuantity, ./CreditedQuantity, BilledQuantity]
       unit_price:
         description: The price of one unit
         type: decimal
         labels: [Unit price, Unit cost, Price each, Price, Rate, Each, Einzelpreis, Nettopreis, Preis/Einheit, Preis,
           Prix unitaire, P.U. HT, P.U., Prix, Precio, Precio unitario, Prezzo, Preço, Prijs, Prijs per stuk, À-pris,
           Pris, Enhetspris, Cena]
-        xml: NetPriceProductTradePrice/ChargeAmount
+        xml: [./Price/PriceAmount, NetPriceProductTradePrice/ChargeAmount]
       amount:
         description: The line's amount
         type: decimal
@@ -140,7 +162,7 @@ columns:
           Value, Subtotal, Nettobetrag,
           Gesamtpreis, Gesamtbetrag, Zeilenbetrag, Betrag, Gesamt, Entgelt, Summe, Montant HT, Total HT, Prix HT, Montant, Importe, Importo,
           Totale, Valor, Bedrag, Totaal, Belopp, Beløp, Beløb, Wartość, Net, Price]
-        xml: LineTotalAmount
+        xml: [./LineExtensionAmount, LineTotalAmount]
 rules:
   - abs(net + tax - total) <= 0.02
   - check: due_date >= issue_date

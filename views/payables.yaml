@@ -8,6 +8,12 @@ columns:
     type: text
     choices: [invoice, credit note, receipt]
     blocking: false  # a heading in another language has only the model's word for it
+    xml:  # by the type codes of UNTDID 1001
+      - /CreditNote -> credit note
+      - /*/InvoiceTypeCode[contains(' 81 83 261 262 296 308 381 396 420 458 532 ', concat(' ', ., ' '))] -> credit note
+      - /*/*/TypeCode[contains(' 81 83 261 262 296 308 381 396 420 458 532 ', concat(' ', ., ' '))] -> credit note
+      - /Invoice[LegalMonetaryTotal] -> invoice
+      - /*/*/TypeCode -> invoice
   amount_due:
     description: The amount that is still to be paid after any deposit or payment, if one is printed
     type: decimal
@@ -15,13 +21,15 @@ columns:
       Offener Betrag, Noch zu zahlen, Reste à payer, Net à payer, Solde, Pendiente, Netto a pagare, Openstaand,
       Total due, Amount payable, Total payable, To pay, Att betala, Te betalen]
     not_labels: [Previous, Opening, Carried, Brought, Übertrag, Skonto, Discount]
-    xml: DuePayableAmount
+    xml: [/*/LegalMonetaryTotal/PayableAmount, DuePayableAmount]
   iban:
     description: The IBAN of the account that the seller asks to be paid into
     format: iban
     labels: [IBAN, Bank account, Bankverbindung, Pay to]
     not_labels: [Order, Your account, Debited, Lastschrift, Ihr Konto, Prélèvement]
-    xml: PayeePartyCreditorFinancialAccount/IBANID
+    xml:  # the first, where the seller offers several
+      - (/*/PaymentMeans/PayeeFinancialAccount/ID)[1]
+      - (//PayeePartyCreditorFinancialAccount/IBANID)[1]
   vat_id:
     description: The seller's VAT identification number
     format: vat
@@ -29,6 +37,9 @@ columns:
       Umsatzsteuer-Identifikationsnummer, N° TVA, TVA intracommunautaire, NIF, CIF, Partita IVA, P.IVA, BTW-nummer,
       Momsreg.nr, NIP]
     not_labels: [Your, Customer, Client, Buyer, Ihre, Kunde, Käufer, Votre, Cliente]
+    xml:
+      - /*/AccountingSupplierParty/Party/PartyTaxScheme[TaxScheme/ID = 'VAT']/CompanyID
+      - SellerTradeParty/SpecifiedTaxRegistration/ID[@schemeID = 'VA']
   purchase_order:
     description: The number of the buyer's purchase order, if one is printed
     type: text
@@ -36,7 +47,10 @@ columns:
       Bestellnummer, Ihre Bestellung, Bestellung, N° de commande, Bon de commande, Commande, Número de pedido, Pedido,
       Numero ordine, Ordine, Ordernummer, Inkooporder]
     not_labels: [Box, Sales order, Our order, Date, Datum, Auftragsbestätigung]
-    xml: BuyerOrderReferencedDocument/IssuerAssignedID
+    xml:
+      - /*/OrderReference/ID[. != 'NA']  # Peppol's word for none
+      - ApplicableHeaderTradeAgreement/BuyerOrderReferencedDocument/IssuerAssignedID
+      - ApplicableSupplyChainTradeAgreement/BuyerOrderReferencedDocument/ID
 unique: [[seller, invoice_number]]  # the same bill twice
 # lookups:
 #   - {file: vendors.csv, columns: {seller: Name}, message: Unknown vendor}

@@ -103,7 +103,7 @@ def _view(draft: Draft, builder: Builder) -> View:
         name=draft.name,
         columns=columns,
         rules=_rules(draft, ("rules",), spec.rules, scope),
-        about=About(about.description, tuple(about.titles), tuple(about.not_titles)) if about else None,
+        about=About(about.description, *map(tuple, (about.titles, about.not_titles, about.xml))) if about else None,
         locale=spec.locale and _locale(draft, spec.locale),
         max_attempts=spec.max_attempts,
         min_confidence=spec.min_confidence,

@@ -169,7 +169,7 @@ class ColumnSpec(Spec):
     place: Annotated[Literal["top"] | None, Keyword] = None
     """Where the value stands when it has no label."""
     xml: Texts = []
-    """Paths to the value in embedded XML."""
+    """Paths to the value in an XML file, or in XML that is embedded or attached."""
     items: dict[Text, ColumnSpec] | None = None
     """Makes a list: of records, given their fields, or of plain values, given a description or a type."""
     fields: dict[Text, ColumnSpec] | None = None
@@ -210,6 +210,8 @@ class AboutSpec(Spec):
     """Headings that such a document carries."""
     not_titles: Texts = []
     """Headings of its look-alikes."""
+    xml: Texts = []
+    """Paths to the element that holds such a document in an XML file."""
 
     @classmethod
     def long_form(cls, data: Any) -> Any:

@@ -99,7 +99,7 @@ class Column:
     place: Literal["top"] | None = None
     """Where the value stands when it has no label."""
     xml: tuple[str, ...] = ()
-    """Paths to the value in embedded XML; for a record's field, from the record's element."""
+    """Paths to the value in XML; for a record's field, from the record's element."""
     pattern: str | None = None
     choices: tuple[str, ...] = ()
     format: Literal["currency", "iban", "vat", "email"] | None = None
@@ -128,6 +128,8 @@ class About:
     """Headings that such a document carries."""
     not_titles: tuple[str, ...] = ()
     """Headings of its look-alikes."""
+    xml: tuple[str, ...] = ()
+    """Paths to the element that holds such a document in an XML file."""
 
 
 @dataclass(frozen=True, slots=True)

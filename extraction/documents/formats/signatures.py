@@ -11,9 +11,9 @@ Signature = Callable[[bytes], bool]
 
 _HEADER = re.compile(r"([!-9;-~]+):.*(?:\n[ \t].*)*\n")
 _ONLY_IN_MAIL = {"mime-version", "message-id", "received", "return-path", "content-type"}
-_HTML_TAGS = "html head body div table p h1 h2 h3 h4 h5 h6 meta style span section center font pre b".split()
+_HTML_TAG = re.compile("html|head|body|div|table|p|h[1-6]|meta|style|span|section|center|font|pre", re.IGNORECASE)
 _HTML = re.compile(
-    rf"<!doctype\s+html|<(html|head|body)[\s>]|\A\s*(<!--.*?-->\s*)?<({'|'.join(_HTML_TAGS)})[\s>]",
+    rf"<!doctype\s+html|<(html|head|body)[\s>]|\A\s*(<!--.*?-->\s*)?<({_HTML_TAG.pattern})[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
 _XML_ROOT = re.compile(
@@ -58,9 +58,12 @@ def is_text(data: bytes) -> bool:
 def is_xml(data: bytes) -> bool:
     """It says that it is, names a namespace, or ends with its first tag; and that tag is not one of a web page."""
     root = _XML_ROOT.match(decode(data[:_HEAD]))
-    if not root or root["name"].lower() in _HTML_TAGS:
+    if not root or root["name"].lower() == "html":
         return False
-    return bool(root["declared"]) or "xmlns" in root["attributes"] or decode(data).rstrip().endswith(f"</{root['name']}>")
+    if root["declared"]:
+        return True
+    is_whole = "xmlns" in root["attributes"] or decode(data).rstrip().endswith(f"</{root['name']}>")
+    return is_whole and not _HTML_TAG.fullmatch(root["name"])
 
 
 def is_json(data: bytes) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from extraction.core.records import Answer, Reading
 from extraction.documents.document import Document
+from extraction.page.elements import Elements
 from extraction.page.kinds import kind_of
 from extraction.page.locate import Located, Locator
 from extraction.page.sheet import Sheet, Span, Spot
@@ -24,9 +25,9 @@ from extraction.readers.candidates.shaped import (
     scanned_candidates,
     the_only_one,
 )
-from extraction.readers.candidates.titles import main_title
+from extraction.readers.candidates.titles import Title, main_title
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
-from extraction.schema.view import Column, ColumnType, Mode, View
+from extraction.schema.view import About, Column, ColumnType, Mode, View
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
 from extraction.values.thesaurus import sense
@@ -47,7 +48,8 @@ class Survey:
         self.sheet = Sheet(document, view.locale)
         self.locator = Locator(self.sheet)
         self.blocks = Blocks(view, self.sheet)
-        self.title = main_title(self.sheet, view.about) if view.about else None
+        self.elements = Elements(document, view.about)
+        self.title = self._title(view.about) if view.about else None
         self._captioned: dict[Kind, list[tuple[Spot, Setting]]] = {}
 
     def candidates(self, column: Column) -> list[Candidate]:
@@ -63,6 +65,11 @@ class Survey:
         answer = Answer.FOUND if found.value is not None else Answer.CANNOT_TELL if found.flaw else Answer.ABSENT
         evidence = self.sheet.evidence(found.spans) if found.spans else None
         return Reading(reader, answer, found.value, evidence, found.flaw, note)
+
+    def _title(self, about: About) -> Title | None:
+        if not (about.xml and self.elements.are_the_document):
+            return main_title(self.sheet, about)
+        return Title(self.sheet.phrases[0], "", fits=True, bare=True) if self.elements.recognised else None
 
     @cached_property
     def _ranked(self) -> dict[str, list[Candidate]]:

@@ -21,6 +21,7 @@ from extraction.schema.view import Column, ColumnType, Mode, Shape
 
 _FIGURE = re.compile(r"[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][+-]?\d)?", re.ASCII)
 _MOMENT = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(T.+)?(?:Z|[+-]\d\d:\d\d)?", re.ASCII)
+_OF_RECORDS = (Shape.RECORDS, Shape.RECORD)
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 
@@ -64,7 +65,7 @@ class _Search:
 
     def _read(self, column: Column, tree: Tree, within: Element | None) -> Json:
         found = self._find(column, tree, within)
-        if column.shape in (Shape.RECORDS, Shape.RECORD):
+        if column.shape in _OF_RECORDS:
             records = [{part.name: self._read(part, tree, at.element) for part in column.parts} for at in found]
             return (records or None) if column.shape is Shape.RECORDS else self._the_one(column, records)
         if column.shape is Shape.LIST:
@@ -75,7 +76,7 @@ class _Search:
         """What the first path that finds anything finds. An empty element holds no value."""
         for path in column.xml:
             try:
-                found = [at for at in tree.find(path, within) if at.text or column.shape in (Shape.RECORDS, Shape.RECORD)]
+                found = [at for at in tree.find(path, within) if at.text or column.shape in _OF_RECORDS]
             except PathError as error:
                 self._doubt("bad_path", f"{error}; correct it in the view")
                 continue
@@ -136,7 +137,7 @@ def _alone(survey: Survey, search: _Search) -> Reading:
     answer = Answer.CANNOT_TELL if search.value is None else Answer.FOUND
     reading = Reading("xml", answer, search.value, evidence, flaw or search.flaw, "at the view's path in the XML")
     # A field without a path is empty in every record, which says nothing of what the file holds.
-    has_records = search.column.shape in (Shape.RECORDS, Shape.RECORD)
+    has_records = search.column.shape in _OF_RECORDS
     return replace(reading, weak=has_records and not all(part.xml for part in search.column.parts))
 
 

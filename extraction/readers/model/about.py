@@ -19,6 +19,8 @@ ANSWER = Column("about", "is_match", "", ColumnType.BOOLEAN)
 
 def several(survey: Survey, about: About) -> Critique | None:
     """A problem where later pages carry another value under the very label that identifies the document."""
+    if survey.elements.are_the_document and (count := len(survey.elements.recognised)):
+        return Critique("several_documents", f"the XML holds {count} documents; split it") if count > 1 else None
     column = next((column for column in survey.view.columns if kind_of(column) is Kind.IDENTIFIER), None)
     found = [c for c in survey.candidates(column) if c.score >= 0.7] if column else []
     for other in found[1:]:

@@ -34,9 +34,10 @@ class Entry:
     def rows(self) -> list[str]:
         """The lines that it takes, none of them blank. Two spaces part a caption from its value."""
         caption = "  " * min(self.depth, _DEEPEST_INDENT) + _caption(self.name)
-        first, *others = textwrap.wrap(_shown(self.value), _WIDTH, break_long_words=False, break_on_hyphens=False) or [""]
-        if not first:
+        wrapped = textwrap.wrap(_shown(self.value), _WIDTH, break_long_words=False, break_on_hyphens=False)
+        if not wrapped:
             return [caption]
+        first, *others = wrapped
         rows = [f"{caption}:  {first}", *(" " * (len(caption) + 3) + other for other in others)]
         rows[-1] += f"  {tidy(self.aside)}"
         return rows

@@ -16,7 +16,7 @@ from extraction.documents.xml import local_name
 _QUOTED = r"""("[^"]*"|'[^']*')"""
 _PREFIX = re.compile(rf"{_QUOTED}|[^\W\d][\w.-]*:(?!:)")
 _STATED = re.compile(rf"((?:{_QUOTED}|[^\"'])*?)\s+->\s+(?P<value>.+)")
-_FIRST_STEP = re.compile(r"[./]*([\w.-]+|\*)")
+_FIRST_STEP = re.compile(r"[(./]*([\w.-]+|\*)")
 
 
 class PathError(ValueError):
@@ -49,8 +49,9 @@ class Tree:
     def find(self, path: str, within: Element | None = None) -> list[Match]:
         """What the path leads to, in the file's order. `within` is a record's element."""
         steps, stated = _parted(path)
+        start = self._copies[self.root if within is None else within]
         try:
-            found = _compiled(self._placed(steps, within is not None))(self._copies[self.root if within is None else within])
+            found = _compiled(self._placed(steps, in_record=within is not None))(start)
         except (etree.XPathError, ValueError) as error:
             raise PathError(f'"{path}" is not an XML path ({error})') from error
         if not isinstance(found, list):

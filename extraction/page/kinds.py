@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 
 from extraction.core.records import Json
+from extraction.language import any_of, meanings
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.mention import Kind
 from extraction.values.patterns import COUNTS
@@ -20,14 +21,10 @@ _BY_TYPE = {
     ColumnType.URL: Kind.URL,
     ColumnType.JSON: Kind.COMPOUND,
 }
-_NOUNS = {
-    Kind.IDENTIFIER: "no id identifier reference code",
-    Kind.ADDRESS: "address adresse anschrift",
-    Kind.DURATION: "duration long",
-    Kind.NAME: "name who company business firm organisation organization person people party parties customer client"
-    " supplier vendor merchant shop store committee employer institution",
-}
-_CLAUSE = re.compile(r"[,;:(]| (?:that|which|on|in|for|to|with|from|if|as) ", re.IGNORECASE)
+_BY_NOUN = (Kind.TEXT, Kind.IDENTIFIER, Kind.ADDRESS, Kind.DURATION, Kind.NAME)
+"""Where a description has nouns of two kinds, the earlier kind holds: a "phone number" is text."""
+_CLAUSE = re.compile(f"[,;:(]| {any_of('subjects.clause_openers')} ", re.IGNORECASE)
+_OWNER = re.compile(f" {any_of('subjects.owner_openers')} ")
 
 
 @lru_cache(maxsize=2000)
@@ -39,11 +36,10 @@ def kind_of(column: Column) -> Kind:
     if column.type in _BY_TYPE:
         return _BY_TYPE[column.type]
     subject = _CLAUSE.split(column.description)[0]
-    for said in (words(subject.split(" of ")[0]), words(column.name), words(subject)):
-        if {"phone", "telephone", "fax", "email", "mail"} & set(said):
-            return Kind.TEXT
-        for kind, nouns in _NOUNS.items():
-            if set(nouns.split()) & set(said):
+    for said in (words(_OWNER.split(subject)[0]), words(column.name), words(subject)):
+        kinds = {meanings("subjects.nouns").get(word) for word in said}
+        for kind in _BY_NOUN:
+            if kind in kinds:
                 return kind
     return Kind.TEXT
 

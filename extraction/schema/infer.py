@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from extraction.language import any_of, pattern
 from extraction.schema import phrases
 from extraction.schema.cues import Cue, plain, type_cue
 from extraction.schema.view import Shape
@@ -65,10 +66,8 @@ def _details(description: str, cue: Cue) -> Inferred:
     return Inferred(type=cue.type, settled=cue.settled, reasons=reasons, description=description, **values)
 
 
-_MANY = re.compile(r"\b(lists?|liste|lista|array|each|every|all|per|one (entry|row|record)|table|rows|breakdown)\b")
-_PLURAL = re.compile(r"^(the )?([\w']+ ){0,2}?\w+[^s\W]s\b(?!')")
-_ONE = re.compile(r"\b(split|broken|separated|divided|an? (\w+ )?(object|record)|structured|components|parts)\b")
-_FREE = re.compile(r"\b(json|object|key.value|mapping|dictionary|map of)\b")
+_MANY, _PLURAL = pattern("descriptions.many"), pattern("descriptions.plural")
+_ONE, _FREE = pattern("descriptions.one_record"), pattern("descriptions.free_form")
 
 
 def _shape(description: str, stated: bool) -> tuple[Shape, dict[str, dict[str, str]], str]:
@@ -78,7 +77,7 @@ def _shape(description: str, stated: bool) -> tuple[Shape, dict[str, dict[str, s
         many = _MANY.search(text) or (_PLURAL.match(subject) and not _ONE.search(text))
         parts = {name: {"description": words} for name, words in fields.value.items()}
         return Shape.RECORDS if many else Shape.RECORD, parts, f'it names the fields "{fields.words}"'
-    if (_FREE.search(text) and not re.search(r"\b(list|array)\b", text)) or _ONE.search(text):
+    if (_FREE.search(text) and not re.search(rf"\b{any_of('descriptions.lists')}\b", text)) or _ONE.search(text):
         return Shape.FREE, {}, "it names no fields"
     if stated and not (_MANY.search(text) or _PLURAL.match(text)):
         return Shape.FREE, {}, "it names no fields"

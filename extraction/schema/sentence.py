@@ -4,33 +4,16 @@ from __future__ import annotations
 
 import re
 
-_FLAGS = re.IGNORECASE
-_LEAD_IN = re.compile(
-    r"^(?:please,? )?(?:(?:i|we)(?:'d| would)? (?:want|need|like)(?: to (?:know|see|extract|get))?"
-    r"|extract|get|find|pull(?: out)?|give|tell|show|capture)(?: me| us)?:? ",
-    _FLAGS,
-)
-_SUBJECT = re.compile(r"^(?:for|from|on|in) (?:each|every|an?|these|our|my) ([^,:;]{1,60})[,:] *", _FLAGS)
-_QUESTION = r"who|whom|when|what|which|where|whether|why|how|is|are|does|did|was|has"
-_OPENS_COLUMN = re.compile(rf"(?:the|an?|each|every|all|any|{_QUESTION})\b", _FLAGS)
-_OPENS_LIST = re.compile(
-    r"\b(?:one of|either|split into)\b|:|\b(?:each|every|all|list of|lines|items)\b.* with\b|\bwith (?:its|their)\b",
-    _FLAGS,
-)
-_QUALIFIES = re.compile(
-    r"(?:if|must|always|never|required|optional|one of|either|at (?:least|most)|between|including|incl|excluding|excl"
-    r"|such as|e\.g|as|in|with|without|before|after|not|or)\b",
-    _FLAGS,
-)
-_ONE_THING = re.compile(r"(?:\bbetween \S+|\b(?:terms|date|shipping|postage|profit|research))$", _FLAGS)
-_ITS_OTHER_HALF = re.compile(r"[\d$€£-]|(?:conditions|time|handling|packing|packaging|loss|development)\b", _FLAGS)
-_SEPARATOR = re.compile(r"(,? (?:and|&|und|et) |, +|,(?=\D)|[，、]|(?<=\?) +)(?![^(]*\))", _FLAGS)
-_FILLER = (
-    "the a an each every all any its their our my his her it is are was were be been has have had does do did will we "
-    "us i me they you this that there of for to on in at by list what which whether how der die das le la les l"
-)
-_NAME_ENDS = re.compile(r"[,:;(]| (?:if|must|that|which|always|with its|with their|split|one of|between) ", _FLAGS)
-_SUFFIXES = {"when": "date", "where": "place", "why": "reason", "how much": "amount", "how many": "count"}
+from extraction.language import any_of, listed, mapped, pattern
+
+_LEAD_IN = pattern("sentences.lead_in")
+_SUBJECT = re.compile(rf"{any_of('sentences.subject_opener')}([^,:;]{{1,60}})[,:] *", re.IGNORECASE)
+_OPENS_COLUMN, _OPENS_LIST = pattern("sentences.opens_column"), pattern("sentences.opens_list")
+_QUALIFIES = pattern("sentences.qualifies")
+_ONE_THING, _ITS_OTHER_HALF = pattern("sentences.first_half"), pattern("sentences.second_half")
+_SEPARATOR = re.compile(rf"(,? {any_of('sentences.and')} |, +|,(?=\D)|[，、]|(?<=\?) +)(?![^(]*\))", re.IGNORECASE)
+_NAME_ENDS = pattern("sentences.name_end")
+_SUFFIXES = mapped("sentences.name_suffixes")
 _WORDS_IN_A_NAME = 4
 
 
@@ -75,7 +58,7 @@ def _name(phrase: str) -> str:
         subject = subject.split(" with ")[0]
     said = re.findall(r"\w+", re.sub(r"['’]s\b", "", subject.replace("#", " number")))
     asks = next((words for words in _SUFFIXES if said[: len(words.split())] == words.split()), "")
-    kept = [word for word in said[len(asks.split()) :] if word not in _FILLER.split()][:_WORDS_IN_A_NAME]
+    kept = [word for word in said[len(asks.split()) :] if word not in listed("sentences.fillers")][:_WORDS_IN_A_NAME]
     if kept[:1] in (["who"], ["whom"]) and kept[1:]:
         kept = kept[1:]
         if kept[0].endswith(("ed", "ent", "aid", "old")) and kept[0] == said[1]:

@@ -10,24 +10,13 @@ from babel import Locale
 from babel.core import get_global
 from babel.numbers import get_territory_currencies
 
+from extraction.language import listed, mapped
 from extraction.values.mention import Mention
 from extraction.values.names import US_POSTCODE
 
-# Signs as they are printed at home, which the English locale data does not list. The likeliest comes first.
-_HOME_SIGNS = {
-    "$": "USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD", "¥": "JPY CNY", "￥": "JPY CNY", "円": "JPY", "元": "CNY",
-    "kr": "SEK NOK DKK ISK", "Kr": "SEK NOK DKK ISK", "Rs": "INR PKR LKR NPR", "C$": "CAD", "AU$": "AUD",
-    "S$": "SGD", "US$": "USD", "RM": "MYR", "Rp": "IDR", "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON",
-    "Fr": "CHF", "SFr": "CHF", "₺": "TRY", "₽": "RUB", "₴": "UAH", "฿": "THB", "₦": "NGN", "KD": "KWD",
-    "Euro": "EUR", "EURO": "EUR", "euro": "EUR", "euros": "EUR", "Euros": "EUR", "Eur": "EUR",
-}  # fmt: skip
-# Postcodes and tax numbers that only one country has.
-_HOME_MARKS = {
-    "USD": re.compile(rf"{US_POSTCODE.pattern}|\bU\.?S\.?A\b"),
-    "CAD": re.compile(r"\b[A-Z]\d[A-Z] \d[A-Z]\d\b"),
-    "INR": re.compile(r"\bGSTIN\b"),
-}
-_CODES_THAT_ARE_WORDS = frozenset("ALL AMD BAM BOB COP CUP DOP GEL MAD MOP PEN PHP RON RUB SOS TOP TRY".split())  # noqa: SIM905
+_HOME_MARKS = {code: re.compile(mark) for code, mark in mapped("currencies.home_marks").items()}
+_HOME_MARKS["USD"] = re.compile(f"{US_POSTCODE.pattern}|{_HOME_MARKS['USD'].pattern}")
+_CODES_THAT_ARE_WORDS = frozenset(listed("currencies.wordlike_codes"))
 
 
 @cache
@@ -45,7 +34,7 @@ def signs() -> dict[str, tuple[str, ...]]:
     """Every sign and code, with the currencies that it can stand for."""
     table: dict[str, tuple[str, ...]] = {code: (code,) for code in _homes()}
     table |= {sign: (code,) for code, sign in Locale("en").currency_symbols.items() if code in _homes()}
-    return table | {sign: tuple(codes.split()) for sign, codes in _HOME_SIGNS.items()}
+    return table | {sign: tuple(codes.split()) for sign, codes in mapped("currencies.signs").items()}
 
 
 @cache

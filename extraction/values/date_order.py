@@ -8,13 +8,15 @@ from itertools import combinations
 
 from babel import Locale
 
+from extraction.language import any_of, pattern
 from extraction.values.currencies import printed_signs, signs
 from extraction.values.dates import PrintedDate
 from extraction.values.mention import Mention
 from extraction.values.names import UK_POSTCODE, US_POSTCODE
 
-_STATED_DAYS = re.compile(r"\bnet ?(\d{1,3})\b|\b(\d{1,3}) ?(?:days|tage|jours|d[ií]as|giorni|dag)", re.IGNORECASE)
-_STATED_ORDER = re.compile(r"\b(?:(?P<day>(?:dd|tt|jj)[-/.]mm)|mm[-/.]dd)[-/.](?:yy|jj|aa)", re.IGNORECASE)
+_STATED_DAYS = pattern("dates.stated_days")
+_DD, _YY = any_of("dates.day_letters"), any_of("dates.year_letters")
+_STATED_ORDER = re.compile(rf"\b(?:(?P<day>{_DD}[-/.]mm)|mm[-/.]dd)[-/.]{_YY}", re.IGNORECASE)
 _HOMES = {"USD": (US_POSTCODE, False), "GBP": (UK_POSTCODE, True)}
 
 
@@ -66,7 +68,7 @@ class DateOrder:
 
     def _stated_interval(self, alike: list[PrintedDate]) -> set[bool]:
         """Only one order puts two dates as many days apart as the text says."""
-        stated = {int(match[1] or match[2]) for match in _STATED_DAYS.finditer(self._text)} - {0}
+        stated = {int(match[match.lastindex or 0]) for match in _STATED_DAYS.finditer(self._text)} - {0}
         orders = set()
         for first in (True, False):
             days = {day for printed in alike if (day := printed.day_first if first else printed.month_first)}
@@ -78,9 +80,9 @@ class DateOrder:
         if self.habit is not None:
             return {self.habit}
         if self._locale:
-            pattern = self._locale.date_formats["short"].pattern
-            if not pattern.startswith("y"):
-                return {pattern.index("d") < pattern.index("M")}
+            short = self._locale.date_formats["short"].pattern
+            if not short.startswith("y"):
+                return {short.index("d") < short.index("M")}
         # No locale writes the month first with dots.
         return {True} if mark == "." else self._by_country()
 

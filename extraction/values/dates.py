@@ -1,4 +1,4 @@
-"""Dates and times as they are printed, with month names in the major European languages."""
+"""Dates and times as they are printed, with month names in each language that has a file."""
 
 from __future__ import annotations
 
@@ -10,15 +10,13 @@ from functools import cache
 
 from babel import Locale
 
+from extraction.language import any_of, languages, mapped
 from extraction.values.words import unaccent
 
-_LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs sk hu ro tr el ru uk ms"
-_ZONES = {
-    "Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2, "EET": 2, "EEST": 3,
-    "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "JST": 9, "AEST": 10, "AEDT": 11,
-}  # fmt: skip
+_ZONES = mapped("dates.zones")
+_AFTER_TIME = any_of("dates.after_time")
 
-_DAY = r"(?P<day>\d\d?)(?: ?(?:st|nd|rd|th|er|º|°)(?![a-z]))?"
+_DAY = rf"(?P<day>\d\d?)(?: ?{any_of('dates.ordinal_endings')}(?![a-z]))?"
 _MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
 _YEAR = r"(?P<year>(?:19|20)\d\d|['’]?\d\d(?![:.,]\d))"
 _FORMS = [
@@ -30,20 +28,21 @@ _FORMS = [
         r"(?P<day>\d\d?)(?P<mark>\.) ?(?P<month>\d\d?)\. ?(?P<year>(?:19|20)\d\d)",
         r"(?P<day>\d\d?)(?P<mark>[/.])(?P<month>\d\d?)(?P=mark)(?P<year>\d\d)",
         r"(?<!\w-)(?P<day>\d\d?)(?P<mark>-)(?P<month>\d\d?)-(?P<year>(?:19|20)?\d\d)(?!-\d)",
-        rf"{_DAY}\.?(?: (?:day of|of|de)\b)?[ /-]?{_MONTH}(?: del?| ?,)?[ /-]?{_YEAR}",
+        rf"{_DAY}\.?(?: {any_of('dates.before_month')}\b)?[ /-]?{_MONTH}"
+        rf"(?: {any_of('dates.before_year')}| ?,)?[ /-]?{_YEAR}",
         rf"\b{_MONTH}[ /-]?{_DAY}(?: ?, ?|[ /-]){_YEAR}",
         rf"(?P<year>(?:19|20)\d\d)\.?[ -]{_MONTH}[ -]{_DAY}",
     )
 ]
 _COULD_BE_A_DATE = re.compile(r"(?:19|20)\d\d|\d\.\d\d?\.\d|\d(?![.,]\d)[^\t\d]{1,24}\d\d|\d,\d\d\b(?!\t|$)")
 _TIME = re.compile(
-    r"(?:T|[,\s]\s?(?:(?:at|um|à|a las|alle|om|kl\.?|-|@) )?)(?P<hour>\d\d?)"
-    r"(?:(?:[:h]|\.(?=\d\d ?(?:[ap]\.?m\b|Uhr)))(?P<minute>\d\d)"
-    r"(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b\.?| Uhr)?"
+    rf"(?:T|[,\s]\s?(?:(?:{any_of('dates.before_time')}|-|@) )?)(?P<hour>\d\d?)"
+    rf"(?:(?:[:h]|\.(?=\d\d ?(?:[ap]\.?m\b|{_AFTER_TIME})))(?P<minute>\d\d)"
+    rf"(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b\.?| {_AFTER_TIME})?"
     rf"(?: ?\(?(?P<zone>{'|'.join(_ZONES)})\b\)?)?(?:(?: (?=[+-]\d\d:?00\b|\+))?(?P<offset>[+-]\d\d?(?::?\d\d)?)\b)?",
     re.IGNORECASE,
 )
-_UNTIL = re.compile(r" ?(?:[-–]|to) ?(\d\d?)(?::\d\d)? ?([ap])\.?m\b", re.IGNORECASE)
+_UNTIL = re.compile(rf" ?(?:[-–]|{any_of('dates.until')}) ?(\d\d?)(?::\d\d)? ?([ap])\.?m\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,20 +59,20 @@ class PrintedDate:
 
 
 @cache
-def _months(languages: str) -> dict[str, int]:
+def _months(*codes: str) -> dict[str, int]:
     months: dict[str, int] = {}
-    for language in languages.split():
+    for language in codes:
         for context in Locale(language).months.values():
             for width in ("wide", "abbreviated"):
                 for number, name in context[width].items():
                     months.setdefault(unaccent(name).rstrip("."), number)
-    return months | {"sept": 9, "mrz": 3, "maerz": 3, "janner": 1, "fev": 2}
+    return months | mapped("dates.months")
 
 
 def month_number(name: str) -> int | None:
     # English first: loading every language takes a noticeable moment.
     name = unaccent(name)
-    return int(name) if name.isdigit() else _months("en").get(name) or _months(_LANGUAGES).get(name)
+    return int(name) if name.isdigit() else _months("en").get(name) or _months(*languages()).get(name)
 
 
 def printed_dates(line: str) -> list[PrintedDate]:

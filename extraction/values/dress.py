@@ -7,14 +7,16 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 
+from extraction.language import any_of, mapped
+
 MINUS = r"\-−–—‐‑‒－"
 Units = list[tuple[int, int, str]]
 
 _MINUS_BEFORE = re.compile(rf"(?:(?<![\w{MINUS}])[{MINUS}▲△]|(?:^|\t|: )[{MINUS}] )$")
 _MAY_BE_A_DASH = re.compile(rf"(?:\w [–—]|: [{MINUS}] )$")
-_MINUS_AFTER = re.compile(rf"[{MINUS}](?=$|\s)| [{MINUS}](?=$|\t)|\s?(?:CR|Cr|cr)\b")
-_SCALES = {"thousand": 3, "lakh": 5, "million": 6, "mn": 6, "mio": 6, "crore": 7, "billion": 9, "bn": 9}
-_MONEY_SCALES = {"k": 3, "m": 6, "b": 9}
+_MINUS_AFTER = re.compile(rf"[{MINUS}](?=$|\s)| [{MINUS}](?=$|\t)|\s?{any_of('numbers.credit_marks')}\b")
+_SCALES = mapped("numbers.scales")
+_MONEY_SCALES = mapped("numbers.money_scales")
 _FRACTION = re.compile(r" ?([¼½¾⅛⅜⅝⅞])|[ -]([1357])/([248])(?![\d/])")
 
 
@@ -83,7 +85,7 @@ def _take_sign(line: str, found: Dressed, units: Units, bare: bool) -> None:
 def _take_brackets(lead: str, rest: str, found: Dressed, bare: bool, in_column: bool) -> None:
     """Brackets are an accountant's minus around a figure that stands alone, and an aside within a sentence."""
     lead_words, goes_on = re.findall(r"[^\W\d]{2,}", lead), re.search(r"[a-z]{2}", rest)
-    if len(lead_words) > 4 or goes_on or re.search(r"(?i:dollars?|euros?|pounds?) $", lead):
+    if len(lead_words) > 4 or goes_on or re.search(f"(?i:{any_of('numbers.money_words')}) $", lead):
         return
     if bare and (rest or not (lead_words or in_column)):
         return

@@ -10,6 +10,7 @@ from decimal import Decimal
 from babel import Locale
 from babel.numbers import get_currency_precision, get_decimal_symbol
 
+from extraction.language import any_of
 from extraction.values.currencies import Currencies, printed_signs
 from extraction.values.dress import MINUS, dress
 from extraction.values.mention import Mention
@@ -55,7 +56,7 @@ class Numbers:
         self._places = places.pop() if len(places) == 1 else None
         self.mark = _prevailing(_FIGURE.findall(text))
         self._locale_mark = habit or (get_decimal_symbol(locale) if locale else None)
-        self._is_english = bool(re.search(r"\b(?:the|and|with|from)\b", text, re.IGNORECASE))
+        self._is_english = bool(re.search(rf"\b{any_of('numbers.comma_groups_after')}\b", text, re.IGNORECASE))
         self._groups_by_space = self.mark == "," or bool(re.search(r"\t\D{0,4}\d{1,3}( \d{3})+\.\d\d\b", text))
 
     def find(self, line: str) -> list[Mention]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from extraction.language import any_of, listed
 from extraction.values.mention import Kind, Mention
 
-COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+COUNTS = listed("periods.counts")
 
 _URL = re.compile(
     r"(?<![\w@.-])(?:https?://|www\.|(?=[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?:com|org|net|io|example|[a-z]{2}(?=/))\b(?!@)))"
@@ -17,12 +18,7 @@ _URL = re.compile(
 _EMAIL = re.compile(r"\w[\w.+'’-]*@[\w-]+(?:\.[\w-]+)+")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]){11,30}\b")
 _VAT = re.compile(r"\b[A-Z]{2,3}[ -]?[A-Z]?\d(?:[ .]?\d){6,12}(?:[A-Z]{1,2}\d{0,2})?\b")
-_COUNT = rf"(?:{'|'.join(COUNTS)}|\w+teen|(?:twen|thir|for|fif|six|nine)ty(?:[ -]\w+)?)"
-_DURATION = re.compile(
-    rf"(?<![\w.,/])(?:(?:\w+ hundred (?:and )?)?{_COUNT}(?: \(\d+\))?|\(\d+\)|\d{{1,3}}(?:[.,]\d+)?)"
-    r"[ -](?:(?:calendar|business|working) )?(?:day|week|month|year)s?\b",
-    re.IGNORECASE,
-)
+_DURATION = re.compile(rf"(?<![\w.,/]){any_of('periods.span')}", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?<![\w/.,-])(?=[\w/.-]*\d)\w+(?:[-/._]\w+)*")
 
 

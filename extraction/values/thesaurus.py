@@ -1,24 +1,13 @@
-"""English words that forms use for one another, so that a description need not guess the printed one."""
+"""Words that forms use for one another, so that a description need not guess the printed one."""
 
 from __future__ import annotations
 
 from functools import lru_cache
 
+from extraction.language import listed
 from extraction.values.words import stem
 
-_ALIKE = (
-    "tax vat gst hst",
-    "amount sum value",
-    "price rate cost",
-    "quantity many count hours",
-    "description what details item particulars",
-    "customer client buyer purchaser",
-    "seller vendor supplier sender sent merchant",
-    "pay payable",
-    "invoice inv",
-    "phone telephone tel",
-)
-_HEAD = {stem(word): stem(group.split()[0]) for group in _ALIKE for word in group.split()}
+_HEAD = {stem(word): stem(group.split()[0]) for group in listed("spelling.alike") for word in group.split()}
 
 
 @lru_cache(maxsize=20_000)

@@ -6,19 +6,13 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_SPELLINGS = {
-    "no": "number nr num nro numero nummer numer nº",
-    "amount": "amt",
-    "quantity": "qty",
-    "reference": "ref",
-    "incl": "inc including inclusive included inkl inklusive",
-    "excl": "ex exc excluding exclusive excluded exkl exklusive",
-}
-_STANDARD = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+from extraction.language import any_of, meanings
+
+_STANDARD = meanings("spelling.standard")
 _NUMBER_SIGN = re.compile(r"#|№|\bn\.?\s?[°º]", re.IGNORECASE)
-_COMPOUND_NUMBER = re.compile(r"(?<=\w{3})(nummer|nr)$")
+_COMPOUND_NUMBER = re.compile(rf"(?<=\w{{3}}){any_of('spelling.number_endings')}$")
 _DIGIT = re.compile(r"\d")
-_ENDING = re.compile(r"(?<=\w{3})(ment|ing|ed|es|e|s)$")
+_ENDING = re.compile(rf"(?<=\w{{3}}){any_of('spelling.endings')}$")
 
 
 def unaccent(text: str) -> str:

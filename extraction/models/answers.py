@@ -1,64 +1,58 @@
-"""Finds the JSON answer in what a model wrote."""
+"""The class that instructor validates a reply with."""
 
+import functools
 import json
-import re
-from collections.abc import Iterator
+from typing import Any, Self
 
-from pydantic import BaseModel, ValidationError
-
-# Fractions are kept as printed, so no digit passes through a float. Whole numbers stay numbers if the shape allows.
-_DECODERS = (
-    json.JSONDecoder(parse_float=str, parse_constant=str, strict=False),
-    json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False),
-)
-_OBJECT = re.compile(r'\{\s*["}]')
+import instructor
+from instructor.utils import extract_json_from_codeblock
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 
-class NoAnswerError(Exception):
-    """The text holds no single JSON object of the shape."""
+class _Forgiving(BaseModel):
+    """Allows for what models write when the endpoint does not hold them to the schema."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @classmethod
+    def model_validate_json(cls, json_data: object, **options: Any) -> Self:
+        """Instructor calls this with the reply's text, or with the arguments of its tool call."""
+        text = json_data if isinstance(json_data, str) else json.dumps(json_data)
+        return super().model_validate_json(_with_every_digit(_without_chat(text)), **options | {"strict": False})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _answers_the_question(cls, data: object) -> object:
+        """Where fields have defaults, any other object would pass for "everything is absent"."""
+        keys = {field.alias or name for name, field in cls.model_fields.items()}
+        if keys and isinstance(data, dict) and keys.isdisjoint(data):
+            raise ValueError("it has none of the keys that were asked for")
+        return data
 
 
-def find_answer(text: str, shape: type[BaseModel]) -> str:
-    """The one object of that shape in the text, as plain JSON: without thoughts, fences or chat around it."""
-    if not text.lstrip().startswith("{"):
-        text = text.rpartition("</think>")[2].partition("<think>")[0]
-    answers, problem = set(), "the reply holds no JSON object"
-    for source in _objects(text):
-        try:
-            answers.add(_conform(source, shape))
-        except NoAnswerError as error:
-            problem = str(error)
-    if len(answers) != 1:
-        raise NoAnswerError("the reply holds several different answers" if answers else problem)
-    return answers.pop()
+@functools.lru_cache(maxsize=256)
+def response_model(shape: type[BaseModel]) -> Any:
+    """A class with the schema of `shape`. Deriving it takes milliseconds, so it is kept."""
+    return instructor.openai_schema(type(shape.__name__, (shape, _Forgiving), {"__doc__": shape.__doc__}))
 
 
-def _objects(text: str) -> Iterator[str]:
-    """Outermost objects only: a record inside a broken answer must not pass for the answer."""
-    end = 0
-    while match := _OBJECT.search(text, end):
-        try:
-            end = _DECODERS[1].raw_decode(text, match.start())[1]
-        except (ValueError, RecursionError):
-            return
-        yield text[match.start() : end]
-
-
-def _conform(source: str, shape: type[BaseModel]) -> str:
-    keys = {field.alias or name for name, field in shape.model_fields.items()}
-    for decoder in _DECODERS:
-        try:
-            data = decoder.decode(source)
-            if keys and keys.isdisjoint(data):  # it would pass for "everything is absent" where fields have defaults
-                raise NoAnswerError("the reply has none of the keys that were asked for")
-            return shape.model_validate(data).model_dump_json(by_alias=True)
-        except ValueError as error:
-            problem = _first_problem(error)
-    raise NoAnswerError(f"the reply is not of the shape asked for: {problem}")
-
-
-def _first_problem(error: ValueError) -> str:
+def why_invalid(error: BaseException) -> str:
+    """Never repeats the reply, which quotes a document."""
     if not isinstance(error, ValidationError):
-        return "it is not valid text"
+        return "the reply holds no single JSON object"
     first = error.errors()[0]
-    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    place = ".".join(map(str, first["loc"])) or "as a whole"
+    return f"the reply is not of the shape asked for: {place}: {first['msg'].removeprefix('Value error, ')}"
+
+
+def _without_chat(text: str) -> str:
+    """The JSON, without thoughts, fences or remarks around it."""
+    text = text.strip()
+    if text.startswith("{") and text.endswith("}"):
+        return text
+    return extract_json_from_codeblock(text.rpartition("</think>")[2].partition("<think>")[0])
+
+
+def _with_every_digit(text: str) -> str:
+    """A bare 119.00 becomes "119.00": as a float it would lose its zeros, and a long number its last digits."""
+    return json.dumps(json.loads(text, parse_float=str, parse_constant=str, strict=False))

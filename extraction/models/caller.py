@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _GRACE = 5.0
 """Seconds for calls in flight, which are paid for, to come back after an endpoint has failed."""
+_NOT_KEPT = (Fault.STOPPED, Fault.NO_PICTURES)
 
 
 class Caller:
@@ -99,14 +100,22 @@ class Caller:
                     waiting[self._submit(question)] = index
             for future in _as_they_end(waiting):
                 index = waiting[future]
-                replies[index] = reply = future.result()
-                if reply.lasting:
+                reply = future.result()
+                if reply.fault not in _NOT_KEPT:
                     self._keep(questions[index], reply)
                     self._kept()
+                replies[index] = self._postponed_if_curable(questions[index], reply)
         except BaseException as error:  # a full disk or Ctrl-C: what cannot be kept should not be paid for
             self.stop(error if isinstance(error, MetaviewsError) else "The run was interrupted.")
             raise
         return [replies[index] for index in range(len(questions))]
+
+    def _postponed_if_curable(self, question: Question, reply: Reply) -> Reply:
+        """Such a fault says nothing of the document, so its row waits instead of going to review."""
+        if not reply.is_curable(question.model):
+            return reply
+        self.postponed = PostponedError(self._channels[question.model.name].cure_for(reply))
+        return Reply(None, reply.usage, Fault.STOPPED, str(self.postponed))
 
     def _kept(self) -> None:
         with self._lock:
@@ -150,7 +159,7 @@ class Caller:
         try:
             return (reply := await self._call(question))
         finally:
-            if reply is None or not reply.lasting:
+            if reply is None or reply.fault in _NOT_KEPT:
                 self._unkept.release()
 
     async def _call(self, question: Question) -> Reply:

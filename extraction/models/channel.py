@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from extraction.core.errors import ModelError
 from extraction.core.records import Usage
+from extraction.models.dialect import THINKING_TOKENS
 from extraction.models.failures import CallError, Cause
-from extraction.models.question import Question, Reply
+from extraction.models.question import Fault, Question, Reply
 from extraction.models.settings import Endpoint
 from extraction.models.throttle import Budget, Throttle
 from extraction.models.tokens import prompt_tokens
@@ -50,7 +51,7 @@ class Channel:
         failed_at, tries, failures = time.monotonic(), 0, 0
         while True:
             try:
-                async with self._throttle.slot(), self._budget.hold(size, question.max_tokens):
+                async with self._throttle.slot(), self._budget.hold(size, self._longest_reply(question)):
                     check()
                     return await self._request(question)
             except CallError as error:
@@ -63,6 +64,13 @@ class Channel:
                     self._throttle.push_back(wait)
                 failed_at = time.monotonic()
                 await asyncio.sleep(wait)
+
+    def _longest_reply(self, question: Question) -> int:
+        if self._budget.limit is None or self.endpoint.embedded:
+            return question.max_tokens
+        if self.client and self.client.answered:
+            return self.client.limit(question, self.client.dialect)
+        return question.max_tokens + THINKING_TOKENS[0]  # until it has answered, any model may be one that reasons
 
     async def _request(self, question: Question) -> Reply:
         self._opening = self._opening or asyncio.create_task(self._open())
@@ -87,6 +95,23 @@ class Channel:
             raise (PostponedError if alone else ModelError)(self._explain(error))
         return max(error.retry_after or 0, FIRST_WAIT * 2.0 ** (tries - 1) * random.uniform(0.75, 1.25))
 
+    def cure_for(self, reply: Reply) -> str:
+        """What to change, for a reply that was cut off or a prompt that did not fit."""
+        cap = self.client.dialect.cap if self.client else None
+        context = f"context_tokens in the config file (now {self.endpoint.context_tokens:,})"
+        if reply.fault is Fault.CUT_OFF:
+            what = "did not finish a reply"
+            more = f"Raise the server's cap of {cap:,} tokens" if cap else "Raise reply_tokens in the config file"
+            advice = f"{more}, or name another model"
+        elif "request too large" in reply.detail.lower():
+            what, advice = "allows this account too few tokens a minute", f"Have that limit raised, or lower {context}"
+        else:
+            what, advice = "could not take a whole prompt", f"Enlarge the server's context, or lower {context}"
+        return self._sentence(what, reply.detail, advice)
+
+    def _sentence(self, what: str, cause: str, advice: str) -> str:
+        return f"The model {self.endpoint.destination} {what} ({cause}). {advice}, then run the same command again."
+
     def _explain(self, error: CallError) -> str:
         variable = self.endpoint.key_variable
         what, advice = {
@@ -101,7 +126,7 @@ class Channel:
             if self.endpoint.key()
             else ("wants a key", f"Set {variable or 'key_variable in the config file'}"),
         }[error.cause]
-        return f"The model {self.endpoint.destination} {what} ({error}). {advice}, then run the same command again."
+        return self._sentence(what, str(error), advice)
 
     async def _open(self) -> Client:
         url, key = self.endpoint.base_url, self.endpoint.key()

@@ -34,6 +34,7 @@ class Section(BaseModel):
     key_variable: str | None = None
     headers: dict[str, str] = {}
     context_tokens: int | None = Field(default=None, ge=512)
+    reply_tokens: int | None = Field(default=None, ge=1)
     concurrency: int | None = Field(default=None, ge=1)
     timeout: float | None = Field(default=None, gt=0)
     output: Output | None = None

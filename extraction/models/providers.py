@@ -27,10 +27,15 @@ class Provider:
     concurrency: int = 8
     timeout: float = 180
     output: Output = "schema"
+    thinks: bool = False
+    """Its models may reason unasked and unseen, out of the reply's tokens."""
     body: Mapping[str, Json] = field(default_factory=dict)
 
 
 ANY = Provider(key_variable="METAVIEWS_API_KEY", any_key=True)
+
+_KEEP_NOTHING: dict[str, Json] = {"store": False}
+"""Only for those that know the field: Gemini refuses a request that has it."""
 
 PROVIDERS = {
     "openai": Provider(
@@ -41,6 +46,7 @@ PROVIDERS = {
         domains=("api.openai.com",),  # with its regions, such as eu.api.openai.com
         hosted=True,
         context_tokens=128_000,
+        body=_KEEP_NOTHING,
     ),
     "azure": Provider(
         None,
@@ -50,8 +56,10 @@ PROVIDERS = {
         domains=("openai.azure.com", "services.ai.azure.com", "cognitiveservices.azure.com", "openai.azure.us"),
         any_key=True,
         context_tokens=128_000,
+        body=_KEEP_NOTHING,
     ),
-    # Its compatible API ignores response_format.
+    # Its documentation says that the schema is ignored, and users report that it is held to. Either way this works.
+    # Its newest models refuse a forced tool.
     "anthropic": Provider(
         "https://api.anthropic.com/v1",
         "ANTHROPIC_API_KEY",
@@ -59,7 +67,8 @@ PROVIDERS = {
         domains=("api.anthropic.com",),
         hosted=True,
         context_tokens=128_000,
-        output="tools",
+        output="schema+prompt",
+        thinks=True,
     ),
     "gemini": Provider(
         "https://generativelanguage.googleapis.com/v1beta/openai",
@@ -69,6 +78,7 @@ PROVIDERS = {
         any_key=True,
         hosted=True,
         context_tokens=128_000,
+        thinks=True,
     ),
     # Left alone, it picks providers that ignore schemas or keep prompts, and drops the middle of long ones.
     "openrouter": Provider(
@@ -77,7 +87,10 @@ PROVIDERS = {
         title="OpenRouter",
         domains=("openrouter.ai",),
         hosted=True,
-        body={"provider": {"require_parameters": True, "data_collection": "deny"}, "transforms": []},
+        body={
+            "provider": {"require_parameters": True, "data_collection": "deny"},
+            "plugins": [{"id": "context-compression", "enabled": False}],
+        },
     ),
     "ollama": Provider("http://localhost:11434/v1", context_tokens=4096, concurrency=2, timeout=900),
     "vllm": Provider("http://localhost:8000/v1", "VLLM_API_KEY"),

@@ -72,7 +72,7 @@ class Fault(StrEnum):
     NO_PICTURES = "no_pictures"
     """The question has pictures, and the model takes none."""
     STOPPED = "stopped"
-    """The question was not answered because the run is stopping. Its row stays pending."""
+    """Not answered: the run is stopping, or there is a cause that the user can cure. Its row stays pending."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,10 +83,9 @@ class Reply:
     fault: Fault | None = None
     detail: str = ""
 
-    @property
-    def lasting(self) -> bool:
-        """The same question would get it again whatever the user changed, so it is worth storing."""
-        return self.fault not in (Fault.STOPPED, Fault.NO_PICTURES)
+    def is_curable(self, model: Traits) -> bool:
+        """Whether other settings, or a larger allowance at the provider, could bring an answer to the same question."""
+        return self.fault in (Fault.CUT_OFF, Fault.TOO_LONG) and not model.small
 
 
 Ask: TypeAlias = Callable[[Sequence[Question]], list[Reply]]

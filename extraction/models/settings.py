@@ -40,6 +40,9 @@ class Endpoint:
     body: Mapping[str, Json] = field(default_factory=dict, hash=False)
     pictures: bool = True
     """The user allows pictures of scanned pages to be sent."""
+    reply_tokens: int | None = None
+    """The user's limit for every reply, in place of one worked out for each question."""
+    thinks: bool = False
 
     @property
     def embedded(self) -> bool:
@@ -167,6 +170,8 @@ def _endpoint(name: str, section: Section) -> Endpoint | None:
         section.headers,
         {**provider.body, **section.body},
         section.pictures,
+        section.reply_tokens,
+        provider.thinks,
     )
 
 

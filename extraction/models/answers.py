@@ -18,7 +18,8 @@ class _Forgiving(BaseModel):
     def model_validate_json(cls, json_data: object, **options: Any) -> Self:
         """Instructor calls this with the reply's text, or with the arguments of its tool call."""
         text = json_data if isinstance(json_data, str) else json.dumps(json_data)
-        return super().model_validate_json(_with_every_digit(_without_chat(text)), **options | {"strict": False})
+        options["strict"] = False  # "2" is as good as 2
+        return super().model_validate_json(_with_every_digit(_without_chat(text)), **options)
 
     @model_validator(mode="before")
     @classmethod

@@ -15,13 +15,21 @@ def lookup(store: Store, question: Question) -> Reply | None:
     if found is None:
         return None
     data, fault, detail = json.loads(found)
-    return Reply(data, fault=Fault(fault) if fault else None, detail=detail)
+    reply = Reply(data, fault=Fault(fault) if fault else None, detail=detail)
+    return None if reply.is_curable(question.model) else reply  # such a one is kept only for what it cost
 
 
 def keep(store: Store, view_id: int | None, question: Question, reply: Reply) -> None:
+    """An answer is never replaced. A fault is, and what it cost is carried on."""
     usage = reply.usage
     store.query(
-        "INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        """INSERT INTO replies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+           ON CONFLICT (key) DO UPDATE SET
+               reply = excluded.reply,
+               calls = calls + excluded.calls,
+               prompt_tokens = prompt_tokens + excluded.prompt_tokens,
+               completion_tokens = completion_tokens + excluded.completion_tokens
+           WHERE json_extract(reply, '$[1]') IS NOT NULL""",
         *(question.key, question.subject, view_id, now(), question.model.name, question.purpose),
         *(usage.calls, usage.prompt_tokens, usage.completion_tokens, to_json([reply.data, reply.fault, reply.detail])),
     )

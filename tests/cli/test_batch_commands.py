@@ -10,13 +10,15 @@ import pytest
 
 from extraction.operations.files import intake
 from tests.conftest import bill, truthful
+from tests.models.asking import reads_the_sample
 from tests.scripted import error
 
 
 def test_doctor_says_what_works_and_fails_where_a_run_would(desk, metaviews):
-    desk.endpoint.handler = lambda request: {"reference": "KX-4071"}
+    desk.endpoint.handler = reads_the_sample
     found = json.loads(metaviews("doctor", "--json", *desk.flags).out)
-    assert {one["check"] for one in found if one["level"] == "ok"} == {"connection", "output", "reading", "context"}
+    passed = {one["check"] for one in found if one["level"] == "ok"}
+    assert passed == {"connection", "output", "reading", "context", "pictures"}
     desk.endpoint.handler = lambda request: error(401, "bad key")
     refused = metaviews("doctor", *desk.flags)
     assert (refused.status, "wants a key" in refused.out) == (1, True)

@@ -31,10 +31,15 @@ def in_turn(*responses):
     return lambda request: remaining.pop(0) if remaining else ANSWER
 
 
-def ask(handler, prompts=("Total 119.00",), shape=Total, settings=None, concurrency=1, **options):
+def reads_the_sample(request, reference="KX-4071"):
+    """Answers doctor's question."""
+    return dict.fromkeys(request.keys) | {"reference": reference}
+
+
+def ask(handler, prompts=("Total 119.00",), shape=Total, settings=None, concurrency=1, max_tokens=50, **options):
     kept = []
     with ScriptedEndpoint(handler) as server:
         endpoint = endpoint_at(server, **settings or {})
         with Caller(concurrency, endpoints=[endpoint], keep=lambda _, reply: kept.append(reply), **options) as caller:
-            replies = caller.ask([question(endpoint, prompt, shape) for prompt in prompts])
+            replies = caller.ask([question(endpoint, prompt, shape, max_tokens) for prompt in prompts])
     return SimpleNamespace(reply=replies[0], replies=replies, caller=caller, requests=server.requests, kept=kept)

@@ -1,14 +1,14 @@
-from dataclasses import replace
+from functools import partial
 
+import instructor
 import pytest
+from instructor import patch
+from instructor.core.hooks import Hooks
 from pydantic import BaseModel
 
-from extraction.models.caller import Caller
-from extraction.models.doctor import diagnose
 from extraction.models.question import Fault
-from extraction.models.settings import resolve_models
-from tests.models.asking import ANSWER, ask, endpoint_at, in_turn, question
-from tests.scripted import Raw, ScriptedEndpoint, completion, error
+from tests.models.asking import ANSWER, ask, in_turn
+from tests.scripted import completion, error
 
 TWO = ["a", "b"]
 
@@ -77,11 +77,26 @@ def test_model_cut_off_while_thinking_gets_more_room():
 )
 @pytest.mark.parametrize("output", ["schema", "tools", "json", "text"])
 def test_answer_is_understood_with_every_digit(text, total, output):
-    assert ask(in_turn(text), settings={"output": output}).reply.data == {"Total (€)": total}
+    call = {"id": "1", "type": "function", "function": {"name": "Total", "arguments": text}}
+    reply = completion(None, "tool_calls", tool_calls=[call]) if output == "tools" else text
+    assert ask(lambda request: reply, settings={"output": output}).reply.data == {"Total (€)": total}
 
 
 def test_two_different_answers_are_no_answer():
     assert ask(lambda request: '{"Total (€)": "1"} or {"Total (€)": "2"}').reply.fault is Fault.MALFORMED
+
+
+def test_record_inside_a_broken_answer_does_not_pass_for_the_answer():
+    assert ask(lambda request: '{"Total (€)": "1", "lines": [{"net": "2"}').reply.fault is Fault.MALFORMED
+
+
+def test_instructor_validates_the_completion_that_the_endpoint_sent(monkeypatch):
+    seen = []
+    monkeypatch.setattr(Hooks, "emit_completion_response", lambda self, response: seen.append(response))
+    monkeypatch.setattr(instructor, "patch", lambda **given: partial(patch(**given), hooks=Hooks()))
+    fenced = '```json\n{"Total (€)": 119.00}\n```'
+    assert ask(in_turn(fenced)).reply.data == ANSWER
+    assert [(sent.id, sent.choices[0].message.content) for sent in seen] == [("scripted", fenced)]
 
 
 def test_whole_numbers_and_booleans_keep_their_types():
@@ -90,48 +105,3 @@ def test_whole_numbers_and_booleans_keep_their_types():
         sure: bool
 
     assert ask(in_turn({"option": 2, "sure": True}), shape=Pick).reply.data == {"option": 2, "sure": True}
-
-
-def as_provider(model):
-    with ScriptedEndpoint(in_turn()) as server:
-        endpoint = replace(resolve_models(model, None, None)[0], base_url=server.url)
-        with Caller(endpoints=[endpoint]) as caller:
-            assert caller.ask([question(endpoint)])[0].data == ANSWER
-    return server.requests[0].body
-
-
-def test_anthropic_is_asked_through_a_tool():
-    body = as_provider("anthropic/some-model")
-    assert (body["model"], "tools" in body, "response_format" in body) == ("some-model", True, False)
-
-
-def test_openrouter_is_told_to_keep_nothing_and_drop_nothing():
-    body = as_provider("openrouter/maker/some-model")
-    assert (body["model"], body["transforms"]) == ("maker/some-model", [])
-    assert body["provider"] == {"require_parameters": True, "data_collection": "deny"}
-
-
-SAMPLE = {"reference": "KX-4071"}
-
-
-def truncating(request):
-    return completion(SAMPLE, usage=(min(len(request.prompt) // 4, 2048), 9))
-
-
-@pytest.mark.parametrize(
-    ("handler", "problems"),
-    [
-        (lambda request: SAMPLE, []),
-        (lambda request: error(401), [("connection", "error")]),
-        (lambda request: "No.", [("output", "error")]),
-        (lambda request: error(400) if "response_format" in request.body else SAMPLE, [("output", "warn")]),
-        (lambda request: {"reference": "3"}, [("reading", "warn"), ("context", "warn")]),
-        (lambda request: Raw(200, completion(SAMPLE).body | {"usage": None}), [("usage", "warn")]),
-        (truncating, [("context", "warn")]),
-    ],
-)
-def test_doctor_says_what_does_not_work(handler, problems):
-    with ScriptedEndpoint(handler) as server:
-        findings = diagnose(endpoint_at(server))
-    assert findings
-    assert [(finding.check, finding.level) for finding in findings if finding.level != "ok"] == problems

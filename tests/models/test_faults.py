@@ -108,7 +108,6 @@ def test_fault_that_no_retry_can_mend_stops_the_run_at_once(response, words):
 @pytest.mark.parametrize(
     ("response", "fault"),
     [
-        (completion('{"Total (€)": "11', "length"), Fault.CUT_OFF),
         (completion('{"Total (€)": '), Fault.MALFORMED),
         (completion({"Total (€)": ["119.00"]}), Fault.MALFORMED),
         (completion({"sum": "119.00"}), Fault.MALFORMED),
@@ -116,9 +115,7 @@ def test_fault_that_no_retry_can_mend_stops_the_run_at_once(response, words):
         (completion(None, refusal="I cannot help"), Fault.REFUSED),
         (completion(None, "content_filter"), Fault.FILTERED),
         (error(400, "The prompt was filtered", "content_filter"), Fault.FILTERED),
-        (error(400, "This model's maximum context length is 8192 tokens"), Fault.TOO_LONG),
-        (error(400, "prompt is too long: 210000 tokens"), Fault.TOO_LONG),
-        (Raw(413, "too large"), Fault.TOO_LONG),
+        (completion(None, "content_filter: RECITATION"), Fault.FILTERED),
     ],
 )
 def test_unusable_reply_concerns_its_question_alone_and_is_not_asked_again(response, fault):
@@ -128,10 +125,26 @@ def test_unusable_reply_concerns_its_question_alone_and_is_not_asked_again(respo
     assert run.replies[1].detail
 
 
+@pytest.mark.parametrize(
+    ("response", "words"),
+    [
+        (completion('{"Total (€)": "11', "length"), "Raise reply_tokens"),
+        (error(400, "This model's maximum context length is 8192 tokens"), "lower context_tokens"),
+        (error(400, "prompt is too long: 210000 tokens"), "lower context_tokens"),
+        (Raw(413, "too large"), "lower context_tokens"),
+    ],
+)
+def test_curable_fault_postpones_its_question_alone_and_says_what_to_change(response, words):
+    run = ask(lambda request: response if request.prompt == "b" else ANSWER, ["a", "b", "c"])
+    assert ([reply.fault for reply in run.replies], run.caller.stopped) == ([None, Fault.STOPPED, None], None)
+    assert words in str(run.caller.postponed)
+
+
 @pytest.mark.parametrize(("words", "counted"), [(6000, 2000), (4000, 4096)])
 def test_prompt_truncated_in_silence_gives_no_answer(words, counted):
     run = ask(in_turn(completion(ANSWER, usage=(counted, 9))), ["Total 19 " * (words // 2)])
-    assert (run.reply.fault, run.reply.data) == (Fault.TOO_LONG, None)
+    assert (run.reply.fault, run.reply.data) == (Fault.STOPPED, None)
+    assert "lower context_tokens" in str(run.caller.postponed)
 
 
 def test_frugal_tokenizer_is_not_taken_for_truncation():

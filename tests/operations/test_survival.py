@@ -178,13 +178,11 @@ def test_passing_faults_leave_no_trace_and_lasting_ones_leave_rows_pending_not_i
 @pytest.mark.parametrize(
     "reply",
     [
-        completion('{"contact": "Acc', "length"),
         completion("Sorry, what?"),
         completion(None, "content_filter"),
         completion(None, refusal="I cannot help with that."),
-        error(400, "This model's maximum context length is 8192 tokens", "context_length_exceeded"),
     ],
-    ids=["cut off", "malformed", "filtered", "refused", "overflow"],
+    ids=["malformed", "filtered", "refused"],
 )
 def test_unusable_replies_send_their_document_alone_to_review_within_the_cap(desk, reply):
     desk.bills(3)
@@ -192,6 +190,25 @@ def test_unusable_replies_send_their_document_alone_to_review_within_the_cap(des
     rows = desk.rows(max_attempts=1)
     assert [row["status"] for row in rows.values()] == ["verified", "review", "verified"]
     assert max(cell["attempts"] for cell in rows["001.txt"]["cells"].values()) == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "advice"),
+    [
+        (completion('{"contact": "Acc', "length"), "Raise reply_tokens"),
+        (error(400, "This model's maximum context length is 8192 tokens"), "Enlarge the server's context"),
+        (error(429, "Request too large for m on tokens per min (TPM): Limit 300"), "Have that limit raised"),
+    ],
+    ids=["cut off", "overflow", "low allowance"],
+)
+def test_fault_that_the_user_can_cure_leaves_its_row_pending_and_is_asked_again(desk, reply, advice):
+    desk.bills(3)
+    desk.endpoint.handler = lambda request: reply if "B-1001" in request.prompt else truthful(request)
+    with pytest.raises(extraction.MetaviewsError, match=advice):
+        desk.rows()
+    assert [row["status"] for row in desk.exported().values()] == ["verified", "pending", "verified"]
+    desk.endpoint.handler = truthful
+    assert statuses(desk.rows()) == {"verified"}
 
 
 def test_output_that_fills_the_disk_keeps_the_old_file_and_the_rows(desk, monkeypatch):

@@ -23,7 +23,7 @@ def command(
     from extraction.cli.terminal import say, styled
     from extraction.core.errors import UsageError
     from extraction.models import notice
-    from extraction.models.doctor import diagnose
+    from extraction.operations.doctor import diagnose
     from extraction.operations.session import Options
 
     endpoints = Options(model, base_url, checker_model, config, pictures=not no_pictures).endpoints()

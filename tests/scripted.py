@@ -44,7 +44,7 @@ class Request:
 
     @property
     def system(self):
-        return "\n".join(m["content"] for m in self.body["messages"] if m["role"] == "system")
+        return "\n".join(_text(m) for m in self.body["messages"] if m["role"] == "system")
 
     @property
     def schema(self):

@@ -1,0 +1,66 @@
+"""Spans of time, each as a count and a unit: "Net 30", "two (2) years", "the second anniversary"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Literal, NamedTuple, cast
+
+from extraction.language import any_of, mapped, meanings, pattern
+from extraction.values.lines import plain_figures
+from extraction.values.mention import Mention
+from extraction.values.spelled import SPELLED, spelled
+
+Unit = Literal["day", "week", "month", "year"]
+
+
+class Period(NamedTuple):
+    count: Decimal  # type: ignore[assignment]  # hides tuple.count, which a period has no use for
+    unit: Unit
+
+
+_UNITS = meanings("periods.units")
+_ORDINALS: dict[str, int] = mapped("periods.ordinals")
+_SPAN = re.compile(
+    rf"(?<![A-Za-z\d.,/])(?:(?P<words>{SPELLED})(?: ?\((?P<repeated>\d+)\))?|\((?P<bracketed>\d+)\)"
+    rf"|(?P<figure>\d{{1,3}}(?:[.,]\d+)?))[ -]?"
+    rf"(?:(?P<working>{any_of('periods.working')} )|{any_of('periods.plain')} )?"
+    rf"(?P<unit>{'|'.join(sorted(_UNITS, key=len, reverse=True))})(?![a-zà-ÿ])",
+    re.IGNORECASE,
+)
+_ANNIVERSARY = re.compile(
+    rf"\b(?:(?P<words>{'|'.join(_ORDINALS)})(?: \(\w+\))?|(?P<figure>\d\d?){any_of('dates.ordinal_endings')}) "
+    + any_of("periods.anniversary"),
+    re.IGNORECASE,
+)
+
+
+def durations(line: str) -> Iterator[Mention]:
+    """The spans of time in a line, as printed."""
+    return (Mention(*match.span(), match[0]) for match in _SPAN.finditer(line))
+
+
+def periods(text: str) -> list[Period]:
+    """The spans that can be reckoned with. Working days are none, since holidays decide how long they last."""
+    text = plain_figures(text)
+    found: list[Period] = []
+    for match in _SPAN.finditer(text):
+        count = _count(match)
+        if count is not None and not match["working"] and not pattern("periods.not_after").match(text, match.end()):
+            found.append(Period(count, cast(Unit, _UNITS.get(match["unit"].lower(), "day"))))
+    for match in _ANNIVERSARY.finditer(text):
+        found.append(Period(Decimal(match["figure"] or _ORDINALS[match["words"].lower()]), "year"))
+    for match in pattern("periods.net_days").finditer(text):
+        if not _SPAN.match(text, match.start(match.lastindex or 0)):
+            found.append(Period(Decimal(match[match.lastindex or 0]), "day"))
+    return list(dict.fromkeys(found))
+
+
+def _count(match: re.Match[str]) -> Decimal | None:
+    """None where words and figure disagree, as in "thirty (60) days", or the figure may be grouped, as in 1,095."""
+    if not match["words"]:
+        figure = match["figure"] or match["bracketed"]
+        return None if re.search(r"[.,]\d{3}", figure) else Decimal(figure.replace(",", "."))
+    count = spelled(match["words"])
+    return None if count is None or int(match["repeated"] or count) != count else Decimal(count)

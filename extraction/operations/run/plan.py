@@ -35,7 +35,8 @@ class Stamp:
 
     @classmethod
     def of(cls, endpoints: Sequence[Endpoint], view: View, passwords: Sequence[str]) -> Stamp:
-        names = [endpoint.name for endpoint in endpoints]
+        # A model that may now see the pictures can settle what it could not from the text.
+        names = [f"{e.name} with pictures" if e.traits.sees_pictures else e.name for e in endpoints]
         return cls(f"{PARSER_VERSION}.{LOOP_VERSION}", to_json([names, view.max_attempts, len(passwords)]))
 
 

@@ -46,7 +46,8 @@ def parsed(store: Store, digest: str, parser: int) -> bytes | None:
 
 
 def keep_parsed(store: Store, digest: str, parser: int, document: bytes) -> None:
-    store.query("INSERT OR REPLACE INTO parses VALUES (?, ?, ?)", digest, parser, document)
+    if not store.read_only:
+        store.query("INSERT OR REPLACE INTO parses VALUES (?, ?, ?)", digest, parser, document)
 
 
 def erase(store: Store, digest: str) -> None:

@@ -22,6 +22,8 @@ LOCAL = "file:"
 AMONG = "(SELECT value FROM json_each(?))"
 """Follows IN, and takes a list of any length as one JSON parameter."""
 _BUSY_SECONDS = 60
+_OLDEST_SQLITE = (3, 35)
+"""The first with RETURNING."""
 
 
 def now() -> str:
@@ -33,6 +35,27 @@ def to_json(value: Json) -> str:
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode("utf-8", "replace").decode("utf-8")
 
 
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        found, needed = (".".join(map(str, version)) for version in (sqlite3.sqlite_version_info, _OLDEST_SQLITE))
+        raise WorkspaceError(
+            f"This Python has SQLite {found}, and a workspace needs {needed} or later. "
+            "Use a Python that brings its own, such as one from python.org, uv or conda-forge."
+        )
+
+
+def _connect(target: Path | str) -> sqlite3.Connection:
+    """To a file by its path, or to anything by a URI."""
+    is_uri = isinstance(target, str)
+    return sqlite3.connect(target, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=is_uri)
+
+
+def _read_only_uri(database: Path) -> str:
+    """A reader of a write-ahead log must make files beside it. With no log there, nobody is writing, so it need not."""
+    has_log = database.with_name(f"{database.name}-wal").exists()
+    return f"{database.as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
+
+
 class Store:
     """One connection to a workspace, safe to share among threads. Other processes may have it open too."""
 
@@ -41,11 +64,12 @@ class Store:
         self._guard = threading.RLock()
         if not create and not (self.root / DATABASE).is_file():
             raise UsageError(f"{self.root}: there is no workspace here. Run a view first, or name another workspace.")
+        _check_sqlite()
+        database = self.root / DATABASE
+        self.read_only = database.is_file() and not (os.access(database, os.W_OK) and os.access(self.root, os.W_OK))
         with self.reporting():
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(
-                self.root / DATABASE, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
-            )
+            self._connection = _connect(_read_only_uri(database) if self.read_only else database)
         try:
             self._prepare()
         except BaseException:
@@ -139,7 +163,11 @@ class Store:
         # secure_delete overwrites what is deleted, so that an erased document leaves nothing in free pages.
         for pragma in ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON"):
             self.query(f"PRAGMA {pragma}")
-        if self._version() < len(MIGRATIONS):
+        if self._version() == len(MIGRATIONS):
+            return
+        if self.read_only:
+            self._migrate_a_copy()
+        else:
             self._migrate()
 
     def _version(self) -> int:
@@ -157,8 +185,21 @@ class Store:
         # SQLite does not wait its turn when it changes the journal mode, so two first runs must take turns here.
         with self.reporting(), FileLock(self.root / "migrate.lock"):
             self.query("PRAGMA journal_mode = WAL")
-            for version in range(self._version(), len(MIGRATIONS)):
-                with self.transaction():
-                    for statement in statements(MIGRATIONS[version][1]):
-                        self.query(statement)
-                    self.query(f"PRAGMA user_version = {version + 1}")
+            self._apply_migrations()
+
+    def _migrate_a_copy(self) -> None:
+        """An older workspace that cannot be written is read through a temporary copy, which refuses changes too."""
+        copy = _connect("")
+        with self.reporting():
+            self._connection.backup(copy)
+        self._connection.close()
+        self._connection = copy
+        self._apply_migrations()
+        self.query("PRAGMA query_only = ON")
+
+    def _apply_migrations(self) -> None:
+        for version in range(self._version(), len(MIGRATIONS)):
+            with self.transaction():
+                for statement in statements(MIGRATIONS[version][1]):
+                    self.query(statement)
+                self.query(f"PRAGMA user_version = {version + 1}")

@@ -23,6 +23,7 @@ def sharing_earlier_versions(store: Store, copies: Sequence[File]) -> list[str]:
 def erase(store: Store, file_ids: Sequence[int]) -> None:
     """Delete a file and its copies, with their rows and versions. Call it inside a transaction."""
     hashes, latest = _hashes(store, file_ids), store.one("SELECT hash FROM files WHERE id = ?", file_ids[0])
+    store.query("INSERT INTO unscrubbed VALUES (?)", file_ids[0])
     # Another file may once have held these very bytes.
     store.query("DELETE FROM row_versions WHERE hash = ?", latest)
     store.query("DELETE FROM file_versions WHERE hash = ?", latest)
@@ -48,7 +49,15 @@ def scrub(store: Store) -> bool:
     Returns whether the log could be emptied, which a reader in another program prevents.
     """
     store.query("VACUUM")
-    return not store.one("PRAGMA wal_checkpoint(TRUNCATE)")
+    if store.one("PRAGMA wal_checkpoint(TRUNCATE)"):
+        return False
+    store.query("DELETE FROM unscrubbed")
+    return True
+
+
+def needs_scrubbing(store: Store) -> bool:
+    """Whether a file was erased, and `scrub` has not succeeded since."""
+    return bool(store.one("SELECT 1 FROM unscrubbed"))
 
 
 def drop_orphaned_parse(store: Store, file_id: int, digest: str) -> None:

@@ -305,6 +305,32 @@ MIGRATIONS: tuple[tuple[str, str], ...] = (
         );
         """,
     ),
+    (
+        "decisions by content, and verdicts by auditor",
+        """
+        ALTER TABLE rows ADD COLUMN pages TEXT;          -- such as 3-4; null where the row is of the whole file
+        ALTER TABLE row_versions ADD COLUMN pages TEXT;
+        CREATE INDEX row_versions_by_hash ON row_versions (hash);
+        CREATE TABLE unscrubbed (file_id INTEGER NOT NULL);  -- erased, and the database not yet rewritten
+        CREATE TABLE sample_verdicts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            sampled_id INTEGER NOT NULL REFERENCES sampled,
+            actor TEXT NOT NULL,
+            is_right INTEGER NOT NULL,
+            row_id INTEGER,  -- with `version`, the decision that the verdict made, if it made one
+            version INTEGER
+        );
+        CREATE INDEX sample_verdicts_by_cell ON sample_verdicts (sampled_id);
+        INSERT INTO sample_verdicts
+        SELECT NULL, s.id, coalesce(a.actor, 'unknown'), s.is_right, s.row_id, (
+            SELECT max(version) FROM row_versions v WHERE v.row_id = s.row_id AND v.version > s.version
+            AND v.at <= a.at AND v.actor = a.actor AND v.note IN ('Checked in an audit', 'Found wrong in an audit'))
+        FROM sampled s LEFT JOIN audit a ON a.id = (
+            SELECT max(id) FROM audit
+            WHERE action = 'audit.checked' AND row_id = s.row_id AND json_extract(detail, '$.column') = s.name)
+        WHERE s.is_right IS NOT NULL;
+        """,
+    ),
 )
 
 

@@ -16,11 +16,11 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from extraction.core.records import Cell, Critique, Json, Row, Status
+from extraction.core.status import DECIDED as DECIDED
 from extraction.schema.view import Column, ColumnType
 from extraction.store.database import Store, now, to_json
 from extraction.store.views import Edition
 
-DECIDED = (Status.APPROVED, Status.REJECTED)
 _OPEN = (Status.REVIEW, Status.PENDING)
 
 
@@ -39,6 +39,9 @@ class Head(NamedTuple):
     engine: str | None
     effort: str | None
     unsettled: bool
+    part: int = 1
+    pages: str | None = None
+    """The file's pages that the row is of, such as "3-4". None where the file is one document."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,10 +90,11 @@ def exists_for(store: Store, view_id: int, file_id: int) -> bool:
     return bool(store.one("SELECT 1 FROM rows WHERE file_id = ? AND view_id = ?", file_id, view_id))
 
 
-def original(store: Store, view_id: int, digest: str | None) -> Head | None:
-    """The row that holds the cells of these bytes."""
+def original(store: Store, view_id: int, digest: str | None, pages: str | None = None) -> Head | None:
+    """The row that holds the cells of this content."""
     found = store.query(
-        f"SELECT {_HEAD} FROM rows WHERE hash = ? AND view_id = ? AND duplicate_of IS NULL", digest, view_id
+        f"SELECT {_HEAD} FROM rows WHERE hash = ? AND view_id = ? AND duplicate_of IS NULL AND pages IS ?",
+        *(digest, view_id, pages),
     )
     return Head(*found[0]) if found else None
 
@@ -118,7 +122,10 @@ def detach(store: Store, row_id: int) -> list[int]:
 
 def attach(store: Store, row_id: int, digest: str | None, duplicate_of: int | None) -> None:
     """Give a row content on which no work has been done."""
-    store.query("UPDATE rows SET hash = ?, duplicate_of = ?, effort = NULL WHERE id = ?", digest, duplicate_of, row_id)
+    store.query(
+        "UPDATE rows SET hash = ?, duplicate_of = ?, effort = NULL, engine = NULL WHERE id = ?",
+        *(digest, duplicate_of, row_id),
+    )
     store.query("DELETE FROM queue WHERE row_id = ?", row_id)
 
 
@@ -129,7 +136,11 @@ def tell_duplicates(store: Store, row_id: int, status: str) -> None:
 
 
 def load(store: Store, row: Head) -> Row:
-    body = store.one("SELECT body FROM row_versions WHERE row_id = ? AND version = ?", row.id, row.version)
+    return load_version(store, row.id, row.version)
+
+
+def load_version(store: Store, row_id: int, version: int) -> Row:
+    body = store.one("SELECT body FROM row_versions WHERE row_id = ? AND version = ?", row_id, version)
     return _decode(body) if body else Row(Status.PENDING)
 
 
@@ -150,9 +161,9 @@ def write(store: Store, edition: Edition, before: Head, row: Row, cause: Cause) 
     """Make `row` the next version, and return its number."""
     version = before.version + 1
     store.query(
-        "INSERT INTO row_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO row_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         *(before.id, version, now(), cause.actor, cause.action, cause.note, cause.run_id),
-        *(edition.id, before.hash, is_decided(row), _encode(row)),
+        *(edition.id, before.hash, is_decided(row), _encode(row), before.pages),
     )
     unsettled = row.status in _OPEN or any(cell.status in _OPEN for cell in row.cells.values())
     store.query(

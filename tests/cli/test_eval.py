@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from extraction.operations.quality.truth import read_truth
+from extraction.schema.compile import compile_view
+from extraction.schema.load import load_view
 from tests.conftest import bill
 from tests.truthful import FIXTURES, Truthful
 
@@ -74,3 +77,10 @@ def test_faulty_labels_are_refused_before_any_document_is_sent(desk, evaluate, n
     finished = evaluate(name, text)
     assert (finished.status, desk.endpoint.requests) == (2, [])
     assert words in finished.err
+
+
+def test_own_csv_export_serves_as_labels_despite_its_formula_guard(desk):
+    desk.put("labels.csv", "file,contact\n'=a.txt,'+44 20 7946 0000\nb.txt,'t Hooft\n")
+    labels = read_truth(desk.folder / "labels.csv", compile_view(load_view("view.yaml")).view).labels
+    found = [(label.file, label.values["contact"]) for label in labels]
+    assert found == [("=a.txt", "+44 20 7946 0000"), ("b.txt", "'t Hooft")]

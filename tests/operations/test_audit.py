@@ -73,3 +73,34 @@ def test_verdict_does_not_overwrite_a_later_correction_and_outlives_its_file(sto
     assert metaviews("forget", item.file, "--yes").status == 0
     latest = audit.report(store, "Bills")
     assert (latest.size, latest.wrong, len(latest.items)) == (16, 1, 15)
+
+
+@pytest.fixture
+def item(store):
+    return next(item for item in audit.draw(store, "Bills", 20, seed=1).items if item.column == "contact")
+
+
+def test_right_does_not_erase_a_colleagues_wrong(store, item):
+    audit.record(store, item, False, "ann")
+    with pytest.raises(decide.StaleEdit, match="ann found contact wrong"):
+        audit.record(store, item, True, "bob")
+    assert (audit.report(store, "Bills").wrong, cell_of(store, item).status) == (1, "rejected")
+    audit.record(store, item, True, "ann")
+    assert (audit.report(store, "Bills").wrong, cell_of(store, item).status) == (0, "approved")
+
+
+def test_wrong_takes_back_an_approval_given_since_the_draw(store, item):
+    decide.approve(store, rows.head(store, item.row_id), None, "bob")
+    audit.record(store, item, False, "ann")
+    assert (rows.head(store, item.row_id).status, cell_of(store, item).status) == ("review", "rejected")
+
+
+def test_undone_verdict_no_longer_counts(store, item):
+    audit.record(store, item, True, "ann")
+    audit.record(store, item, False, "bob")
+    counts = []
+    for _ in range(2):
+        decide.undo(store, rows.head(store, item.row_id), "bob")
+        latest = audit.report(store, "Bills")
+        counts.append((latest.checked, latest.wrong))
+    assert counts == [(1, 0), (0, 0)]

@@ -9,7 +9,7 @@ import pytest
 from extraction.core.errors import UsageError
 from extraction.operations.files.forget import forget
 from extraction.operations.review import decide
-from extraction.store.database import DATABASE
+from extraction.store.database import DATABASE, Store
 from tests.conftest import VIEW, bill
 
 SECRETS = (b"zyxqwort", b"b-987654", b"86753.00", b"vlurbish")
@@ -81,3 +81,23 @@ def test_name_that_could_mean_two_files_erases_neither(desk, workspace):
     desk.run(model="none")
     with pytest.raises(UsageError, match=r"could be inbox/x/a\.txt or inbox/y/a\.txt"):
         forget(workspace.store, "a.txt", "ann")
+
+
+def test_forget_on_a_full_disk_says_what_is_gone_and_finishes_later(desk, metaviews, monkeypatch):
+    desk.bills(2)
+    desk.run()
+    query, vacuums = Store.query, []
+
+    def fills_once(store, sql, *parameters):
+        if sql == "VACUUM":
+            vacuums.append(sql)
+            if len(vacuums) == 1:
+                with store.reporting():
+                    raise sqlite3.OperationalError("database or disk is full")
+        return query(store, sql, *parameters)
+
+    monkeypatch.setattr(Store, "query", fills_once)
+    first = metaviews("forget", "001.txt", "--yes")
+    assert (first.status, "is erased" in first.err, "nothing is lost" in first.err) == (1, True, False)
+    metaviews("forget", "001.txt", "--yes")
+    assert len(vacuums) == 2

@@ -100,3 +100,21 @@ def test_stored_row_comes_back_whole():
         Status.REVIEW, {"Total (€)": Cell([{"x": None}], Status.REVIEW, 0.5, readings=(reading,), first=0)}, (why,)
     )
     assert rows._decode(rows._encode(row)) == row
+
+
+def test_old_sqlite_is_refused_with_the_next_step(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(WorkspaceError, match=r"SQLite 3\.31\.1.*3\.35 or later"):
+        Store(tmp_path / "ws", create=True)
+
+
+def test_read_only_workspace_is_read_and_left_untouched(desk, metaviews, monkeypatch):
+    desk.bills(2)
+    desk.run()
+    root = desk.folder / ".metaviews"
+    before = {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+    monkeypatch.setattr(database.os, "access", lambda *_: False)  # a file's mode does not bind the root user
+    for command in (["status"], ["explain", "001.txt"], ["search", "Leeds"], ["export", "out.csv"]):
+        assert metaviews(*command).status == 0
+    assert "writable" in metaviews("reject", "001.txt").err
+    assert {path: path.read_bytes() for path in root.rglob("*") if path.is_file()} == before

@@ -48,6 +48,8 @@ def forget(store: Store, file: str | os.PathLike[str], actor: str, progress: Pro
         # A run that is under way would write the document's replies and parse back.
         for view_id in views.ids(store):
             locks.enter_context(taking_turns(store, view_id, progress or Progress()))
+        if erasure.needs_scrubbing(store):
+            _scrub(store)
         with store.transaction():
             erased = extent(store, file)
             erasure.erase(store, erased.file_ids)
@@ -60,7 +62,15 @@ def forget(store: Store, file: str | os.PathLike[str], actor: str, progress: Pro
 
 
 def _scrub(store: Store) -> None:
-    if not erasure.scrub(store):
+    try:
+        emptied = erasure.scrub(store)
+    except WorkspaceError as error:
+        raise WorkspaceError(
+            f"{store.root}: the document is erased, but the database could not be rewritten ({error.__cause__}), so "
+            "old copies of its text may linger there. Free as much space as the database takes; the next `forget` "
+            "rewrites it, even of this same name."
+        ) from error
+    if not emptied:
         raise WorkspaceError(
             f"{store.root}: the document is erased, but another program is still reading the workspace, so its journal "
             "keeps old text. Close every program that uses the workspace; the journal goes with the last one."

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from extraction.core.errors import DocumentError
 from extraction.core.records import Critique, Row, Status
 from extraction.operations.commit import Change, commit
+from extraction.operations.files.contents import give_content
 from extraction.operations.files.sources import Inputs, Source
 from extraction.operations.progress import Progress
 from extraction.store import content, files, log, rows
 from extraction.store.database import Store
 from extraction.store.files import File
-from extraction.store.rows import Cause, Head
+from extraction.store.rows import Cause
 from extraction.store.views import Edition
 
 _CHUNK = 200
@@ -70,7 +71,7 @@ def take_in(
                     rows.label(store, head.id, batch)
                 if head.hash != file.hash:
                     intake.changed += [file.path] if head.hash else []
-                    _give_content(store, edition, head, file.hash, cause)
+                    give_content(store, edition, head, file.hash, cause)
                 if isinstance(found, DocumentError) and file.hash:
                     intake.unread.append((file.path, str(found)))
                 elif isinstance(found, DocumentError):
@@ -133,25 +134,6 @@ def _is_gone(store: Store, file: File, present: Collection[str]) -> bool:
     if file.location in present or (path := store.local_path(file.location)) is None:
         return False
     return not os.path.lexists(path)
-
-
-def _give_content(store: Store, edition: Edition, head: Head, digest: str | None, cause: Cause) -> None:
-    """Start the row afresh on these bytes. Of its duplicates, the first takes its place for the old ones."""
-    left_behind = rows.detach(store, head.id)
-    _start(store, edition, head, digest, cause)
-    for row_id in left_behind:
-        if duplicate := rows.head(store, row_id):
-            _start(store, edition, duplicate, head.hash, cause)
-
-
-def _start(store: Store, edition: Edition, head: Head, digest: str | None, cause: Cause) -> None:
-    original = rows.original(store, head.view_id, digest)
-    rows.attach(store, head.id, digest, original.id if original else None)
-    if original or head.version:
-        row = Row(Status.DUPLICATE if original else Status.PENDING)
-        commit(store, edition, [Change(head, row)], Cause(cause.actor, "received"))
-    if original:
-        rows.tell_duplicates(store, original.id, original.status)
 
 
 def _vanished(

@@ -6,29 +6,26 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from extraction.core.records import Cell, Critique, Json, Row, Status
+from extraction.core.status import has_error, row_status
 from extraction.schema.frames import shown
 from extraction.schema.view import View
 
-PASSING = (Status.VERIFIED, Status.APPROVED, Status.UNCHECKED)
 
-
-def held(row: Row, reason: Critique) -> Row:
+def held(view: View, row: Row, reason: Critique) -> Row:
     """The row with one more problem of its own. A person's decision on the whole row stands."""
-    holds = reason.level == "error" and row.status == Status.VERIFIED
-    return replace(row, status=Status.REVIEW if holds else row.status, problems=_plus(row.problems, reason))
+    return _with_status(view, replace(row, problems=_plus(row.problems, reason)))
 
 
 def cells_held(view: View, row: Row, names: Collection[str], reason: Critique) -> Row:
     """As a failing rule does: its cells go to review, and the row with them if one of them is blocking."""
     cells = row.cells | {name: _cell_held(row.cells[name], replace(reason, column=name)) for name in names}
-    holds = any(view.column(name).blocking and cells[name].status == Status.REVIEW for name in names)
-    return replace(row, cells=cells, status=Status.REVIEW if holds and row.status == Status.VERIFIED else row.status)
+    return _with_status(view, replace(row, cells=cells))
 
 
 def held_whole(view: View, row: Row, names: Collection[str], reason: Critique) -> Row:
     """For a fault of the row that shows in these cells. They may be read right, so approving them does not lift it."""
     row = cells_held(view, row, names, reason)
-    return held(row, reason) if any(view.column(name).blocking for name in names) else row
+    return held(view, row, reason) if any(view.column(name).blocking for name in names) else row
 
 
 def released(view: View, row: Row, codes: Collection[str]) -> Row:
@@ -37,10 +34,15 @@ def released(view: View, row: Row, codes: Collection[str]) -> Row:
     problems = tuple(problem for problem in row.problems if problem.code not in codes)
     if (cells, problems) == (row.cells, row.problems):
         return row
-    blocking = (cells.get(column.name) for column in view.columns if column.blocking)
-    passes = all(cell and cell.status in PASSING for cell in blocking) and not _has_error(problems)
-    status = Status.VERIFIED if passes and row.status == Status.REVIEW else row.status
-    return replace(row, status=status, cells=cells, problems=problems)
+    return _with_status(view, replace(row, cells=cells, problems=problems))
+
+
+def _with_status(view: View, row: Row) -> Row:
+    """A row that is waiting, or could not be read, has no verdict for a hold to change."""
+    if row.status not in (Status.VERIFIED, Status.REVIEW):
+        return row
+    blocking = [column.name for column in view.columns if column.blocking]
+    return replace(row, status=row_status(row.status, row.cells, blocking, row.problems))
 
 
 def _cell_held(cell: Cell, reason: Critique) -> Cell:
@@ -52,16 +54,12 @@ def _cell_released(cell: Cell, codes: Collection[str]) -> Cell:
     problems = tuple(problem for problem in cell.problems if problem.code not in codes)
     if problems == cell.problems:
         return cell
-    passes = cell.status == Status.REVIEW and not _has_error(problems)
+    passes = cell.status == Status.REVIEW and not has_error(problems)
     return replace(cell, status=Status.VERIFIED if passes else cell.status, problems=problems)
 
 
 def _plus(problems: Iterable[Critique], reason: Critique) -> tuple[Critique, ...]:
     return tuple(dict.fromkeys((*problems, reason)))
-
-
-def _has_error(problems: Iterable[Critique]) -> bool:
-    return any(problem.level == "error" for problem in problems)
 
 
 def told(names: Iterable[str], values: Iterable[Json]) -> str:

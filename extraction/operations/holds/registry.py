@@ -22,6 +22,7 @@ Hold: TypeAlias = Callable[[Store, Edition, Head, Row], Row]
 
 _CODES = (
     "file_changed",
+    "decision_unfit",
     "not_unique",
     "not_in_lookup",
     "lookup_unreadable",
@@ -48,7 +49,7 @@ def _sign_off(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     if not needs_sign_off(edition.view, [{name: cell.value for name, cell in row.cells.items()}])[0]:
         return row
     which = "every row" if rule == "always" else f"rows where {rule.text}"
-    return held(row, Critique("sign_off", f"A person must approve {which}."))
+    return held(edition.view, row, Critique("sign_off", f"A person must approve {which}."))
 
 
 def _escalated(store: Store, edition: Edition, head: Head, row: Row) -> Row:
@@ -64,6 +65,7 @@ def _escalated(store: Store, edition: Edition, head: Head, row: Row) -> Row:
 
 _JUDGES: tuple[Hold, ...] = (
     approvals.file_changed,
+    approvals.decision_unfit,
     python_checks.hold,
     unique.hold,
     lookups.hold,

@@ -13,7 +13,8 @@ from extraction.operations.addressing import path_of
 from extraction.operations.review import decide
 from extraction.store import log, rows, views
 from extraction.store.database import Store
-from extraction.store.review import samples
+from extraction.store.review import samples, versions
+from extraction.store.review.samples import Drawn
 
 CONFIDENCE = 0.95
 
@@ -28,6 +29,8 @@ class Item:
     """As it stood when it was drawn."""
     right: bool | None
     """None until a person has checked it."""
+    by: tuple[str, ...] = ()
+    """Who gave that verdict."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,7 @@ class Audit:
     wrong: int
     items: list[Item]
     """Less those of files that have since been forgotten."""
+    id: int = 0
 
     @property
     def rest(self) -> int:
@@ -74,33 +78,59 @@ def draw(store: Store, view: str, size: int, seed: int | None = None, actor: str
         return _load(store, name, audit_id)
 
 
-def report(store: Store, view: str) -> Audit | None:
-    """The view's latest audit, if it has had one."""
+def report(store: Store, view: str, audit_id: int | None = None) -> Audit | None:
+    """One of the view's audits, by default its latest. None where it has no such audit."""
     name, view_id = _view(store, view)
-    drawn = samples.of_view(store, view_id)
+    drawn = [own for own in samples.of_view(store, view_id) if audit_id in (None, own)]
     return _load(store, name, drawn[0]) if drawn else None
 
 
+def reports(store: Store, view: str) -> list[Audit]:
+    """All the view's audits, newest first."""
+    name, view_id = _view(store, view)
+    return [_load(store, name, audit_id) for audit_id in samples.of_view(store, view_id)]
+
+
 def record(store: Store, item: Item | int, right: bool, actor: str, value: object = None) -> None:
-    """A right cell is approved. A wrong one is corrected to `value`, or rejected where none is given."""
+    """A right cell is approved. A wrong one is corrected to `value`, or rejected where none is given.
+
+    Anyone may find a cell wrong. Only those who did can take that back.
+    """
     item_id = item.id if isinstance(item, Item) else item
     with store.transaction():
-        found = samples.cell(store, item_id)
-        if not found or not (head := rows.head(store, found.row_id)):
+        drawn = samples.cell(store, item_id)
+        if not drawn or not (head := rows.head(store, drawn.row_id)):
             raise UsageError(f"No audit has a cell numbered {item_id}. `metaviews audit` lists them.")
-        version, column, earlier = found.version, found.column, found.right
-        drawn, current = _cell(store, head, version, column), rows.load(store, head).cells.get(column)
-        # The verdict is on the value that was drawn. It must not overwrite what has been put there since.
-        ours = current and (current.status == Status.VERIFIED or earlier is not None)
-        if current and ours and (current.value, current.evidence) == (drawn.value, drawn.evidence):
-            if right:
-                decide.approve(store, head, column, actor=actor, note="Checked in an audit")
-            elif value is None:
-                decide.reject(store, head, column, actor=actor, note="Found wrong in an audit")
-            else:
-                decide.correct(store, head, column, value, actor, "Found wrong in an audit")
-        samples.check(store, item_id, right)
-        log.audit(store, actor, "audit.checked", view_id=head.view_id, row_id=head.id, column=column, right=right)
+        earlier = samples.verdicts(store, item_id)
+        if right and (others := [name for name, said in earlier.items() if not said and name != actor]):
+            raise decide.StaleEdit(
+                f"{path_of(store, head.id)}: {' and '.join(others)} found {drawn.column} wrong, so nothing was saved. "
+                "If it is right, they can say so, or that decision can be undone."
+            )
+        decision = _decide(store, head.view_id, drawn, right, actor, value, revises=actor in earlier)
+        samples.check(store, item_id, actor, right, decision)
+        log.audit(store, actor, "audit.checked", view_id=head.view_id, row_id=head.id, column=drawn.column, right=right)
+
+
+def _decide(
+    store: Store, view_id: int, drawn: Drawn, right: bool, actor: str, value: object, revises: bool
+) -> tuple[int, int] | None:
+    """Act on a verdict, in whichever row has the document now. Returns that row and its new version, if it got one."""
+    made = next((made for made in versions.of_row(store, drawn.row_id) if made.version == drawn.version), None)
+    head = made and rows.original(store, view_id, made.hash, made.pages)
+    current = head and rows.load(store, head).cells.get(drawn.column)
+    # The verdict is on the value that was drawn. It must not overwrite what has been put there since.
+    if not (head and current) or current.value != _cell(store, drawn).value:
+        return None
+    if not right and value is None:
+        decide.reject(store, head, drawn.column, actor=actor, note="Found wrong in an audit")
+    elif not right:
+        decide.correct(store, head, drawn.column, value, actor, "Found wrong in an audit")
+    elif current.status == Status.VERIFIED or revises:
+        decide.approve(store, head, drawn.column, actor=actor, note="Checked in an audit")
+    else:
+        return None
+    return head.id, head.version + 1
 
 
 def most_wrong_among_rest(wrong: int, size: int, population: int) -> int:
@@ -123,17 +153,22 @@ def _view(store: Store, view: str) -> tuple[str, int]:
     return name, views.id_of(store, name)
 
 
-def _cell(store: Store, head: rows.Head, version: int, column: str) -> Cell:
-    return rows.load(store, head._replace(version=version)).cells[column]
+def _cell(store: Store, drawn: Drawn) -> Cell:
+    """As it stood when it was drawn. The version is gone if its bytes were forgotten under another name."""
+    cells = rows.load_version(store, drawn.row_id, drawn.version).cells
+    return cells.get(drawn.column, Cell(None, Status.PENDING))
+
+
+def _item(store: Store, drawn: Drawn) -> Item:
+    by = tuple(name for name, said in samples.verdicts(store, drawn.id).items() if said == drawn.right)
+    return Item(
+        drawn.id, drawn.row_id, path_of(store, drawn.row_id), drawn.column, _cell(store, drawn), drawn.right, by
+    )
 
 
 def _load(store: Store, name: str, audit_id: int) -> Audit:
     at, seed, population = samples.heading(store, audit_id)
     found = samples.cells(store, audit_id)
-    items = [
-        Item(c.id, c.row_id, path_of(store, c.row_id), c.column, _cell(store, head, c.version, c.column), c.right)
-        for c in found
-        if (head := rows.head(store, c.row_id))
-    ]
+    items = [_item(store, drawn) for drawn in found if drawn.row_id]
     verdicts = [drawn.right for drawn in found if drawn.right is not None]
-    return Audit(name, at, seed, population, len(found), len(verdicts), verdicts.count(False), items)
+    return Audit(name, at, seed, population, len(found), len(verdicts), verdicts.count(False), items, audit_id)

@@ -22,6 +22,8 @@ from extraction.verify.entered import enter
 UNKNOWN = "?"
 _NUMBERS = (ColumnType.DECIMAL, ColumnType.INTEGER)
 _NEIGHBOURS = 60
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠])")
+"""The apostrophe that our CSV export puts before text that a spreadsheet would take for a formula."""
 _PAST_THE_TWELFTH = re.compile(r"(\d\d?\D)?(1[3-9]|[23]\d)\D")
 
 
@@ -62,7 +64,8 @@ def read_truth(path: Path, view: View) -> Truth:
 
 
 def _csv(path: Path, own: str, names: list[str]) -> Iterator[Label]:
-    for line, cells in read_table(path, [own], names).records:
+    for line, guarded in read_table(path, [own], names).records:
+        cells = {header: _FORMULA_GUARD.sub("", text) for header, text in guarded.items()}
         if not (file := cells.pop(own)):
             raise UsageError(f'{path}:{line}: "{own}" is empty. Name the document that this line is about.')
         yield Label(line, file, cells)

@@ -10,14 +10,17 @@ from extraction.core.records import Answer, Cell, Critique, Reading, Row, Status
 from extraction.documents.document import Document
 from extraction.loop.job import Outcome
 from extraction.operations.addressing import column_named, edition_of, original_of, path_of
-from extraction.operations.holds.approvals import ACTIONS, PERSON, UNDONE, unwaived
+from extraction.operations.holds.approvals import PERSON, unwaived
 from extraction.operations.holds.registry import foreseen
-from extraction.operations.prior import prior
+from extraction.operations.prior import as_of, prior
+from extraction.operations.review import decisions
+from extraction.operations.review.decisions import RESTORED, UNDONE
 from extraction.operations.review.similar import offer
 from extraction.operations.revise import StaleEdit, document_of, judged, latest, save
 from extraction.store import rows
 from extraction.store.database import Store
-from extraction.store.review import versions
+from extraction.store.review import samples, versions
+from extraction.store.review.versions import Made
 from extraction.store.rows import DECIDED, Cause, Head
 from extraction.store.views import Edition
 from extraction.verify.entered import enter
@@ -102,11 +105,13 @@ def restore(store: Store, head: Head, version: int, actor: str, note: str = "", 
     """Go back to a version's readings and decisions, judged by today's rules."""
     head = latest(store, head, seen)
     edition = edition_of(store, head)
-    then, now = _as_of(store, edition, head, version), prior(store, edition, head)
+    history = versions.of_document(store, head)
+    kept = _up_to(store, head, history, version)
+    then, now = as_of(store, edition, kept), prior(store, edition, head)
     undecided = {name: cell for name, cell in now.cells.items() if cell.status not in DECIDED}
     row = replace(then, cells=undecided | then.cells)
-    cause = Cause(actor, "restored", note.strip() or f"Back to version {version}")
-    return _take_back(store, edition, head, row, document_of(store, head), cause)
+    cause = Cause(actor, RESTORED, note.strip() or f"Back to version {version}")
+    return _take_back(store, edition, head, row, document_of(store, head), cause, history[len(kept) :])
 
 
 def undo(
@@ -118,23 +123,23 @@ def undo(
     """
     head = latest(store, head, seen)
     edition = edition_of(store, head)
-    version = _last_decision(store, head)
-    then, now = _as_of(store, edition, head, version - 1), prior(store, edition, head)
-    if column and _decision(then, name := column_named(edition.view, column).name) == _decision(now, name):
+    history = versions.of_document(store, head)
+    if not (standing := decisions.standing(history)):
+        raise UsageError(f"{path_of(store, head.id)} has no correction, approval or rejection to undo.")
+    last = standing[-1]
+    which = f"version {last.version}" if last.row_id == head.id else f"the decision of {last.actor}"
+    then, now = as_of(store, edition, history[: history.index(last)]), prior(store, edition, head)
+    name = column_named(edition.view, column).name if column else None
+    if name and decisions.on_cell(then, name) == decisions.on_cell(now, name):
         raise UsageError(
-            f"{path_of(store, head.id)}: the last decision, in version {version}, was not on {name}. "
+            f"{path_of(store, head.id)}: the last decision ({which}) was not on {name}. "
             "Decisions are undone last first; or correct the cell."
         )
     undecided = {name: cell for name, cell in now.cells.items() if cell.status not in DECIDED}
     decided = {name: cell for name, cell in then.cells.items() if cell.status in DECIDED}
     row = replace(now, status=then.status, cells=then.cells | undecided | decided)
-    cause = Cause(actor, UNDONE, note.strip() or f"Takes back version {version}")
-    return _take_back(store, edition, head, row, document_of(store, head), cause)
-
-
-def _decision(row: Row, name: str) -> tuple[Status, object] | None:
-    cell = row.cells.get(name, _UNREAD)
-    return (cell.status, cell.value) if cell.status in DECIDED else None
+    cause = Cause(actor, UNDONE, note.strip() or f"Takes back {which}")
+    return _take_back(store, edition, head, row, document_of(store, head), cause, [last])
 
 
 def _corrected(store: Store, edition: Edition, head: Head, values: Mapping[str, object], document: Document) -> Row:
@@ -173,38 +178,39 @@ def _signed(
     return replace(row, cells=cells)
 
 
-def _take_back(store: Store, edition: Edition, head: Head, row: Row, document: Document, cause: Cause) -> Row:
-    """Save a row that may no longer teach what it did, and withdraw that from the rows it was offered to."""
+def _take_back(
+    store: Store,
+    edition: Edition,
+    head: Head,
+    row: Row,
+    document: Document,
+    cause: Cause,
+    withdrawn: Iterable[Made] = (),
+) -> Row:
+    """Save a row that may no longer teach what it did, and withdraw that from the rows it was offered to.
+
+    An auditor's verdict goes with the decision that it made, if that is among the `withdrawn`.
+    """
     had_taught = rows.is_decided(rows.load(store, head))
     outcome = judged(store, edition, head, row, document)
     if not document.pages and not rows.is_decided(row):
         outcome = Outcome(Row(Status.FAILED if outcome.row.problems else Status.PENDING, {}, outcome.row.problems))
-    saved = save(store, edition, head, outcome, cause)
+    with store.transaction():
+        saved = save(store, edition, head, outcome, cause)
+        for made in withdrawn:
+            samples.withdraw(store, made.row_id, made.version)
     if had_taught or cause.action != "rejected":
         offer(store, edition, head, cause.actor)
     return saved
 
 
-def _as_of(store: Store, edition: Edition, head: Head, version: int) -> Row:
+def _up_to(store: Store, head: Head, history: list[Made], version: int) -> list[Made]:
+    """The document's history as far as one version of this row."""
     if version == 0:
-        return Row(Status.PENDING)
+        return []
     made = next((made for made in versions.of_row(store, head.id) if made.version == version), None)
     if made is None:
         raise UsageError(f"{path_of(store, head.id)} has no version {version}. Its history ends at {head.version}.")
-    if made.hash != head.hash:
+    if (made.hash, made.pages) != (head.hash, head.pages):
         raise UsageError(f"{path_of(store, head.id)} has changed since version {version}. Correct the cells instead.")
-    return prior(store, edition, head._replace(version=version, edition_id=made.edition_id))
-
-
-def _last_decision(store: Store, head: Head) -> int:
-    standing: list[int] = []
-    for made in versions.of_row(store, head.id):
-        if made.hash != head.hash:
-            standing = []
-        elif made.action == UNDONE:
-            standing = standing[:-1]
-        elif made.action in ACTIONS:
-            standing.append(made.version)
-    if not standing:
-        raise UsageError(f"{path_of(store, head.id)} has no correction, approval or rejection to undo.")
-    return standing[-1]
+    return history[: history.index(made) + 1] if made in history else []

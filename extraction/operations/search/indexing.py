@@ -48,7 +48,7 @@ def catch_up(store: Store, seconds: float = math.inf) -> bool:
     """
     deadline = time.monotonic() + seconds
     waiting = passages.unindexed(store)
-    if not waiting:
+    if not waiting or store.read_only:
         return True
     with Documents(store) as documents:
         documents.expect(digest for _, digest in waiting)

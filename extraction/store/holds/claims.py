@@ -37,6 +37,11 @@ def add(store: Store, view_id: int, row_id: int, names: Sequence[str], key: str)
     store.query("INSERT INTO claims VALUES (NULL, ?, ?, ?, ?, NULL)", row_id, view_id, to_json(names), key)
 
 
+def hand_over(store: Store, old_row_id: int, new_row_id: int) -> None:
+    """A document that goes to another row keeps its place among those with the same values."""
+    store.query("UPDATE OR REPLACE claims SET row_id = ? WHERE row_id = ?", new_row_id, old_row_id)
+
+
 def any_for(store: Store, view_id: int, names: Sequence[str]) -> bool:
     return bool(store.one("SELECT 1 FROM claims WHERE view_id = ? AND columns = ? LIMIT 1", view_id, to_json(names)))
 

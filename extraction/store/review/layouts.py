@@ -28,6 +28,8 @@ def known(store: Store, view_id: int) -> dict[int, frozenset[str]]:
 
 def keep(store: Store, row_id: int, digest: str, layout: int, marks: Collection[str] | None) -> None:
     """Only the first row of a layout needs its `marks` kept."""
+    if store.read_only:
+        return
     store.query(
         "INSERT OR REPLACE INTO layouts SELECT id, ?, ?, ? FROM rows WHERE id = ?",
         *(digest, layout, None if marks is None else to_json(sorted(marks)), row_id),

@@ -57,8 +57,30 @@ def cell(store: Store, drawn_id: int) -> Drawn | None:
     return next(iter(_drawn(store, "id = ?", drawn_id)), None)
 
 
-def check(store: Store, drawn_id: int, right: bool) -> None:
-    store.query("UPDATE sampled SET is_right = ? WHERE id = ?", right, drawn_id)
+def verdicts(store: Store, drawn_id: int) -> dict[str, bool]:
+    """Whether the cell is right, by the last word of each person who has checked it."""
+    found = store.query("SELECT actor, is_right FROM sample_verdicts WHERE sampled_id = ? ORDER BY id", drawn_id)
+    return {actor: bool(right) for actor, right in found}
+
+
+def check(store: Store, drawn_id: int, actor: str, right: bool, decision: tuple[int, int] | None) -> None:
+    """Add a verdict. `decision` is the row and the version that it made, if it changed a row."""
+    row_id, version = decision or (None, None)
+    store.query("INSERT INTO sample_verdicts VALUES (NULL, ?, ?, ?, ?, ?)", drawn_id, actor, right, row_id, version)
+    _sum_up(store, drawn_id)
+
+
+def withdraw(store: Store, row_id: int, version: int) -> None:
+    """Drop the verdict that made this version, if one did."""
+    sql = "DELETE FROM sample_verdicts WHERE row_id = ? AND version = ? RETURNING sampled_id"
+    for (drawn_id,) in store.query(sql, row_id, version):
+        _sum_up(store, drawn_id)
+
+
+def _sum_up(store: Store, drawn_id: int) -> None:
+    """A cell is wrong while anyone says so."""
+    said = verdicts(store, drawn_id).values()
+    store.query("UPDATE sampled SET is_right = ? WHERE id = ?", all(said) if said else None, drawn_id)
 
 
 def _drawn(store: Store, where: str, parameter: int) -> list[Drawn]:

@@ -17,6 +17,9 @@ from extraction.store.review.versions import Made
 from extraction.store.rows import Head
 from extraction.store.views import Edition, Keys
 
+_CURABLE = ("the model's reply was cut off", "the model's reply was too long")
+"""How a workspace may hold, as a reading, a fault that other settings can cure."""
+
 
 def prior(store: Store, edition: Edition, head: Head, models: Collection[str] = ()) -> Row:
     """The row less what a reworded column, or other `models` than its own, should read afresh.
@@ -61,6 +64,8 @@ def _across_editions(
 
 def _what_stands(edition: Edition, then: Keys, row: Row, models: Collection[str]) -> Row:
     cells = {name: cell for name, cell in row.cells.items() if _stands(edition, then, name, cell, models)}
+    if models:
+        cells = {name: _without_curable_faults(cell) for name, cell in cells.items()}
     doubted = bool(row.problems) and _by_others(row.readings, models)
     readings = row.readings if then.about == edition.keys.about and not doubted else ()
     status = Status.PENDING if row.status == Status.FAILED else row.status
@@ -78,6 +83,15 @@ def _stands(edition: Edition, then: Keys, name: str, cell: Cell, models: Collect
     if then.readings[name] != edition.keys.readings[name]:
         return False
     return not (cell.status in (Status.REVIEW, Status.PENDING) and _by_others(cell.readings, models))
+
+
+def _without_curable_faults(cell: Cell) -> Cell:
+    """The model never answered those questions, so they are still to be asked."""
+    if cell.status not in (Status.REVIEW, Status.PENDING):
+        return cell
+    return replace(
+        cell, readings=tuple(r for r in cell.readings if not (r.flaw and r.flaw.message.startswith(_CURABLE)))
+    )
 
 
 def _by_others(readings: Collection[Reading], models: Collection[str]) -> bool:

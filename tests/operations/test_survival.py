@@ -16,6 +16,7 @@ import extraction
 from extraction.grid import export
 from extraction.loop.knowledge import Knowledge
 from extraction.models import channel
+from extraction.models.question import Reply
 from extraction.operations.run import settler
 from extraction.store import log, replies
 from extraction.store.database import Store
@@ -209,6 +210,19 @@ def test_fault_that_the_user_can_cure_leaves_its_row_pending_and_is_asked_again(
     assert [row["status"] for row in desk.exported().values()] == ["verified", "pending", "verified"]
     desk.endpoint.handler = truthful
     assert statuses(desk.rows()) == {"verified"}
+
+
+def test_curable_fault_that_a_workspace_holds_as_an_answer_is_asked_again(desk, monkeypatch):
+    desk.bills(1)
+    desk.endpoint.handler = lambda request: error(400, "This model's maximum context length is 8192 tokens")
+    with monkeypatch.context() as earlier_version:
+        earlier_version.setattr(Reply, "is_curable", lambda self, model: False)
+        earlier_version.setattr("extraction.operations.run.plan.LOOP_VERSION", 0)
+        assert statuses(desk.rows()) == {"review"}
+    desk.endpoint.handler = truthful
+    assert statuses(desk.rows()) == {"verified"}
+    asked = len(desk.endpoint.requests)
+    assert (statuses(desk.rows()), len(desk.endpoint.requests)) == ({"verified"}, asked)
 
 
 def test_output_that_fills_the_disk_keeps_the_old_file_and_the_rows(desk, monkeypatch):

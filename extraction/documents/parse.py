@@ -47,21 +47,16 @@ def read(data: bytes, passwords: Sequence[str], depth: int = 0) -> Document:
         content = format_of(data).read(data, passwords)
         if not isinstance(content, Message):
             return content
-        advice = "Save the attachments as files of their own."
-        limits.check(depth, limits.MAX_MESSAGE_DEPTH, "or more levels of messages within messages", advice)
-        limits.check(len(content.files), limits.MAX_ATTACHMENTS, "attachments", advice)
+        limits.check_message_depth(depth)
+        limits.check(len(content.files), limits.MAX_ATTACHMENTS, "attachments", limits.SAVE_APART)
         return joined(content, [read_attachment(file, passwords, depth) for file in content.files])
 
 
 def read_attachment(file: File, passwords: Sequence[str], depth: int) -> Document:
-    """What an attachment adds to its message: pages, XML, or else a gap that names it."""
-    from extraction.documents.xml import embedded_xml
-
+    """What an attachment adds to its message: pages, or else a gap that names it."""
     try:
         if file.damaged:
             raise DocumentError("It is cut off. Save the message again.", "truncated")
-        if file.is_xml:
-            return Document("email", (), (embedded_xml(file.data),))
         part = read(file.data, passwords, depth + 1)
     except DocumentError as error:
         return Document("email", (), gaps=(f"{file.name!r} in the message was not read. {error}",))

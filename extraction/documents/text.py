@@ -16,6 +16,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _TABLE = {**_LIGATURES, 0x2010: "-", 0x2011: "-"}
 # Signs inside a word, or a run of accented letters: what other code pages look like when read as Western.
 _NOT_WESTERN = re.compile(r"\ufffd|[^\W\d][£¥³¹¾¿¯±¶‚ƒ„†‡ˆ‰][a-z]|[À-ÿ]{4}")
@@ -42,8 +43,9 @@ def decode(data: bytes) -> str:
 def decode_declared(data: bytes, declared: str | None) -> str:
     """A declared legacy encoding beats a guess, but not valid UTF-8: a file saved again keeps a stale declaration."""
     if declared and b"\0" not in data:
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
+        if not data.isascii():  # ISO-2022 is all ASCII
+            with suppress(UnicodeDecodeError):
+                return data.decode("utf-8-sig")
         with suppress(LookupError, UnicodeError):
             name = codecs.lookup(declared).name
             if not name.startswith("utf"):
@@ -67,6 +69,11 @@ def _guess(data: bytes) -> str:
 
     best = from_bytes(data).best()
     return best.encoding if best else "cp1252"
+
+
+def raised(text: str) -> str:
+    """Superscript, so that a footnote's mark does not become the last digit of the figure before it."""
+    return text.translate(_RAISED)
 
 
 def clean(text: str) -> str:

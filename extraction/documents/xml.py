@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zipfile
 from xml.etree.ElementTree import Element, ParseError
 
 from extraction.core.errors import DocumentError
@@ -21,6 +22,16 @@ def parse_xml(data: bytes) -> Element:
         root: Element = fromstring(decode_declared(data, declared[1].decode() if declared else None).strip())
     except (ParseError, ValueError, LookupError) as error:
         raise DocumentError("Its XML is malformed or declares entities. Ask for the file again.", "damaged") from error
+    return root
+
+
+def parse_part(archive: zipfile.ZipFile, name: str) -> Element:
+    """One part of an office file, stripped of namespaces, which differ between editions of a format."""
+    limits.check(archive.getinfo(name).file_size, limits.MAX_TEXT_BYTES, "bytes of XML")
+    root = parse_xml(archive.read(name))
+    for element in root.iter():
+        element.tag = local_name(element.tag)
+        element.attrib = {local_name(name): value for name, value in element.attrib.items()}
     return root
 
 

@@ -21,6 +21,7 @@ _HEADINGS = {"h1": 2.0, "h2": 1.5, "h3": 1.17}
 _ALIGNMENTS = {"left": 0.0, "start": 0.0, "justify": 0.0, "center": 0.5, "right": 1.0, "end": 1.0}
 _CLIPPED = re.compile(r"rect\(\s*([01](px)?[\s,]*){4}\)|inset\(\s*(50|100)%|circle\(\s*0[a-z%]*\s*\)|scale[xy]?\(0\)")
 _SCREEN = re.compile(r"(only )?(all|screen)?( and )?(\(min-width:[^)]*\))?")
+_STRUCK = ("s", "del", "strike")
 _HINTS = {"bgcolor": "background", "color": "color", "align": "text-align"}
 
 
@@ -52,7 +53,7 @@ class Styles:
             found["display"] = "none"
         ranked = [d for _, rule in sorted(self._matched.get(node.mem_id, ()), key=lambda match: match[0]) for d in rule]
         for declaration in sorted(ranked + _declarations(attributes.get("style") or ""), key=lambda d: d.important):
-            name = declaration.lower_name.replace("background-color", "background")
+            name = declaration.lower_name.replace("background-color", "background").removesuffix("-line")
             found[name] = tinycss2.serialize(declaration.value).strip().lower()
         return found
 
@@ -68,6 +69,8 @@ class Look:
     shown: bool = True
     align: float = 0.0
     preformatted: bool = False
+    raised: bool = False
+    struck: bool = False
 
     def within(self, tag: str, style: Declarations) -> Look:
         pixels = _pixels(style.get("font-size") or style.get("font", ""), self.pixels)
@@ -79,11 +82,13 @@ class Look:
             self.shown if visibility in (None, "inherit") else visibility not in ("hidden", "collapse"),
             _ALIGNMENTS.get(style.get("text-align", ""), 0.5 if tag == "center" else self.align),
             spacing.startswith(("pre", "break")) if spacing else self.preformatted or tag in ("pre", "textarea"),
+            self.raised or style.get("vertical-align", "super" if tag == "sup" else "") == "super",
+            self.struck or "line-through" in style.get("text-decoration", "line-through" if tag in _STRUCK else ""),
         )
 
     @property
     def legible(self) -> bool:
-        if not self.shown or self.pixels < 3 or (self.ink and self.ink[3] < 0.08):
+        if not self.shown or self.struck or self.pixels < 3 or (self.ink and self.ink[3] < 0.08):
             return False
         return not (self.ink and self.paper) or max(abs(self.ink[i] - self.paper[i]) for i in range(3)) > 0.08
 

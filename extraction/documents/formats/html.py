@@ -11,7 +11,7 @@ from extraction.documents import limits
 from extraction.documents.document import Document
 from extraction.documents.formats.css import Declarations, Look, Styles, hides
 from extraction.documents.formats.flow import BODY_SIZE, SPACE, Block, Cell, Paragraph, Table, typeset
-from extraction.documents.text import decode_declared
+from extraction.documents.text import decode_declared, raised
 
 _UNSEEN = re.compile("head|script|style|template|title|noscript|iframe|object|canvas|video|audio|datalist|desc|defs")
 _BLOCKS = re.compile(
@@ -64,9 +64,29 @@ class _Flow:
             cells = [self._cell(*child) for child in self._elements(node, look)]
             self._add(Table([cells[start : start + across] for start in range(0, len(cells), across)]))
         else:
-            for child in self._children(node, look):
-                self._node(*child)
+            self._run(self._children(node, look))
         self._depth -= 1
+
+    def _run(self, children: Iterator[Styled]) -> None:
+        """Inline elements are entered without recursion: tags that are never closed nest to any depth."""
+        entered = [(children, "")]
+        while entered:
+            child = next(entered[-1][0], None)
+            if child is None:
+                self._write(entered.pop()[1], Look())
+            elif self._is_inline(child[0], child[1]):
+                node, style, look = child
+                self._write(_padding(style), look)
+                entered.append((self._children(node, look), _padding(style)))
+            else:
+                self._node(*child)
+
+    def _is_inline(self, node: LexborNode, style: Declarations) -> bool:
+        tag = node.tag or ""
+        if node.is_text_node or tag in ("br", "input", "select", "table") or self._stands_beside(node, style):
+            return False
+        display = style.get("display") or ("block" if _BLOCKS.fullmatch(tag) else "inline")
+        return display in ("inline", "inline-block")
 
     def _children(self, node: LexborNode, look: Look) -> Iterator[Styled]:
         folded = node.tag == "details" and "open" not in node.attributes
@@ -90,11 +110,10 @@ class _Flow:
             self._write(f" {_control_value(node)} ", look)
         elif self._stands_beside(node, style):
             self._set_beside(node, style, look)
-        elif display.startswith("inline") or not (display or tag == "table" or _BLOCKS.fullmatch(tag)):
-            padded = display == "inline-block" or any(name.startswith(("margin", "padding")) for name in style)
-            self._write(" " * padded, look)
+        elif display.startswith("inline"):
+            self._write(_padding(style), look)
             self.content(node, style, look)
-            self._write(" " * padded, look)
+            self._write(_padding(style), look)
         else:
             self._end_paragraph()
             self.content(node, style, look)
@@ -126,7 +145,7 @@ class _Flow:
             return
         if not self._open:
             self._open = Paragraph("", BODY_SIZE * look.scale, look.align, fixed=look.preformatted)
-        self._open.text += text
+        self._open.text += raised(text) if look.raised else text
 
     def _end_paragraph(self) -> None:
         if self._open and self._open.text.strip():
@@ -168,6 +187,11 @@ class _Flow:
 
     def _elements(self, node: LexborNode, look: Look) -> list[Styled]:
         return [child for child in self._children(node, look) if not child[0].is_empty_text_node]
+
+
+def _padding(style: Declarations) -> str:
+    padded = style.get("display") == "inline-block" or any(name.startswith(("margin", "padding")) for name in style)
+    return " " if padded else ""
 
 
 def _across(style: Declarations) -> int:

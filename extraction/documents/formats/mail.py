@@ -2,36 +2,58 @@
 
 from __future__ import annotations
 
+import base64
 import email
 import email.policy
 import io
-from collections.abc import Iterator
+import quopri
+from collections.abc import Callable, Iterator
 from email.message import EmailMessage
 from typing import cast
 
 from extraction.documents import limits
 from extraction.documents.formats.flow import SPACE, Block, Paragraph, plain, typeset
 from extraction.documents.formats.message import File, Message
-from extraction.documents.text import decode
+from extraction.documents.text import decode_declared
 
 _HEADERS = ("From", "To", "Date", "Subject")
 _NOT_DOCUMENTS = ("signature", "pgp-keys", "vcard", "calendar", "/ics", "delivery-status")
 _LOGO_PIXELS = 300_000
+_ICON_SIDE = 64
+"""In pixels. A picture that is narrower or lower has no room for three lines of text."""
+_UNPACKERS: dict[str, Callable[[bytes], bytes]] = {"base64": base64.b64decode, "quoted-printable": quopri.decodestring}
+_VERBATIM = email.policy.default.clone(refold_source="none", utf8=True)
 
 
 def read(data: bytes) -> Message:
-    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
+    source = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    return taken_apart(email.message_from_bytes(source, policy=email.policy.default))
+
+
+def taken_apart(message: EmailMessage) -> Message:
     blocks: list[Block] = [Paragraph(f"{name}: {message[name]}") for name in _HEADERS if message[name]]
-    attachments = []
-    for part in _leaves(message, 0):
+    parts = list(_leaves(message, 0))
+    markup = b"".join(_content(part) for part in parts if _is_body(part))
+    files = []
+    for part in parts:
         kind, content = part.get_content_type(), _content(part)
-        if kind in ("text/plain", "text/html") and not part.is_attachment() and not part.get_filename():
+        name = part.get_filename() or kind
+        if _is_body(part):
             blocks += [SPACE, *_body(content, part)]
-        elif not any(word in kind for word in _NOT_DOCUMENTS) and not _is_logo(part, content):
-            attachments.append(File(part.get_filename() or kind, content, _cut_off(part)))
+        elif any(word in kind for word in _NOT_DOCUMENTS):
+            continue
+        elif not (_is_shown(part, markup) and (size := _small_size(part, content))):
+            files.append(File(name, content, _cut_off(part)))
+        elif min(size) >= _ICON_SIDE:
+            files.append(File(name, content, _cut_off(part), in_the_text=True))
     if any(_cut_off(part) for part in message.walk() if part.is_multipart()):
-        attachments.append(File("the end of the message", b"", damaged=True))
-    return Message(typeset([blocks]), attachments)
+        files.append(File("the end of the message", b"", damaged=True))
+    return Message(typeset([blocks]), files)
+
+
+def _is_body(part: EmailMessage) -> bool:
+    is_text = part.get_content_type() in ("text/plain", "text/html")
+    return is_text and not part.is_attachment() and not part.get_filename()
 
 
 def _leaves(part: EmailMessage, depth: int) -> Iterator[EmailMessage]:
@@ -50,8 +72,10 @@ def _leaves(part: EmailMessage, depth: int) -> Iterator[EmailMessage]:
 def _content(part: EmailMessage) -> bytes:
     if part.is_multipart():
         inner = cast(list[EmailMessage], part.get_payload())[0]
+        # The parser takes any inner message for plain, though mail programs do encode them.
+        unpack = _UNPACKERS.get(str(part["Content-Transfer-Encoding"]).strip().lower(), bytes)
         # The added header marks even the barest message as one.
-        return b"MIME-Version: 1.0\n" + inner.as_bytes()
+        return b"MIME-Version: 1.0\n" + unpack(inner.as_bytes(policy=_VERBATIM)).lstrip()
     return cast(bytes, part.get_payload(decode=True) or b"")
 
 
@@ -60,11 +84,7 @@ def _cut_off(part: EmailMessage) -> bool:
 
 
 def _body(content: bytes, part: EmailMessage) -> list[Block]:
-    charset = part.get_content_charset() or "utf-8"
-    try:
-        text = content.decode("cp1252" if charset == "iso-8859-1" else charset)
-    except (LookupError, UnicodeError):
-        text = decode(content)
+    text = decode_declared(content, part.get_content_charset())
     if part.get_content_subtype() == "html":
         from extraction.documents.formats.html import html_blocks
 
@@ -72,13 +92,19 @@ def _body(content: bytes, part: EmailMessage) -> list[Block]:
     return [block for section in plain(text) for block in section]
 
 
-def _is_logo(part: EmailMessage, content: bytes) -> bool:
-    if part.get_content_maintype() != "image" or (part.is_attachment() and not part["Content-ID"]):
-        return False
+def _is_shown(part: EmailMessage, markup: bytes) -> bool:
+    """Whether a part is a picture within the text. Some programs give every attachment a Content-ID."""
+    identity = str(part["Content-ID"] or "").strip("<> ")
+    is_cited = bool(identity) and f"cid:{identity}".encode(errors="replace") in markup
+    return part.get_content_maintype() == "image" and (is_cited or not part.is_attachment())
+
+
+def _small_size(part: EmailMessage, content: bytes) -> tuple[int, int] | None:
+    """The size of a picture that is too small, or too wide, to be a page."""
     from PIL import Image
 
     try:
         width, height = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")).size
     except (OSError, Image.DecompressionBombError):
-        return part.get_content_subtype() == "svg+xml"
-    return width * height < _LOGO_PIXELS or width > 3 * height
+        return (0, 0) if part.get_content_subtype() == "svg+xml" else None
+    return (width, height) if width * height < _LOGO_PIXELS or width > 3 * height else None

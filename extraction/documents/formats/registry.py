@@ -11,7 +11,7 @@ from extraction.documents import limits
 from extraction.documents.document import Document
 from extraction.documents.formats import signatures
 from extraction.documents.formats.message import Message
-from extraction.documents.formats.signatures import Signature, begins
+from extraction.documents.formats.signatures import Signature, begins, compound_with, open_document, zip_with
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,11 @@ _PICTURE = rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP|BM..
 BINARY_FORMATS = (
     Format("pdf", begins(rb"%PDF-\d"), "pdf.file", takes_passwords=True),
     Format("image", begins(_PICTURE), "image"),
-    Format("docx", begins(rb"PK\x03\x04"), "formats.docx"),
+    Format("docx", zip_with(r"word/document\d?\.xml"), "formats.word.docx"),
+    Format("xlsx", zip_with(r"xl/workbook\.xml"), "formats.sheets.xlsx"),
+    Format("ods", open_document("spreadsheet"), "formats.sheets.ods"),
+    Format("xls", compound_with("Workbook", "Book"), "formats.sheets.xls"),
+    Format("email", compound_with("__properties_version1.0"), "formats.outlook"),
     Format("email", signatures.is_message, "formats.mail"),
     Format("pdf", signatures.is_pdf_after_noise, "pdf.file", takes_passwords=True),
 )
@@ -43,12 +47,15 @@ TEXT_FORMATS = (
     Format("xml", signatures.is_xml, "formats.data.xml"),
     Format("json", signatures.is_json, "formats.data.json"),
     Format("html", signatures.is_html, "formats.html"),
+    Format("csv", signatures.is_csv, "formats.sheets.csv"),
     Format("text", signatures.is_text, "formats.plain"),
 )
 """Tried after the others, and held to a lower limit on size."""
 
 _REFUSED = (
-    (begins(rb"\xd0\xcf\x11\xe0"), "an older or encrypted Office file (.doc, .xls, .msg). Save it as PDF or .docx"),
+    (compound_with("EncryptedPackage"), "an Office file with a password. Save a copy without one"),
+    (begins(signatures.COMPOUND), "an older Office file, such as a .doc. Save it as PDF or .docx"),
+    (begins(signatures.ZIP), "an archive, or an office file of a kind that is not read. Unpack it, or save it as PDF"),
     (begins(rb"\{\\rtf"), "in Rich Text Format. Save it as PDF or .docx"),
     (begins(rb"%!PS"), "PostScript. Save it as PDF"),
     (begins(rb"....ftyp(hei|mif|avif)"), "a HEIC or AVIF photo. Export it as JPEG"),
@@ -71,5 +78,5 @@ def format_of(data: bytes) -> Format:
         if known.signature(data):
             limits.check(len(data), limits.MAX_TEXT_BYTES, "bytes of text")
             return known
-    message = "The file is not a PDF, picture, .docx, email, HTML or text file. Save it as one of those."
+    message = "The file is not a PDF, picture, .docx, workbook, email, HTML, XML or text file. Save it as one of those."
     raise DocumentError(message, "unsupported")

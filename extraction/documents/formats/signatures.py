@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import io
 import re
+import zipfile
 from collections.abc import Callable
 
+from extraction.core.errors import DocumentError
 from extraction.documents.text import decode
 
 Signature = Callable[[bytes], bool]
+
+ZIP = b"PK\x03\x04"
+COMPOUND = b"\xd0\xcf\x11\xe0"
 
 _HEADER = re.compile(r"([!-9;-~]+):.*(?:\n[ \t].*)*\n")
 _ONLY_IN_MAIL = {"mime-version", "message-id", "received", "return-path", "content-type"}
@@ -32,6 +38,46 @@ _HEAD = 8192
 def begins(pattern: bytes) -> Signature:
     expression = re.compile(pattern, re.DOTALL)
     return lambda data: bool(expression.match(data))
+
+
+def zip_with(name: str) -> Signature:
+    """An Office file of today is a zip archive, and the names inside say which kind."""
+
+    def holds(data: bytes) -> bool:
+        return data.startswith(ZIP) and any(re.fullmatch(name, inner) for inner in _archive(data).namelist())
+
+    return holds
+
+
+def open_document(kind: str) -> Signature:
+    def is_one(data: bytes) -> bool:
+        if not zip_with("mimetype")(data):
+            return False
+        with _archive(data).open("mimetype") as file:
+            return file.read(100).startswith(f"application/vnd.oasis.opendocument.{kind}".encode())
+
+    return is_one
+
+
+def _archive(data: bytes) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(io.BytesIO(data))
+    except zipfile.BadZipFile as error:
+        raise DocumentError("The file is cut off or damaged. Download or copy it again.", "truncated") from error
+
+
+def compound_with(*streams: str) -> Signature:
+    """An older Office file is a compound file, and the names of its streams say which kind."""
+
+    def holds(data: bytes) -> bool:
+        if not data.startswith(COMPOUND):
+            return False
+        import olefile
+
+        with olefile.OleFileIO(io.BytesIO(data)) as file:
+            return any(map(file.exists, streams))
+
+    return holds
 
 
 def is_pdf_after_noise(data: bytes) -> bool:
@@ -68,6 +114,12 @@ def is_xml(data: bytes) -> bool:
 
 def is_json(data: bytes) -> bool:
     return bool(_JSON.match(decode(data[:_HEAD])))
+
+
+def is_csv(data: bytes) -> bool:
+    from extraction.documents.formats.sheets import csv
+
+    return is_text(data) and csv.is_csv(data)
 
 
 def is_html(data: bytes) -> bool:

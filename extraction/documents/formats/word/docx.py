@@ -8,49 +8,37 @@ import zipfile
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from extraction.core.errors import DocumentError
 from extraction.documents import limits
 from extraction.documents.document import Document
 from extraction.documents.formats.flow import BODY_SIZE, Block, Cell, Paragraph, Table, typeset
-from extraction.documents.xml import parse_xml
+from extraction.documents.formats.word import symbols
+from extraction.documents.formats.word.numbering import Numbering, value
+from extraction.documents.text import raised
+from extraction.documents.xml import parse_part
 
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _ALIGNMENTS = {"center": 0.5, "right": 1.0, "end": 1.0}
-_OFF = ("0", "false", "off")
+_UNSEEN = ("rPr/vanish", "rPr/strike", "rPr/dstrike")
 _LARGE_PICTURE = 0.15 * 7_560_000 * 10_692_000
 """In Word's units, squared: a share of an A4 page that no logo takes."""
 _WHITE = "FFFFFF"
 
 
 def read(data: bytes) -> Document:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except zipfile.BadZipFile as error:
-        raise DocumentError("The file is cut off or damaged. Download or copy it again.", "truncated") from error
+    archive = zipfile.ZipFile(io.BytesIO(data))
     main = _parts(archive, r"document\d?")
-    if not main:
-        message = "The file is an archive or an Office file other than .docx. Unpack it, or save it as PDF."
-        raise DocumentError(message, "unsupported")
-    reader = _Reader(_parts(archive, "styles"))
+    reader = _Reader(_parts(archive, "styles"), Numbering(_parts(archive, "numbering")))
     shown = {name for part in main for name in _margins_used(archive, part)}
     headers, footers = ("|".join(re.escape(n) for n in shown if n.startswith(kind)) for kind in ("header", "footer"))
     parts = [*_parts(archive, headers), *main, *_parts(archive, "footnotes|endnotes"), *_parts(archive, footers)]
     blocks = [block for part in parts for block in reader.blocks(part, _WHITE, 0)]
-    return Document("docx", typeset([blocks]), gaps=tuple(_gaps(main[0])))
+    return Document("docx", typeset([blocks]), gaps=(*_gaps(main[0]), *reader.gaps))
 
 
 def _parts(archive: zipfile.ZipFile, pattern: str, suffix: str = ".xml") -> list[Element]:
-    """The XML parts with these names, stripped of namespaces, which differ between editions of the format."""
-    roots = []
-    for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
-        if pattern and re.fullmatch(f"word/(?:{pattern}){re.escape(suffix)}", entry.filename):
-            limits.check(entry.file_size, limits.MAX_TEXT_BYTES, "bytes of XML")
-            roots.append(parse_xml(archive.read(entry)))
-    for element in (element for root in roots for element in root.iter()):
-        element.tag = element.tag.rpartition("}")[2]
-        element.attrib = {name.rpartition("}")[2]: value for name, value in element.attrib.items()}
-    return roots
+    wanted = re.compile(f"word/(?:{pattern}){re.escape(suffix)}")
+    return [parse_part(archive, name) for name in sorted(archive.namelist()) if pattern and wanted.fullmatch(name)]
 
 
 def _margins_used(archive: zipfile.ZipFile, main: Element) -> Iterator[str]:
@@ -79,16 +67,11 @@ def _gaps(main: Element) -> Iterator[str]:
 
 
 def _is_on(switch: Element | None) -> bool:
-    return switch is not None and switch.get("val") not in _OFF
-
-
-def _value(element: Element, path: str, attribute: str = "val") -> str:
-    found = element.find(path)
-    return "" if found is None else found.get(attribute, "")
+    return switch is not None and switch.get("val") not in symbols.OFF
 
 
 def _fill(element: Element, path: str, behind: str | None) -> str | None:
-    fill = _value(element, f"{path}/shd", "fill").upper()
+    fill = value(element, f"{path}/shd", "fill").upper()
     return behind if fill in ("", "AUTO") else fill
 
 
@@ -105,7 +88,9 @@ def _inside(element: Element, tag: str, depth: int) -> Iterator[Element]:
 class _Reader:
     """`paper` is the colour behind the text, or None where a table's style or a shape decides it."""
 
-    def __init__(self, styles: list[Element]) -> None:
+    def __init__(self, styles: list[Element], numbering: Numbering) -> None:
+        self.gaps: set[str] = set()
+        self._numbering = numbering
         self._styles = {style.get("styleId"): style for root in styles for style in root.iter("style")}
 
     def blocks(self, element: Element, paper: str | None, depth: int) -> Iterator[Block]:
@@ -116,27 +101,27 @@ class _Reader:
                 yield from self._paragraph(child, paper, depth + 3)
 
     def _table(self, table: Element, paper: str | None, depth: int) -> Table:
-        style = self._styles.get(_value(table, "tblPr/tblStyle"))
+        style = self._styles.get(value(table, "tblPr/tblStyle"))
         paper = None if style is not None and style.find(".//shd") is not None else _fill(table, "tblPr", paper)
         rows = []
         for row in _inside(table, "tr", depth):
             if row.find("trPr/del") is not None or _is_on(row.find("trPr/hidden")):
                 continue
-            cells = [Cell([]) for _ in range(min(int(_value(row, "trPr/gridBefore") or 0), 63))]
+            cells = [Cell([]) for _ in range(min(int(value(row, "trPr/gridBefore") or 0), 63))]
             for cell in _inside(row, "tc", depth):
                 blocks = list(self.blocks(cell, _fill(cell, "tcPr", paper), depth))
-                cells.append(Cell(blocks, min(max(int(_value(cell, "tcPr/gridSpan") or 1), 1), 63)))
+                cells.append(Cell(blocks, min(max(int(value(cell, "tcPr/gridSpan") or 1), 1), 63)))
             rows.append(cells)
         return Table(rows)
 
     def _paragraph(self, paragraph: Element, paper: str | None, depth: int) -> Iterator[Block]:
         text, size = "", 0.0
-        inherited = self._chain(_value(paragraph, "pPr/pStyle"))
+        inherited = self._chain(value(paragraph, "pPr/pStyle"))
         for source in reversed([paragraph, *inherited]):
             paper = _fill(source, "pPr", paper)
         for run in _inside(paragraph, "r", depth):
-            sources = [run, *self._chain(_value(run, "rPr/rStyle")), *inherited]
-            if _is_on(_first(sources, "rPr/vanish")):
+            sources = [run, *self._chain(value(run, "rPr/rStyle")), *inherited]
+            if any(_is_on(_first(sources, path)) for path in _UNSEEN):
                 continue
             for box in _inside(run, "txbxContent", depth):
                 yield from self.blocks(box, None, depth + 3)
@@ -144,16 +129,38 @@ class _Reader:
             points = int(half_points) / 2 if half_points.isdecimal() else BODY_SIZE
             marked = _setting(sources, "rPr/highlight") not in ("", "none")
             if points >= 2 and (marked or _setting(sources, "rPr/color").upper() != _fill(run, "rPr", paper)):
-                text += "".join(part.text or "" if part.tag == "t" else _CHARACTERS.get(part.tag, "") for part in run)
+                text += self._text(run, sources)
                 size = max(size, points)
+        label = self._label([paragraph, *inherited])
+        if label and text.strip():
+            text = f"{label} {text}"
         align = _ALIGNMENTS.get(_setting([paragraph, *inherited], "pPr/jc"), 0.0)
         yield Paragraph(text, min(size, 36) if size > 13 else BODY_SIZE, align)
+
+    def _text(self, run: Element, sources: list[Element]) -> str:
+        font, text = value(_first(sources, "rPr/rFonts[@ascii]"), ".", "ascii"), ""
+        for part in run:
+            if part.tag == "t":
+                text += symbols.in_font(part.text or "", font)
+            elif part.tag == "sym":
+                text += symbols.inserted(part)
+            else:
+                text += symbols.form_field(part) if part.tag == "fldChar" else _CHARACTERS.get(part.tag, "")
+        if symbols.UNKNOWN in text:
+            self.gaps.add("A symbol in the document could not be read. Save the document as PDF to have it read.")
+        return raised(text) if _setting(sources, "rPr/vertAlign") == "superscript" else text
+
+    def _label(self, sources: list[Element]) -> str:
+        if sources[0].find("pPr/rPr/del") is not None:  # a deleted paragraph takes no number
+            return ""
+        depth = int(_setting(sources, "pPr/numPr/ilvl") or 0)
+        return self._numbering.next_label(_setting(sources, "pPr/numPr/numId"), depth)
 
     def _chain(self, name: str) -> list[Element]:
         chain: list[Element] = []
         while (style := self._styles.get(name)) is not None and style not in chain:
             chain.append(style)
-            name = _value(style, "basedOn")
+            name = value(style, "basedOn")
         return chain
 
 

@@ -1,0 +1,1 @@
+"""Workbooks and CSV: cells as they are displayed, in their columns."""

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from extraction.core.errors import DocumentError
 from extraction.documents.document import Page
-from extraction.documents.formats.message import Message, joined
+from extraction.documents.formats.message import Message, joined, keeps_its_place
 from extraction.documents.formats.registry import format_of
 from extraction.documents.frame import drawable
 from extraction.documents.layout import ASCENT
@@ -49,6 +49,8 @@ def _of_message(message: Message, page: int, passwords: Sequence[str], scale: fl
     contents, before = [], 0
     for file in message.files:
         contents.append(read_attachment(file, passwords, 0))
+        if not keeps_its_place(file, contents[-1]):
+            continue
         if page <= before + len(contents[-1].pages):
             return render_page(file.data, page - before, passwords, scale)
         before += len(contents[-1].pages)

@@ -81,3 +81,32 @@ def test_an_unreadable_attachment_is_a_gap():
     document = parse(message(pdf(invoice)[:400]).as_bytes())
     assert "'a.pdf'" in document.gaps[0]
     assert not document.pages[0].cover
+
+
+def test_tags_that_are_never_closed_do_not_count_as_nesting():
+    assert parse(b"<html>" + b"<font size=2>line<br>" * 400).text.count("line") == 400
+
+
+def test_html_footnote_marks_are_raised_and_struck_text_is_left_out():
+    page = '<p>Fee <s>9</s><del>8</del><b style="text-decoration: line-through">7</b> 1500<sup>1</sup></p>'
+    assert parse(page.encode()).text == "Fee 1500¹"
+
+
+def test_json_is_an_outline_that_keeps_its_digits():
+    document = parse(b'{"orderNo": "A-1", "paid": true, "note": null, "lines": [{"unit_price": 1.50}]}\n{"n": [2]}')
+    assert document.text == "order No:\tA-1\npaid:\ttrue\nlines\nunit price:\t1.50\nn:\t2"
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding"),
+    [("UTF-8", "utf-8-sig"), ("UTF-8", "utf-16"), ("Shift_JIS", "shift_jis"), ("UTF-16", "utf-8")],
+)
+def test_xml_is_read_however_it_was_saved(declared, encoding):
+    text = f'\n<?xml version="1.0" encoding="{declared}"?><!-- c --><Order id="7"><Body>東京</Body></Order>'
+    assert parse(text.encode(encoding)).text == "Order\nid:\t7\nBody:\t東京"
+
+
+@pytest.mark.parametrize("data", [b'<?xml version="1.0"?><Order><Total>5', b'{"total": 5, "lines": ['])
+def test_data_that_is_cut_off_is_refused(data):
+    with pytest.raises(DocumentError, match="malformed"):
+        parse(data)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import base64
 import email
 import email.policy
 import io
-import quopri
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from email.message import EmailMessage
 from typing import cast
 
@@ -21,13 +19,22 @@ _NOT_DOCUMENTS = ("signature", "pgp-keys", "vcard", "calendar", "/ics", "deliver
 _LOGO_PIXELS = 300_000
 _ICON_SIDE = 64
 """In pixels. A picture that is narrower or lower has no room for three lines of text."""
-_UNPACKERS: dict[str, Callable[[bytes], bytes]] = {"base64": base64.b64decode, "quoted-printable": quopri.decodestring}
-_VERBATIM = email.policy.default.clone(refold_source="none", utf8=True)
+_ENCODED_MESSAGE = "application/x-message"
+_MARK = b"MIME-Version: 1.0\n"
+"""Makes even the barest message known as one."""
+
+
+class _Part(EmailMessage):
+    def get_content_type(self) -> str:
+        """The parser takes any inner message for plain text. Under another type, one that is encoded is decoded."""
+        kind, encoding = super().get_content_type(), str(self["Content-Transfer-Encoding"]).strip().lower()
+        is_encoded = kind in ("message/rfc822", "message/global") and encoding in ("base64", "quoted-printable")
+        return _ENCODED_MESSAGE if is_encoded else kind
 
 
 def read(data: bytes) -> Message:
     source = data.removeprefix(b"\xef\xbb\xbf").lstrip()
-    return taken_apart(email.message_from_bytes(source, policy=email.policy.default))
+    return taken_apart(email.message_from_bytes(source, _Part, policy=email.policy.default))
 
 
 def taken_apart(message: EmailMessage) -> Message:
@@ -71,12 +78,9 @@ def _leaves(part: EmailMessage, depth: int) -> Iterator[EmailMessage]:
 
 def _content(part: EmailMessage) -> bytes:
     if part.is_multipart():
-        inner = cast(list[EmailMessage], part.get_payload())[0]
-        # The parser takes any inner message for plain, though mail programs do encode them.
-        unpack = _UNPACKERS.get(str(part["Content-Transfer-Encoding"]).strip().lower(), bytes)
-        # The added header marks even the barest message as one.
-        return b"MIME-Version: 1.0\n" + unpack(inner.as_bytes(policy=_VERBATIM)).lstrip()
-    return cast(bytes, part.get_payload(decode=True) or b"")
+        return _MARK + cast(list[EmailMessage], part.get_payload())[0].as_bytes()
+    content = cast(bytes, part.get_payload(decode=True) or b"")
+    return _MARK + content.lstrip() if part.get_content_type() == _ENCODED_MESSAGE else content
 
 
 def _cut_off(part: EmailMessage) -> bool:

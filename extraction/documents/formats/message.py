@@ -75,7 +75,9 @@ def _says_something(picture: Document) -> bool:
     return not picture.pages or len(list(picture.lines())) >= _MORE_THAN_A_LOGO
 
 
-def _with_their_xml(printed: list[tuple[str, Document]], loose: list[tuple[str, Document]]) -> list[tuple[str, Document]]:
+def _with_their_xml(
+    printed: list[tuple[str, Document]], loose: list[tuple[str, Document]]
+) -> list[tuple[str, Document]]:
     """Give each XML file to the attachment that is its printed form. One that has none is a document of its own."""
     hosts = [at for at, (_, content) in enumerate(printed) if content.text and not content.attachments]
     pairs = [(_kinship(printed[host], xml), host, at) for host in hosts for at, xml in enumerate(loose)]

@@ -15,14 +15,14 @@ from extraction.documents.formats.sheets.display import one_way_date, one_way_fi
 from extraction.documents.formats.sheets.grid import Worksheet
 from extraction.documents.xml import parse_part
 
+_MANIFEST = "META-INF/manifest.xml"
 _BLANKS = {"s": " ", "tab": " ", "line-break": "\n"}
 
 
 def read(data: bytes) -> Document:
     archive = zipfile.ZipFile(io.BytesIO(data))
-    if "META-INF/manifest.xml" in archive.namelist():
-        if parse_part(archive, "META-INF/manifest.xml").find(".//encryption-data") is not None:
-            raise DocumentError("The workbook has a password. Save a copy without one.", "encrypted")
+    if _MANIFEST in archive.namelist() and parse_part(archive, _MANIFEST).find(".//encryption-data") is not None:
+        raise DocumentError("The workbook has a password. Save a copy without one.", "encrypted")
     content = parse_part(archive, "content.xml")
     hidden = {style.get("name") for style in content.iterfind(".//style/table-properties[@display='false']/..")}
     tables = [table for table in content.iterfind("body/spreadsheet/table") if table.get("style-name") not in hidden]

@@ -22,7 +22,11 @@ _FONTS: dict[str, dict[int, str]] = {
         **dict.fromkeys(b"x\xfd\xfe", "☒"),
         **dict(zip(b" ()*+Jlmnuv\x9f\xa1\xa7\xd8\xe0\xe8\xfb\xfc", " ☎☎✉✉☺●○■◆❖•○▪➢→→✗✓", strict=True)),
     },
-    "wingdings 2": {**dict.fromkeys(b"*\xa3", "☐"), **dict.fromkeys(b"QRST", "☒"), **dict(zip(b" OP", " ✗✓", strict=True))},
+    "wingdings 2": {
+        **dict.fromkeys(b"*\xa3", "☐"),
+        **dict.fromkeys(b"QRST", "☒"),
+        **dict(zip(b" OP", " ✗✓", strict=True)),
+    },
     "wingdings 3": {},
     "webdings": dict(zip(b" acr", " ✓☐✗", strict=True)),
 }

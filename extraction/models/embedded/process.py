@@ -28,6 +28,7 @@ class EmbeddedServer:
         self.key = secrets.token_urlsafe(24)
         self._endpoint = endpoint
         self._on_progress = on_progress
+        self._ready: Future[str] | None = None
         settings = {"model": endpoint.model, "context": endpoint.context_tokens, "threads": threads(), "key": self.key}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115  # closed by stop()
         paths = [*filter(None, sys.path), str(Path(extraction.__file__).parent.parent)]
@@ -36,7 +37,7 @@ class EmbeddedServer:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            env={"HF_HUB_DISABLE_TELEMETRY": "1", **os.environ},
+            env={"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", **os.environ},
             start_new_session=True,  # Ctrl-C is the parent's to handle
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
@@ -46,7 +47,9 @@ class EmbeddedServer:
 
     def start(self) -> Future[str]:
         """The base URL, once the model is prepared and loaded."""
-        ready: Future[str] = Future()
+        if self._ready:
+            return self._ready
+        ready = self._ready = Future()
         ready.set_running_or_notify_cancel()
 
         def wait() -> None:
@@ -85,12 +88,51 @@ class EmbeddedServer:
             f"{last_words}). It may have run out of memory: close other programs, then run the same command again."
         )
 
+    def release(self) -> None:
+        """Stops the process, unless it is to be kept for the next run."""
+        is_loaded = self._ready is not None and self._ready.done() and self.process.poll() is None
+        with _lock:
+            if is_loaded and _keepers and self._endpoint not in _idle:
+                _idle[self._endpoint] = self
+                return
+        self.stop()
+
     def stop(self) -> None:
         assert self.process.stdin
         self.process.stdin.close()
         self.process.kill()
         self.process.wait()
         self._log.close()
+
+
+_lock = threading.Lock()
+_keepers: list[object] = []
+_idle: dict[Endpoint, EmbeddedServer] = {}
+
+
+def server_for(endpoint: Endpoint, on_progress: OnProgress | None) -> EmbeddedServer:
+    """One that was kept loaded and still lives, or else a new one. Release it after use."""
+    with _lock:
+        kept = _idle.pop(endpoint, None)
+    if kept and kept.process.poll() is None:
+        return kept
+    if kept:
+        kept.stop()
+    return EmbeddedServer(endpoint, on_progress)
+
+
+@contextlib.contextmanager
+def kept_loaded() -> Iterator[None]:
+    """Within this, a model that one run has loaded stays in memory for the next."""
+    with _lock:
+        _keepers.append(object())
+    try:
+        yield
+    finally:
+        with _lock:
+            _keepers.pop()
+            while _idle and not _keepers:
+                _idle.popitem()[1].stop()
 
 
 def threads() -> int:

@@ -1,0 +1,95 @@
+"""The only replies that a small model may give to a question, and their grammar.
+
+A JSON schema cannot say "words that this page prints", which is what keeps such a model from inventing or miscopying.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from pydantic import BaseModel, JsonValue
+
+
+@dataclass(frozen=True, slots=True)
+class OneOf:
+    options: tuple[str | bool, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Copied:
+    """A run of whole words from one of the passages."""
+
+    passages: tuple[str, ...]
+    longest: int
+    """In characters."""
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    longest: int
+
+
+@dataclass(frozen=True, slots=True)
+class Several:
+    entry: Form
+    most: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fields:
+    """A JSON object. Any field may be null, so the model can always say that there is none."""
+
+    forms: tuple[tuple[str, Form], ...]
+
+
+Form: TypeAlias = OneOf | Copied | Written | Several | Fields
+
+
+class Filled(BaseModel):
+    """The shape of the reply to a question that has a form."""
+
+    fields: dict[str, JsonValue]
+    probability: float
+
+
+def grammar(form: Fields) -> str:
+    """In llguidance's dialect of Lark, which both engines take."""
+    rules: list[str] = []
+    start = _rule(form, rules)
+    return "\n".join(["%llguidance {}", f"start: {start}", *rules])
+
+
+def _rule(form: Form, rules: list[str]) -> str:
+    """Adds the form's rules, and gives its name. A capital makes it one token of the lexer, which is quicker."""
+    match form:
+        case OneOf(options):
+            name, body = "OPTION", " | ".join(_json(_json(option)) for option in options)
+        case Copied(passages, longest):
+            source = _json({"substring_words": "\n".join(_json(passage)[1:-1] for passage in passages)})
+            # The second pattern keeps a copy within one passage, and from ending inside an escape.
+            limits = rf'/[^\s][^\n]{{0,{longest}}}/ & /([^\n"\\]|\\.)*[^\s"\\]/'
+            name, body = "COPIED", f'"\\"" (%regex {source} & {limits}) "\\""'
+        case Written(longest):
+            name, body = "WRITTEN", rf'/"[^"\\\x00-\x1f]{{1,{longest}}}"/'
+        case Several(entry, most):
+            one = _rule(entry, rules)
+            name, body = "several", f'"[" ({one} (", " {one}){{0,{most - 1}}})? "]"'
+        case Fields(forms):
+            pairs = [f'{_json(_json(key) + ": ")} {_or_null(part, rules)}' for key, part in forms]
+            name, body = "fields", '"{" ' + ' ", " '.join(pairs) + ' "}"'
+    name += str(len(rules))
+    rules.append(f"{name}: {body}")
+    return name
+
+
+def _or_null(form: Form, rules: list[str]) -> str:
+    return '"null"' if form == OneOf(()) else f'({_rule(form, rules)} | "null")'
+
+
+def _json(value: object) -> str:
+    """Letters stay as they are printed: a model copies "é" better than its escape."""
+    return json.dumps(value, ensure_ascii=False)
+
+

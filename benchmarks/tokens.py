@@ -22,7 +22,7 @@ from tokenizers import Tokenizer
 from benchmarks import harness, invoices, plain
 from extraction.documents.parse import parse
 from extraction.models.caller import Caller
-from extraction.models.providers import EMBEDDED
+from extraction.models.embedded.catalog import EMBEDDED
 from extraction.models.settings import resolve_models
 from tests.scripted import Raw, Request, ScriptedEndpoint, completion
 from tests.truthful import Truthful, read_cases
@@ -35,7 +35,7 @@ def counted(tokenizer: Tokenizer, model: Truthful, request: Request) -> Raw:
 
 
 def compare(scratch: Path, source: str, cases: list[dict], last: int) -> None:
-    checkpoint, view, model = EMBEDDED["embedded"], harness.compiled(source), Truthful()
+    checkpoint, view, model = EMBEDDED["embedded/1.7b"], harness.compiled(source), Truthful()
     tokenizer = Tokenizer.from_file(
         hf_hub_download(checkpoint.repository, "tokenizer.json", revision=checkpoint.revision)
     )

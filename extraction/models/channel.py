@@ -132,9 +132,9 @@ class Channel:
         url, key = self.endpoint.base_url, self.endpoint.key()
         starting = None
         if url is None:
-            from extraction.models.embedded.process import EmbeddedServer
+            from extraction.models.embedded.process import server_for
 
-            self._server = EmbeddedServer(self.endpoint, self._on_progress)
+            self._server = server_for(self.endpoint, self._on_progress)
             starting, key = asyncio.wrap_future(self._server.start()), self._server.key
         from extraction.models.client import Client  # takes seconds, in which the model loads
 
@@ -150,6 +150,6 @@ class Channel:
             self._opening.cancel()
             await asyncio.gather(self._opening, return_exceptions=True)
         if self._server:
-            self._server.stop()
+            self._server.release()
         if self.client:
             await self.client.close()

@@ -17,7 +17,7 @@ from pydantic import BaseModel
 from extraction.core.records import Json, Usage
 from extraction.models.answers import response_model, why_invalid
 from extraction.models.dialect import SMALLEST_CAP, THINKING_TOKENS, Dialect
-from extraction.models.embedded.llama import LlamaRequests
+from extraction.models.embedded.requests import add_probability, reworded
 from extraction.models.failures import PICTURES, CallError, Cause, counts_the_reply
 from extraction.models.providers import Output
 from extraction.models.question import Fault, Question, Reply, schema_of
@@ -69,7 +69,6 @@ class Client:
         self._took_pictures = False
         self._picture_refusal: str | None = None
         self._spent = spent
-        self._llama = LlamaRequests() if endpoint.embedded else None
         self._transport = Transport(endpoint, url, key)
         self._create = {mode: instructor.patch(create=self._complete, mode=mode) for mode in set(_MODES.values())}
 
@@ -182,8 +181,8 @@ class Client:
 
     async def _complete(self, *, exchange: _Exchange, **request: Any) -> ChatCompletion:
         """Instructor's way to the endpoint. It counts what was spent, and hands on the completion as it came."""
-        for outgoing in self._llama.requests(request) if self._llama else [request]:
-            completion = await self._transport.send(outgoing)
+        form = exchange.question.form
+        completion = await self._transport.send(reworded(request, form) if self.endpoint.embedded else request)
         text = _written(completion)
         counted = _count(completion.usage, "prompt_tokens")
         exchange.usage = _usage(completion, exchange.question, text)
@@ -194,6 +193,8 @@ class Client:
         _check_willing(completion, text)
         if not self.endpoint.embedded:
             _check_all_was_read(exchange.question, counted)
+        if form:
+            add_probability(completion)
         return completion
 
 

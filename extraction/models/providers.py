@@ -104,21 +104,3 @@ def provider_at(url: str) -> Provider:
     host = f".{parts.hostname}" if parts.scheme == "https" and parts.port in (None, 443) else ""
     owners = (provider for provider in PROVIDERS.values() for domain in provider.domains if host.endswith(f".{domain}"))
     return next(owners, ANY)
-
-
-@dataclass(frozen=True, slots=True)
-class Checkpoint:
-    repository: str
-    revision: str
-    quantization: str
-
-
-EMBEDDED = {
-    "embedded": Checkpoint("HuggingFaceTB/SmolLM2-1.7B-Instruct", "31b70e2e869a7173562077fd711b654946d38674", "Q4_0"),
-    "embedded/360m": Checkpoint(
-        "HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951", "Q8_0"
-    ),
-    "embedded/135m": Checkpoint(
-        "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", "Q8_0"
-    ),
-}

@@ -13,6 +13,7 @@ from typing import TypeAlias
 from pydantic import BaseModel
 
 from extraction.core.records import Json, Usage
+from extraction.models.embedded.form import Fields, grammar
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,8 @@ class Traits:
     """Its answers count as a witness. A local model earns that by how it measures."""
     sees_pictures: bool = False
     """It may be sent pictures of scanned pages."""
+    judges: bool = True
+    """Its word on which column a caption names is worth remembering. A local model earns that apart from `trusted`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +48,15 @@ class Question:
     """Worked prompts and their replies, sent as earlier turns."""
     pictures: tuple[bytes, ...] = ()
     """JPEG files, sent after the prompt."""
+    form: Fields | None = None
+    """For an embedded model: the only replies that it may give. The shape is then `Filled`."""
 
     @property
     def key(self) -> str:
         """The same for the same question to the same model about the same document."""
         parts = [self.model.name, self.subject, self.system, self.examples, self.prompt, schema_of(self.shape)]
         parts += [hashlib.sha256(picture).hexdigest() for picture in self.pictures]
+        parts += [grammar(self.form)] if self.form else []
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 

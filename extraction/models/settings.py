@@ -13,7 +13,8 @@ from urllib.parse import urlsplit
 from extraction.core.errors import UsageError
 from extraction.core.records import Json, Usage
 from extraction.models.config import Config, Prices, Section, read_config
-from extraction.models.providers import ANY, EMBEDDED, PROVIDERS, Output, Provider, provider_at
+from extraction.models.embedded.catalog import EMBEDDED, HUB_PREFIX, ON_THE_HUB
+from extraction.models.providers import ANY, PROVIDERS, Output, Provider, provider_at
 from extraction.models.question import Traits
 
 _GATEWAY_PREFIX = "gemini"
@@ -27,7 +28,7 @@ class Endpoint:
     name: str
     """What stored replies and messages call the model."""
     model: str
-    """What the endpoint calls it. For an embedded model: a key of EMBEDDED, or the path of a GGUF file."""
+    """What the endpoint calls it. For an embedded model: a key of EMBEDDED, or a GGUF file here or on the hub."""
     base_url: str | None = None
     """None where the model is embedded."""
     key_variable: str | None = None
@@ -139,7 +140,8 @@ def _shares_server(extractor: Section, checker: Section) -> bool:
 
 def _is_remote(model: str | None) -> bool:
     name = (model or "none").lower()
-    return not (name == "none" or name.partition("/")[0] == "embedded" or name.endswith(".gguf"))
+    is_file = name.endswith(".gguf") or name.startswith(HUB_PREFIX)
+    return not (name == "none" or name.partition("/")[0] == "embedded" or is_file)
 
 
 def _provider_name(model: str | None) -> str | None:
@@ -177,7 +179,11 @@ def _endpoint(name: str, section: Section) -> Endpoint | None:
 
 def _embedded(name: str, section: Section) -> Endpoint:
     if checkpoint := EMBEDDED.get(name.lower()):
-        model, name = name.lower(), f"{checkpoint.repository.partition('/')[2]}-{checkpoint.quantization}"
+        model, name = name.lower(), checkpoint.name
+    elif ON_THE_HUB.fullmatch(name):
+        model = name
+    elif name.startswith(HUB_PREFIX):
+        raise UsageError(f'"{name}" names no GGUF file on the hub. Write {HUB_PREFIX}OWNER/REPOSITORY/FILE.gguf.')
     elif not name.lower().endswith(".gguf"):
         raise UsageError(f'There is no embedded model "{name}". Use one of {", ".join(EMBEDDED)}, or a .gguf file.')
     elif (path := Path(name).expanduser()).is_file():

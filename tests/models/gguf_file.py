@@ -1,7 +1,6 @@
-"""A Llama-architecture checkpoint in safetensors, with a SmolLM tokenizer, to GGUF. Needs no torch."""
+"""A Llama-architecture checkpoint in safetensors, with a SmolLM tokenizer, to GGUF: a file such as users bring."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from safetensors import safe_open
 SOURCE_FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
 
 
-def convert(source: Path, target: Path, quantization: str, on_tensor: Callable[[int, int], None]) -> None:
+def convert(source: Path, target: Path, quantization: str) -> None:
     config, tokenizer_config, tokenizer = (json.loads((source / name).read_bytes()) for name in SOURCE_FILES[:3])
     writer = gguf.GGUFWriter(target, "llama")
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
@@ -23,7 +22,7 @@ def convert(source: Path, target: Path, quantization: str, on_tensor: Callable[[
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     with safe_open(source / "model.safetensors", "numpy") as tensors:
         keys = tensors.keys()
-        for done, key in enumerate(keys, 1):
+        for key in keys:
             name = str(names.get_name(key, try_suffixes=(".weight",)))
             weights = tensors.get_tensor(key)
             if ".attn_q." in name:
@@ -34,7 +33,6 @@ def convert(source: Path, target: Path, quantization: str, on_tensor: Callable[[
             kind = "F32" if weights.ndim == 1 else quantization if name.startswith("blk.") else "Q8_0"
             stored = gguf.GGMLQuantizationType[kind]
             writer.add_tensor(name, gguf.quants.quantize(weights.astype(np.float32), stored), raw_dtype=stored)
-            on_tensor(done, len(keys))
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()

@@ -9,7 +9,9 @@ import json
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, field_validator
+
+from extraction.core.records import Json
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +52,21 @@ Form: TypeAlias = OneOf | Copied | Written | Several | Fields
 class Filled(BaseModel):
     """The shape of the reply to a question that has a form."""
 
-    fields: dict[str, JsonValue]
+    text: str
+    """The form as the model filled it in, in JSON."""
     probability: float
+
+    @field_validator("text")
+    @classmethod
+    def _is_json(cls, text: str) -> str:
+        json.loads(text)
+        return text
+
+
+def filled_in(reply: dict[str, Json]) -> dict[str, Json]:
+    """The fields of a reply whose shape is `Filled`."""
+    fields: dict[str, Json] = json.loads(reply["text"])
+    return fields
 
 
 def grammar(form: Fields) -> str:
@@ -77,7 +92,7 @@ def _rule(form: Form, rules: list[str]) -> str:
             one = _rule(entry, rules)
             name, body = "several", f'"[" ({one} (", " {one}){{0,{most - 1}}})? "]"'
         case Fields(forms):
-            pairs = [f'{_json(_json(key) + ": ")} {_or_null(part, rules)}' for key, part in forms]
+            pairs = [f"{_json(_json(key) + ': ')} {_or_null(part, rules)}" for key, part in forms]
             name, body = "fields", '"{" ' + ' ", " '.join(pairs) + ' "}"'
     name += str(len(rules))
     rules.append(f"{name}: {body}")
@@ -91,5 +106,3 @@ def _or_null(form: Form, rules: list[str]) -> str:
 def _json(value: object) -> str:
     """Letters stay as they are printed: a model copies "é" better than its escape."""
     return json.dumps(value, ensure_ascii=False)
-
-

@@ -156,7 +156,8 @@ class _Transformer:
         products = []
         for weights, scales in matrices:
             inputs = (rounded, graph.large(weights.T), self._step, graph.large(scales), self._zero)
-            products.append(graph.apply("Mul", graph.apply("MatMulIntegerToFloat", *inputs, domain=_MICROSOFT), largest))
+            product = graph.apply("MatMulIntegerToFloat", *inputs, domain=_MICROSOFT)
+            products.append(graph.apply("Mul", product, largest))
         return products
 
     def _turn(self, rows: str, width: int) -> str:

@@ -29,4 +29,4 @@ def add_probability(completion: ChatCompletion) -> None:
     choice = completion.choices[0]
     tokens = (choice.logprobs.content if choice.logprobs else None) or []
     probability = math.exp(sum(token.logprob for token in tokens))
-    choice.message.content = f'{{"fields": {choice.message.content}, "probability": {probability:.4f}}}'
+    choice.message.content = json.dumps({"text": choice.message.content, "probability": round(probability, 4)})

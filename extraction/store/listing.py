@@ -5,17 +5,18 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from extraction.core.records import Cell, Json, Status, Usage
+from extraction.core.records import Cell, Json, Status
 from extraction.store import files, views
 from extraction.store.database import AMONG, Store, to_json
 from extraction.store.rows import cell_verdict
 from extraction.store.views import Edition
 
 _CHUNK = 500
+_USAGE_FIELDS = ("calls", "prompt_tokens", "completion_tokens")
 # A duplicate has no cells of its own: it shows its original's, so that it follows every correction.
 _SHOWN = """json_each(?) wanted CROSS JOIN rows r ON r.id = wanted.value JOIN files f ON f.id = r.file_id
             JOIN rows shown ON shown.id = coalesce(r.duplicate_of, r.id)"""
@@ -129,13 +130,14 @@ def _record(names: list[str], holding: set[str], fields: list[Any]) -> dict[str,
         problems = [{"code": "duplicate", "message": f"The same bytes as {original}."}]
     if status != Status.FAILED:
         cells = {name: cells.get(name) or cell_verdict(Cell(None, Status.PENDING)) for name in names}
+    spent = (None if original else verdict.get("usage")) or {}
     return {
         "file": path,
         "status": status,
         "problems": problems,
         "values": {name: data.get(name) if name in holding else None for name in names},
         "cells": cells,
-        "usage": (None if original else verdict.get("usage")) or asdict(Usage()),
+        "usage": {name: spent.get(name, 0) for name in _USAGE_FIELDS},
     }
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple
-
 from extraction.core.records import Json, Usage
 from extraction.store.database import Store, now
 
@@ -18,7 +16,7 @@ def begin(store: Store, view_id: int, actor: str, model: str | None, batch: str 
 def end(store: Store, run_id: int | None, outcome: str, usage: Usage) -> None:
     store.query(
         "UPDATE runs SET ended = ?, outcome = ?, calls = ?, prompt_tokens = ?, completion_tokens = ? WHERE id = ?",
-        *(now(), outcome, *astuple(usage), run_id),
+        *(now(), outcome, usage.calls, usage.prompt_tokens, usage.completion_tokens, run_id),
     )
 
 

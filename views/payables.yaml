@@ -28,7 +28,7 @@ columns:
     labels: [IBAN, Bank account, Bankverbindung, Pay to]
     not_labels: [Order, Your account, Debited, Lastschrift, Ihr Konto, Prélèvement]
     xml:  # the first, where the seller offers several
-      - (/*/PaymentMeans/PayeeFinancialAccount/ID)[1]
+      - (/*/PaymentMeans/PayeeFinancialAccount/ID[not(substring(., 1, 1) >= 0)])[1]  # a domestic one starts with a digit
       - (//PayeePartyCreditorFinancialAccount/IBANID)[1]
   vat_id:
     description: The seller's VAT identification number

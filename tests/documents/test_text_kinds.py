@@ -110,3 +110,8 @@ def test_xml_is_read_however_it_was_saved(declared, encoding):
 def test_data_that_is_cut_off_is_refused(data):
     with pytest.raises(DocumentError, match="malformed"):
         parse(data)
+
+
+def test_an_endless_word_is_broken_into_lines():
+    lines = parse(b"Total 5\n" + b"QUJD1234" * 5000).text.splitlines()
+    assert ("".join(lines[1:]), max(map(len, lines))) == ("QUJD1234" * 5000, 110)

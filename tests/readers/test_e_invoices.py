@@ -164,3 +164,21 @@ def test_paths_have_anchors_predicates_and_attributes(path, found):
 def test_a_path_that_is_no_path_is_named():
     row = outcome('columns:\n  to: {type: text, xml: "Leg[["}\n', "<Trip><To>Rome</To></Trip>").row
     assert '"Leg[[" is not an XML path' in from_xml(row, "to").flaw.message
+
+
+def test_a_value_that_is_not_written_as_xml_writes_it_goes_to_review():
+    row = outcome("invoices", ubl(more="<c:DueDate>04/05/2026</c:DueDate>")).row
+    assert row.cells["due_date"].status is Status.REVIEW
+    assert from_xml(row, "due_date").flaw.message == 'the XML has "04/05/2026", which is not a date like 2026-03-05'
+
+
+def test_records_whose_fields_are_not_found_are_not_taken_for_none():
+    view = "columns:\n  to: {type: text, xml: To}\n  legs: {xml: /Trip/Leg, items: {by: {type: text, xml: By}}}\n"
+    row = outcome(view, "<Trip><To>Rome</To><Leg><Means>air</Means></Leg></Trip>").row
+    assert row.cells["legs"].status is Status.REVIEW
+
+
+def test_a_domestic_account_number_is_no_iban():
+    means = "<PaymentMeans><PayeeFinancialAccount><c:ID>{}</c:ID></PayeeFinancialAccount></PaymentMeans>"
+    xml = ubl(more=means.format("5402-9681") + means.format("GB33 BUKB 2020 1555 5555 55"))
+    assert from_xml(outcome("payables", xml).row, "iban").value == "GB33BUKB20201555555555"

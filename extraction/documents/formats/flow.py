@@ -23,6 +23,7 @@ _GUTTER = 18.0
 _PAGE_LENGTH = 1_680.0
 _WRAP = 110
 _LONGEST_FIXED_LINE = 400
+_UNBROKEN = re.compile(r"(?<!\S)\S{2001,}")
 _WORD = re.compile(r"\S+")
 
 
@@ -44,6 +45,7 @@ class Paragraph:
         for row in self.text.split("\n"):
             # The added space makes even a tab that advances one column wider than a word space.
             row = clean(row).replace("\t", " \t").expandtabs().rstrip()
+            row = broken(row)
             whole = not self.wraps or len(row) <= (_LONGEST_FIXED_LINE if self.fixed else _WRAP)
             rows += [row] if whole else textwrap.wrap(row, _WRAP, break_long_words=False, break_on_hyphens=False)
         return rows
@@ -117,6 +119,14 @@ class Table:
 Block = Paragraph | Table
 SPACE = Paragraph("")
 """An empty line between blocks."""
+
+
+def broken(text: str) -> str:
+    """With spaces put into any run that is longer than a word or an address, as a file in base64 is.
+
+    Looking for values in a line of that length would take minutes.
+    """
+    return _UNBROKEN.sub(lambda run: " ".join(re.findall(f".{{1,{_WRAP}}}", run[0])), text)
 
 
 def typeset(sections: Sequence[Sequence[Block]]) -> tuple[Page, ...]:

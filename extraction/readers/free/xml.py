@@ -22,6 +22,11 @@ from extraction.schema.view import Column, ColumnType, Mode, Shape
 _FIGURE = re.compile(r"[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][+-]?\d)?", re.ASCII)
 _MOMENT = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(T.+)?(?:Z|[+-]\d\d:\d\d)?", re.ASCII)
 _OF_RECORDS = (Shape.RECORDS, Shape.RECORD)
+_FORMS = {
+    ColumnType.DATETIME: "a date like 2026-03-05",
+    ColumnType.INTEGER: "a whole number",
+    ColumnType.BOOLEAN: "true or false",
+}
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 
@@ -33,7 +38,7 @@ def read_xml(request: Request) -> Iterator[Found]:
     for search in searches:
         if not survey.elements.are_the_document:
             reading = _beside_a_page(survey, search)
-        elif search.matches or search.flaw:
+        elif search.value is not None or search.flaw:
             reading = _alone(survey, search)
         else:
             reading = _absent(survey, search.column, trees) if is_known else None
@@ -88,7 +93,7 @@ class _Search:
         self.matches.append(match)
         value = _value(column, match.text)
         if value is None:
-            self._doubt("wrong_type", f'the XML has "{match.text[:80]}", which is no {column.name} of the usual form')
+            self._doubt("wrong_type", f'the XML has "{match.text[:80]}", which is not {_expected(column)}')
         return value
 
     def _the_one(self, column: Column, values: list[Json]) -> Json:
@@ -116,6 +121,12 @@ def _value(column: Column, text: str) -> Json:
     return text.replace(" ", "").upper() if column.format in ("iban", "vat", "currency") else text
 
 
+def _expected(column: Column) -> str:
+    if column.choices:
+        return f"one of {', '.join(column.choices)}"
+    return _FORMS.get(column.type, "a number like 1234.5")
+
+
 def _moment(column: Column, text: str) -> Json:
     if not (parts := _MOMENT.fullmatch(text)):
         return None
@@ -136,9 +147,9 @@ def _alone(survey: Survey, search: _Search) -> Reading:
     flaw = search.flaw and evidence and replace(search.flaw, page=evidence.page, line=evidence.line)
     answer = Answer.CANNOT_TELL if search.value is None else Answer.FOUND
     reading = Reading("xml", answer, search.value, evidence, flaw or search.flaw, "at the view's path in the XML")
-    # A field without a path is empty in every record, which says nothing of what the file holds.
+    # A field without a path, or with one for another format, is empty whatever the file holds.
     has_records = search.column.shape in _OF_RECORDS
-    return replace(reading, weak=has_records and not all(part.xml for part in search.column.parts))
+    return replace(reading, weak=has_records and not (matches and all(part.xml for part in search.column.parts)))
 
 
 def _absent(survey: Survey, column: Column, trees: list[Tree]) -> Reading | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from extraction.documents.document import Page
-from extraction.documents.formats.flow import Paragraph, typeset
+from extraction.documents.formats.flow import Paragraph, broken, typeset
 from extraction.documents.text import clean
 
 _WIDTH = 80
@@ -60,4 +60,4 @@ def _shown(value: str) -> str:
     value = tidy(value)
     if _BASE64.fullmatch(value):
         return f"(an embedded file of {len(value) * 3 // 4:,} bytes, which is not read)"
-    return value
+    return broken(value)

@@ -1,8 +1,12 @@
-"""A Document as compressed JSON, for the parse cache and for the way back from a parser process."""
+"""A Document as compressed JSON, for the parse cache and for the way back from a parser process.
+
+The pictures of scanned pages follow the JSON as they are. What the first release wrote has none, and still loads.
+"""
 
 from __future__ import annotations
 
 import base64
+import io
 import json
 import zlib
 from typing import Any
@@ -12,20 +16,19 @@ from extraction.documents.document import Attachment, Document, Line, Page, Word
 
 
 def dump(document: Document) -> bytes:
-    pages = [
-        [page.number, page.width, page.height, page.ocr, page.cover, [_flatten(line) for line in page.lines]]
-        for page in document.pages
-    ]
+    pages = [_flatten_page(page) for page in document.pages]
     attachments = [
         [attached.name, attached.kind, _packed(attached.xml), attached.gaps, _pages_of(document, index)]
         for index, attached in enumerate(document.attachments, 1)
     ]
     text = json.dumps([document.kind, pages, _packed(document.xml), document.gaps, *attachments], separators=(",", ":"))
-    return zlib.compress(text.encode("ascii"), 1)
+    return zlib.compress(text.encode("ascii"), 1) + b"".join(page.picture or b"" for page in document.pages)
 
 
 def load(data: bytes) -> Document:
-    kind, pages, xml, gaps, *attachments = json.loads(zlib.decompress(data))
+    unpacker = zlib.decompressobj()
+    kind, pages, xml, gaps, *attachments = json.loads(unpacker.decompress(data))
+    pictures = io.BytesIO(unpacker.unused_data)
     origins = {number: index for index, (*_, numbers) in enumerate(attachments, 1) for number in numbers}
     return Document(
         kind,
@@ -37,9 +40,10 @@ def load(data: bytes) -> Document:
                 tuple(_line(number, *line) for line in lines),
                 ocr,
                 cover,
+                picture=pictures.read(picture_size[0]) if picture_size else None,
                 attachment=origins.get(number, 0),
             )
-            for number, width, height, ocr, cover, lines in pages
+            for number, width, height, ocr, cover, *picture_size, lines in pages
         ),
         _unpacked(xml),
         tuple(gaps),
@@ -65,8 +69,15 @@ def _unpacked(files: list[str]) -> tuple[bytes, ...]:
     return tuple(base64.b64decode(file) for file in files)
 
 
+def _flatten_page(page: Page) -> list[object]:
+    picture_size = [len(page.picture)] if page.picture else []
+    lines = [_flatten(line) for line in page.lines]
+    return [page.number, page.width, page.height, page.ocr, page.cover, *picture_size, lines]
+
+
 def _flatten(line: Line) -> list[object]:
-    return [line.number, line.text, [(word.start, len(word.text), word.confidence, *word.box) for word in line.words]]
+    words = [(word.start, len(word.text), word.confidence, *word.box, *word.others) for word in line.words]
+    return [line.number, line.text, words]
 
 
 def _line(page: int, number: int, text: str, words: list[list[Any]]) -> Line:
@@ -75,7 +86,7 @@ def _line(page: int, number: int, text: str, words: list[list[Any]]) -> Line:
         number,
         text,
         tuple(
-            Word(text[start : start + length], Box(left, top, right, bottom), start, confidence)
-            for start, length, confidence, left, top, right, bottom in words
+            Word(text[start : start + length], Box(left, top, right, bottom), start, confidence, tuple(others))
+            for start, length, confidence, left, top, right, bottom, *others in words
         ),
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 
 from extraction.core.records import Box
+from extraction.documents.ocr.agreement import agrees, in_place_of
 
 GAP = "\t"
 """Stands between two phrases of a line: table cells, or a label and a value set well apart."""
@@ -20,6 +21,12 @@ class Word:
     """Offset of the word in its line's text."""
     confidence: float = 1.0
     """Below 1 where OCR read the word."""
+    others: tuple[str, ...] = ()
+    """What each other transcription has in its place, with the space before it if that one has a space there."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +50,31 @@ class Line:
 
     def is_confirmed(self, start: int, end: int) -> bool:
         """Whether `text[start:end]` is born digital, or two independent transcriptions agree on its characters."""
-        return not self.is_recognised(start, end)
+        return all(self._is_confirmed(word, start, end) for word in self.words_in(start, end) if word.confidence < 1)
+
+    def _is_confirmed(self, word: Word, start: int, end: int) -> bool:
+        # One character of each neighbour that was asked about too, so that nothing can be missing between them.
+        start, end = max(start, word.start - 2), min(end, word.end + 2)
+        around = self.words_in(word.start - 2, word.end + 2)
+        around = [other for other in around if other is word or self._adjoin(word, other)]
+        left, right = around[0].start, around[-1].end
+        return any(
+            agrees(self.text[left:right], start - left, end - left, _transcribed(around, witness))
+            for witness in range(len(word.others))
+        )
+
+    def _adjoin(self, one: Word, other: Word) -> bool:
+        return GAP not in self.text[min(one.end, other.end) : max(one.start, other.start)]
 
     def other_reading(self, start: int, end: int) -> str:
-        """What the second transcription has in place of `text[start:end]`; empty where there is none."""
-        return ""
+        """What another transcription has in place of `text[start:end]`, one that differs if any does; or nothing."""
+        words = self.words_in(start, end)
+        if not words:
+            return ""
+        ours, start, end = self.text[words[0].start : words[-1].end], start - words[0].start, end - words[0].start
+        witnesses = [_transcribed(words, witness) for witness in range(max(len(word.others) for word in words))]
+        witnesses.sort(key=lambda theirs: agrees(ours, start, end, theirs))
+        return next(filter(None, (in_place_of(ours, start, end, theirs) for theirs in witnesses)), "")
 
     def box(self, start: int, end: int) -> Box:
         """The rectangle around `text[start:end]`; part of a word gets its share of the word's width."""
@@ -55,6 +82,13 @@ class Line:
         first, last = words[0], words[-1]
         whole = reduce(Box.union, (word.box for word in words))
         return Box(_x_at(first, start), whole.top, _x_at(last, end), whole.bottom)
+
+
+def _transcribed(words: list[Word], witness: int) -> str:
+    """These words as one of the other transcriptions has them. A born-digital word is the same to all."""
+    return "".join(
+        f" {word.text}" if word.confidence == 1 else "".join(word.others[witness : witness + 1]) for word in words
+    )
 
 
 def _x_at(word: Word, offset: int) -> float:
@@ -100,6 +134,10 @@ class Document:
     """One sentence for each part that could not be read. A row with a gap is never verified."""
     attachments: tuple[Attachment, ...] = ()
     """Of a message, whose own `xml` and `gaps` include theirs."""
+
+    def page(self, number: int) -> Page:
+        """By its number in the file, which a part of a stack keeps."""
+        return next(page for page in self.pages if page.number == number)
 
     def lines(self) -> Iterator[Line]:
         return (line for page in self.pages for line in page.lines)

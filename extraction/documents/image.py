@@ -9,10 +9,11 @@ import warnings
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from extraction.core.errors import DocumentError
-from extraction.documents import limits, ocr
+from extraction.documents import limits, pictures
 from extraction.documents.document import Document, Page
 from extraction.documents.frame import drawable
 from extraction.documents.layout import arrange
+from extraction.documents.ocr.page import Scan, gaps_in, words_of
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")
 _SHORT_SIDE = 595.0
@@ -33,10 +34,10 @@ def read(data: bytes) -> Document:
             gaps.append(f"Page {number} is damaged ({error}).")
             pages.append(Page(number, _SHORT_SIDE, _SHORT_SIDE, ()))
             continue
-        scan = ocr.recognise(picture, *_size(picture))
-        pages.append(Page(number, *scan.frame.size, arrange(scan.pieces, number), ocr=True))
-        if scan.mostly_illegible:
-            gaps.append(f"Much of page {number} is illegible.")
+        scan = Scan(picture, *_size(picture))
+        runs, kept = scan.read(), pictures.keep(picture, scan.frame)
+        pages.append(Page(number, *scan.frame.size, arrange(words_of(runs), number), ocr=True, picture=kept))
+        gaps += gaps_in(runs, number)
     return Document("image", tuple(pages), gaps=tuple(gaps))
 
 
@@ -50,7 +51,7 @@ def count_pages(data: bytes) -> int:
 
 def draw(data: bytes, number: int, scale: float) -> Image.Image:
     picture = _picture(data, number)
-    frame = ocr.find_frame(picture, *_size(picture))
+    frame = Scan(picture, *_size(picture)).frame
     width, height = (math.ceil(side * drawable(scale, *frame.size)) for side in frame.size)
     return frame.upright_image(picture).resize((width, height), Image.Resampling.LANCZOS)
 

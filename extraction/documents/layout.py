@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 from extraction.core.records import Box
@@ -29,6 +30,8 @@ class Piece(NamedTuple):
     confidence: float = 1.0
     joint: str | None = None
     """What parts it from the piece before, where the source knows better than the distance does."""
+    others: tuple[str, ...] = ()
+    """As `Word.others`."""
 
 
 @dataclass(slots=True)
@@ -116,9 +119,10 @@ def _line(row: _Row, page: int, number: int) -> Line:
             if last and not joint:
                 word = words.pop()
                 confidence = min(word.confidence, piece.confidence)
-                words.append(Word(word.text + piece.text, word.box.union(box), word.start, confidence))
+                others = tuple(map("".join, zip_longest(word.others, piece.others, fillvalue="")))
+                words.append(Word(word.text + piece.text, word.box.union(box), word.start, confidence, others))
             else:
-                words.append(Word(piece.text, box, len(text) + len(joint), piece.confidence))
+                words.append(Word(piece.text, box, len(text) + len(joint), piece.confidence, piece.others))
             text += joint + piece.text
             last = piece
     return Line(page, number, text, tuple(words))

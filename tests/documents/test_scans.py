@@ -1,4 +1,5 @@
 import io
+import zlib
 
 import pypdf
 import pytest
@@ -6,9 +7,10 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 from extraction.core.errors import DocumentError
-from extraction.documents import limits
+from extraction.documents import codec, limits, pictures
+from extraction.documents.ocr import networks
 from extraction.documents.parse import parse
-from tests.documents.making import TEXT, boxes_hold_the_ink, invoice, pdf, picture, saved
+from tests.documents.making import ROWS, TEXT, boxes_hold_the_ink, invoice, pdf, picture, saved
 
 
 def scanned(canvas):
@@ -33,10 +35,63 @@ def test_a_scanned_page_among_text_pages_is_read():
     assert [page.ocr for page in document.pages] == [False, True]
 
 
-def test_a_scanners_own_text_layer_is_used():
-    document = parse(pdf(lambda c: (scanned(c), c.addLiteral("3 Tr"), invoice(c))))
-    assert (document.text, document.pages[0].ocr) == (TEXT, True)
-    assert {word.confidence for line in document.lines() for word in line.words} == {0.9}
+def layered(*misreadings):
+    """A scan of the invoice, under a scanner's invisible text with these mistakes."""
+
+    def draw(canvas):
+        scanned(canvas)
+        canvas.addLiteral("3 Tr")
+        for index, (label, value) in enumerate(ROWS):
+            canvas.drawString(40, 220 - 24 * index, label)
+            canvas.drawRightString(280, 220 - 24 * index, dict(misreadings).get(value, value))
+
+    return parse(pdf(draw))
+
+
+def place(document, quote):
+    line = next(line for line in document.lines() if quote in line.text)
+    return line, line.text.index(quote), line.text.index(quote) + len(quote)
+
+
+def test_a_clear_picture_is_confirmed_by_the_second_reader():
+    lines = list(parse(saved(picture(), "JPEG")).lines())
+    assert [(line.is_recognised(0, 5), line.is_confirmed(0, len(line.text))) for line in lines] == [(True, True)] * 3
+
+
+def test_a_scanners_mistake_is_outvoted_by_the_picture():
+    document = layered(("1,490.98", "1,490.93"))
+    line, start, end = place(document, "1,490.98")
+    assert (document.text, line.is_confirmed(start, end), line.other_reading(start, end)) == (TEXT, True, "1,490.93")
+
+
+@pytest.mark.parametrize(("printed", "layer"), [("1,490.98", "-1,490.98"), ("INV-2041", "INV-2O41")])
+def test_a_scanners_minus_or_look_alike_letter_is_not_outvoted(printed, layer):
+    line, start, end = place(layered((printed, layer)), printed)
+    assert not line.is_confirmed(start, end)
+
+
+def test_the_scanner_and_the_second_reader_together_outvote_the_first(monkeypatch):
+    def misread(*arguments):
+        return [char._replace(text=char.text.replace("8", "3")) for char in networks.read_first(*arguments)]
+
+    monkeypatch.setattr("extraction.documents.ocr.page.read_first", misread)
+    assert layered().text == TEXT
+    line, start, end = place(parse(saved(picture(), "PNG")), "1,490.93")
+    assert (line.is_confirmed(start, end), line.other_reading(start, end)) == (False, "1,490.98")
+
+
+def test_a_scan_keeps_its_upright_picture_and_second_readings_in_the_cache():
+    document = parse(saved(picture().rotate(90, expand=True), "TIFF", save_all=True, append_images=[picture()]))
+    assert codec.load(codec.dump(document)) == document
+    line, start, end = place(document, "INV-2041")
+    cutting = pictures.crop(document.pages[0], line.box(start, end))
+    assert parse(cutting).text == "INV-2041"
+
+
+def test_a_scan_that_the_first_release_parsed_still_opens_and_is_not_confirmed():
+    stored = b'["pdf",[[1,320,260,true,false,[[1,"Total",[[0,5,0.9,40,30,70,42]]]]]],[],[]]'
+    (page,) = codec.load(zlib.compress(stored)).pages
+    assert (page.lines[0].text, page.picture, page.lines[0].is_confirmed(0, 5)) == ("Total", None, False)
 
 
 def test_a_logo_is_not_read():

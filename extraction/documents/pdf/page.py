@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from extraction.core.records import Box
@@ -46,9 +47,9 @@ class PdfPage:
         self._scanned = bool(layer)
         self._garbled = scans.looks_garbled(self._spans)
         self._unmapped = scans.unmapped(self._spans)
-        self._pictured = scans.has_unread_text(artwork, self._spans)
-        # A few words, such as a stamp on a scan, do not say which way up the rest is.
-        self._direction_unknown = self._pictured and len(self._spans) < _FEW_WORDS
+        self._pictured = self._scanned or scans.has_unread_text(artwork, self._spans)
+        # A few words, such as a stamp on a scan, do not say which way up the rest is; nor does a scanner's layer.
+        self._direction_unknown = self._scanned or (self._pictured and len(self._spans) < _FEW_WORDS)
 
     def close(self) -> None:
         self._page.close()
@@ -63,9 +64,9 @@ class PdfPage:
         """The frame of the boxes that `read` gives."""
         if not self._direction_unknown:
             return self._frame
-        from extraction.documents import ocr
+        from extraction.documents.ocr.page import Scan
 
-        return ocr.find_frame(self._picture(), self._display.width, self._display.height)
+        return Scan(self._picture(), self._display.width, self._display.height).frame
 
     def _picture(self) -> Image:
         scale = min(math.sqrt(_OCR_PIXELS / (self._display.width * self._display.height)), 4.0)
@@ -73,19 +74,28 @@ class PdfPage:
         return image
 
     def _recognise(self) -> tuple[Page, list[str]]:
-        from extraction.documents import ocr
+        from extraction.documents import pictures
+        from extraction.documents.ocr.layer import with_layer
+        from extraction.documents.ocr.page import Scan, gaps_in, words_of
 
-        angle = None if self._direction_unknown else self._frame.angle
-        scan = ocr.recognise(self._picture(), self._display.width, self._display.height, angle)
+        picture, angle = self._picture(), None if self._direction_unknown else self._frame.angle
+        scan = Scan(picture, self._display.width, self._display.height, angle)
         unmapped = {id(span) for span in self._unmapped}
-        spans = [span for span in self._spans if id(span) not in unmapped]
-        if self._garbled and not _agree(spans, scan.pieces):
-            spans = []
-        taken = [Box(*piece[1:5]) for piece in words.to_pieces(spans, scan.frame)]
-        added = [piece for piece in scan.pieces if not any(overlap(_core(piece), box) for box in taken)]
-        lost = scan.mostly_illegible or (len(spans) < len(self._spans) / 2 and not added)
-        gaps = [f"Much of page {self._number} is illegible."] if lost else []
-        return self._assemble(scan.frame, spans, added), gaps
+        mapped = [span for span in self._spans if id(span) not in unmapped]
+        layer = [span for span in mapped if span.confidence < 1]
+        runs = with_layer(scan, words.to_pieces(layer, scan.frame)) if layer else scan.read()
+        recognised = words_of(runs)
+        printed = [span for span in mapped if span.confidence == 1]
+        if self._garbled and not _agree(printed, recognised):
+            printed = []
+        taken = [Box(*piece[1:5]) for piece in words.to_pieces(printed, scan.frame)]
+        added = [piece for piece in recognised if not any(overlap(_core(piece), box) for box in taken)]
+        gaps = gaps_in(runs, self._number)
+        if len(printed) < len(self._spans) / 2 and not added:
+            gaps = [f"Much of page {self._number} is illegible."]
+        # Only level text is read from the picture, so what runs up a margin is kept as the scanner read it.
+        page = self._assemble(scan.frame, printed + words.sideways(layer, scan.frame), added)
+        return replace(page, picture=pictures.keep(picture, scan.frame) if page.ocr else None), gaps
 
     def _assemble(self, frame: Frame, spans: list[Span], recognised: list[Piece]) -> Page:
         lines = arrange(words.to_pieces(spans, frame) + recognised, self._number)

@@ -57,7 +57,7 @@ def has_unread_text(artwork: Artwork, spans: list[Span]) -> bool:
         areas = [Box(0, 0, width, height)]
     if _share(artwork, areas) < _SMALLEST_SCAN:
         return False
-    from extraction.documents.ocr import count_glyphs
+    from extraction.documents.ocr.strips import count_glyphs
 
     lefts, tops, rights, bottoms = zip(*areas, strict=True)
     area = Box(max(min(lefts), 0), max(min(tops), 0), min(max(rights), width), min(max(bottoms), height))
@@ -66,9 +66,7 @@ def has_unread_text(artwork: Artwork, spans: list[Span]) -> bool:
     if right <= left or bottom <= top:
         return False
     glyphs = count_glyphs(artwork.without_text(scale).crop((left, top, right, bottom)), scale)
-    printed = _on(areas, spans)
-    transcribed = sum(len(span.text) for span in printed if span.confidence < 1)
-    return glyphs > max(_FEWEST_GLYPHS, sum(len(span.text) for span in printed) + 4 * transcribed)
+    return glyphs > max(_FEWEST_GLYPHS, sum(len(span.text) for span in _on(areas, spans)))
 
 
 def unmapped(spans: list[Span]) -> list[Span]:

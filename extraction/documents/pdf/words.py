@@ -51,10 +51,14 @@ def to_pieces(spans: list[Span], frame: Frame) -> list[Piece]:
     return pieces
 
 
+def sideways(spans: list[Span], frame: Frame) -> list[Span]:
+    return [span for span in spans if abs(apart(span.angle, frame.angle)) >= _SLANTED]
+
+
 def sideways_lines(spans: list[Span], frame: Frame, page: int, first: int) -> list[Line]:
     """Text that runs up a margin or upside down, as lines of its own, boxed where it is on the upright page."""
     lines: list[Line] = []
-    others = [span for span in spans if abs(apart(span.angle, frame.angle)) >= _SLANTED]
+    others = sideways(spans, frame)
     for quarter in (90, 180, 270) if others else ():
         turned = Frame(frame.width, frame.height, frame.angle + quarter)
         back = Frame(*turned.size, -quarter)

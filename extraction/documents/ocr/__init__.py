@@ -1,0 +1,1 @@
+"""Words from a picture, each read by two recognisers that share no weights."""

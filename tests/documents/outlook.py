@@ -3,7 +3,9 @@
 import struct
 
 FREE, END, FAT = 0xFFFFFFFF, 0xFFFFFFFE, 0xFFFFFFFD
-SUBJECT, SENDER, BODY, NAME, DATA = 0x0037, 0x0C1F, 0x1000, 0x3707, 0x3701
+SUBJECT, SENDER, SENDER_NAME, TO = 0x0037, 0x0C1F, 0x0C1A, 0x0E04
+BODY, HTML, NAME, DATA = 0x1000, 0x1013, 0x3707, 0x3701
+INNER = "__substg1.0_3701000D"
 
 
 def properties(values, header):
@@ -26,7 +28,7 @@ def attachment(name, data=None):
 
 
 def forwarded(*content):
-    return attachment("Fw") | {"__substg1.0_3701000D": message(*content, header=24)}
+    return attachment("Fw") | {INNER: message(*content, header=24)}
 
 
 def saved(root):

@@ -87,3 +87,11 @@ def test_outlook_mail_is_read_with_its_attachments_and_those_that_it_forwards():
 
 def test_a_file_that_outlook_only_links_to_is_a_gap():
     assert "'a.pdf'" in parse(outlook.saved(outlook.message("Hello", outlook.attachment("a.pdf")))).gaps[0]
+
+
+def test_outlook_html_and_names_that_are_no_addresses_are_read():
+    sender = {outlook.SENDER_NAME: "Müller, Jo", outlook.SENDER: "/O=EXCHANGE/CN=JM", outlook.SUBJECT: "Größe"}
+    inner = outlook.properties(sender | {outlook.TO: "Ünal, Al; Bo", outlook.HTML: b"<p>Total <b>5</b>"}, 24)
+    data = outlook.saved(outlook.message("See within", outlook.attachment("Fw") | {outlook.INNER: inner}))
+    text = parse(data).text
+    assert all(shown in text for shown in ("Müller, Jo", "Ünal, Al; Bo", "Subject: Größe", "Total 5"))

@@ -20,6 +20,7 @@ _LOGO_PIXELS = 300_000
 _ICON_SIDE = 64
 """In pixels. A picture that is narrower or lower has no room for three lines of text."""
 _ENCODED_MESSAGE = "application/x-message"
+_AS_IT_CAME = email.policy.default.clone(refold_source="none")
 _MARK = b"MIME-Version: 1.0\n"
 """Makes even the barest message known as one."""
 
@@ -38,7 +39,7 @@ def read(data: bytes) -> Message:
 
 
 def taken_apart(message: EmailMessage) -> Message:
-    blocks: list[Block] = [Paragraph(f"{name}: {message[name]}") for name in _HEADERS if message[name]]
+    blocks: list[Block] = [Paragraph(line) for line in _headers(message)]
     parts = list(_leaves(message, 0))
     markup = b"".join(_content(part) for part in parts if _is_body(part))
     files = []
@@ -56,6 +57,14 @@ def taken_apart(message: EmailMessage) -> Message:
     if any(_cut_off(part) for part in message.walk() if part.is_multipart()):
         files.append(File("the end of the message", b"", damaged=True))
     return Message(typeset([blocks]), files)
+
+
+def _headers(message: EmailMessage) -> Iterator[str]:
+    """Each is decoded as a subject is: parsing one as addresses would lose the names that have none."""
+    raw = {name.title(): text for name, text in message.raw_items()}
+    for name in _HEADERS:
+        if text := email.policy.default.header_fetch_parse("Subject", raw.get(name, "")):
+            yield f"{name}: {text}"
 
 
 def _is_body(part: EmailMessage) -> bool:
@@ -78,7 +87,7 @@ def _leaves(part: EmailMessage, depth: int) -> Iterator[EmailMessage]:
 
 def _content(part: EmailMessage) -> bytes:
     if part.is_multipart():
-        return _MARK + cast(list[EmailMessage], part.get_payload())[0].as_bytes()
+        return _MARK + cast(list[EmailMessage], part.get_payload())[0].as_bytes(policy=_AS_IT_CAME)
     content = cast(bytes, part.get_payload(decode=True) or b"")
     return _MARK + content.lstrip() if part.get_content_type() == _ENCODED_MESSAGE else content
 

@@ -36,8 +36,8 @@ def _rebuilt(storage: Storage, gaps: list[str], depth: int) -> EmailMessage:
     recipients = source.properties.str_prop_value(tags.PID_DISPLAY_TO)
     for name, text in (("From", source.sender), ("To", recipients), ("Date", sent), ("Subject", source.subject)):
         if text:
-            # Outlook's names need not be valid addresses, and a header that is set raw is not parsed until it is read.
-            message.set_raw(name, _one_line(text))
+            # Set raw, as a parser would have it: Outlook's names need not be valid addresses.
+            message.set_raw(name, _one_line(text).encode().decode("ascii", "surrogateescape"))
     message.set_content(source.html_body or source.body or "", subtype="html" if source.html_body else "plain")
     if not (source.html_body or source.body) and source.properties.binary_prop_value(tags.PID_RTF_COMPRESSED):
         gaps.append("The message's text is in Rich Text Format only, and was not read. Save the message as .eml.")

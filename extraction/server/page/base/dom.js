@@ -30,6 +30,38 @@ export function button(label, key, onclick, style = "plain") {
   return h(`button.${style}`, { type: "button", onclick, "aria-keyshortcuts": key }, label, key && kbd(key));
 }
 
+/** For a button that decides something: the second click of a double click would land on what has taken its place. */
+export const once = (act) => (event) => event.detail > 1 || act();
+
+/** A menu of [value, label] pairs. */
+export function menu(label, options, chosen, onchange) {
+  const entries = options.map(([value, words]) => h("option", { value, selected: value === chosen }, words));
+  return h("select", { "aria-label": label, onchange: (event) => onchange?.(event.target.value) }, entries);
+}
+
+/** A form that is sent once at a time, and that keeps what was typed and shows why if it is refused. */
+export function form(spec, submit, ...children) {
+  const complaint = h("p.complaint", { role: "alert" });
+  const element = h(spec, children, complaint);
+  element.onsubmit = async (event) => {
+    event.preventDefault();
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
+    fill(complaint);
+    try {
+      await submit(event.submitter);
+    } catch (error) {
+      fill(complaint, error.message);
+    } finally {
+      element.ariaBusy = null;
+    }
+  };
+  return element;
+}
+
+export const field = (label, control) => h("label.field", h("span", label), control);
+export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
 export function table(headings, rows) {
   const cell = (tag, value) => (typeof value === "number" ? h(`${tag}.number`, number(value)) : h(tag, value));
   const heading = (text, at) => h(typeof rows[0]?.[at] === "number" ? "th.number" : "th", text);
@@ -45,29 +77,13 @@ export function figure(value, label) {
 export function brief(value) {
   if (value == null) return "";
   if (Array.isArray(value)) {
-    return value.some((entry) => typeof entry === "object") ? count(value.length, "record") : value.join("; ");
+    return value.some((entry) => entry && typeof entry === "object") ? count(value.length, "line") : value.join("; ");
   }
   if (typeof value === "object") return Object.entries(value).map(([name, part]) => `${name}: ${brief(part)}`).join(", ");
   return String(value);
 }
 
 export const shown = (value) => (value == null ? h("em.faint", "empty") : h("bdi", brief(value)));
-
-let toastTimer;
-export function toast(message, { error = false, action = null } = {}) {
-  const box = document.getElementById("toast");
-  clearTimeout(toastTimer);
-  fill(box, h(error ? "div.error" : "div", h("span", message), action));
-  toastTimer = setTimeout(() => fill(box), error ? 12000 : 6000);
-}
-
-export function dialog(title, ...content) {
-  const close = button("Close", "Esc", () => box.close());
-  const box = h("dialog", { "aria-label": title, onclose: () => box.remove() }, h("header", h("h2", title), close), content);
-  document.body.append(box);
-  box.showModal();
-  return box;
-}
 
 export function debounced(work, milliseconds) {
   let timer;

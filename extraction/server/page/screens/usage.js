@@ -1,8 +1,8 @@
 // What a view has spent on models.
 
-import { get, ofView } from "./api.js";
-import { figure, h, table, when } from "./dom.js";
-import { state } from "./state.js";
+import { get, ofView } from "../base/api.js";
+import { figure, h, table, when } from "../base/dom.js";
+import { state } from "../base/state.js";
 
 const TOKENS = ["Calls", "Tokens read", "Tokens written"];
 const spent = (usage) => [usage.calls, usage.prompt_tokens, usage.completion_tokens];

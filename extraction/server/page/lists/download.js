@@ -1,0 +1,30 @@
+// Downloading a list's rows, as filtered and sorted.
+
+import { get, ofView, saveAs } from "../base/api.js";
+import { count, form, h } from "../base/dom.js";
+import { dialog } from "../base/overlays.js";
+import { state } from "../base/state.js";
+
+const FORMATS = {
+  Excel: { format: "xlsx" },
+  CSV: { format: "csv" },
+  "CSV with decimal commas": { format: "csv", decimal_comma: true },
+};
+
+export function offerDownload({ offset, by_layout, ...query }, total) {
+  const { view } = state;
+  const trusted = h("input", { type: "checkbox" });
+  const download = async (pressed) => {
+    const choices = { ...query, ...FORMATS[pressed.value], verified_only: trusted.checked };
+    saveAs(await get(ofView(view, "export"), choices), `${view.name}.${choices.format}`);
+    box.close();
+  };
+  const buttons = Object.keys(FORMATS).map((name, at) => h(at ? "button.plain" : "button.primary", { value: name }, name));
+  const content = [
+    h("p", `${count(total, "row")}, filtered and sorted as on the screen, each with its status.`),
+    h("label", trusted, " Only the rows that are verified or approved"),
+    h("div.actions", buttons),
+  ];
+  const box = dialog("Download", form("form.stacked", download, content));
+  buttons[0].focus();
+}

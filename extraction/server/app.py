@@ -12,16 +12,29 @@ from extraction.operations.access.roles import Action
 from extraction.operations.notify import outbox
 from extraction.operations.session import Options
 from extraction.server.access import ASSETS, OPEN, Gate
-from extraction.server.api import audit, decisions, errors, events, files, keys, rows, views
+from extraction.server.api import audit, decisions, defining, errors, events, exports, files, keys, rows, views
 from extraction.server.api.given import needs
 from extraction.server.context import Context
+from extraction.server.mcp.app import MAX_REQUEST_BYTES
 from extraction.server.mcp.app import routes as mcp_of
 from extraction.server.painter import Painter
+from extraction.server.takeover import taking_over
 
-_PAGE = {path.name: path for path in (Path(__file__).parent / "page").iterdir()}
+_FOLDER = Path(__file__).parent / "page"
+_PAGE = {path.relative_to(_FOLDER).as_posix(): path for path in _FOLDER.rglob("*")}
 # Not from `mimetypes`: Windows' registry can call a script plain text, which a browser then refuses to run.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_API = (views.router, rows.router, decisions.router, audit.router, events.router, keys.signing, keys.managing)
+_API = (
+    views.router,
+    defining.router,
+    exports.router,
+    rows.router,
+    decisions.router,
+    audit.router,
+    events.router,
+    keys.signing,
+    keys.managing,
+)
 _JSON_BYTES = 4 * 2**20
 _own = APIRouter(include_in_schema=False)
 
@@ -34,13 +47,14 @@ def create_app(workspace: Path | str | None, options: Options, hosts: Collection
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with outbox.in_background(context.root), closing(painter), closing(context.background):
-            async with mcp_lifespan():
+            async with mcp_lifespan(), taking_over(context):
                 yield
 
     app = FastAPI(title="Metadata Views", version=version("metadata-views"), lifespan=lifespan, openapi_url=None)
     app.state.context, app.state.painter = context, painter
     for router in _API:
         app.include_router(router, prefix="/api", max_body_size=_JSON_BYTES)
+    app.include_router(defining.trials, prefix="/api", max_body_size=MAX_REQUEST_BYTES)
     app.include_router(files.router, prefix="/api")
     app.include_router(_own)
     app.router.routes.extend(mcp_routes)
@@ -54,7 +68,7 @@ def _page() -> Response:
     return _asset("index.html")
 
 
-@_own.get(ASSETS + "{name}")
+@_own.get(ASSETS + "{name:path}")
 def _asset(name: str) -> Response:
     if name not in _PAGE or _PAGE[name].suffix not in _TYPES:
         raise HTTPException(404, "There is no such file.")

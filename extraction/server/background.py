@@ -6,22 +6,28 @@ import logging
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
-from extraction.core.errors import MetaviewsError
-from extraction.operations.files.sources import Inputs, Source
+from extraction.core.errors import MetaviewsError, ModelError
+from extraction.operations.files import folders
+from extraction.operations.files.sources import Inputs, Source, from_stored
 from extraction.operations.progress import Progress
 from extraction.operations.run.batch import Report, on_threads, run_view
 from extraction.operations.run.plan import Pace
 from extraction.operations.run.settler import Settler
+from extraction.operations.run.unfinished import unfinished
 from extraction.operations.session import Options, Session
 from extraction.schema.draft import Draft
+from extraction.server.outages import Outage, Outages
 from extraction.store import views
 from extraction.store.database import Store
 
 T = TypeVar("T")
+Drafter: TypeAlias = Callable[[Store], Draft]
+"""Gives the view to run, when the run's turn has come."""
 _log = logging.getLogger("extraction.server")
 
 
@@ -44,7 +50,7 @@ class Activity(Progress):
 class _Run:
     view: str
     actor: str
-    draft: Draft | None
+    draft: Drafter | None
     sources: dict[str, Source] = field(default_factory=dict)
     futures: list[Future[Report]] = field(default_factory=list)
 
@@ -58,9 +64,10 @@ class Background:
         self._session: Session | None = None
         self._closed = False
         self.activity = Activity()
+        self.outages = Outages(self._retry)
 
     def submit(
-        self, view: str, sources: Iterable[Source] = (), actor: str = "server", draft: Draft | None = None
+        self, view: str, sources: Iterable[Source] = (), actor: str = "server", draft: Drafter | None = None
     ) -> Future[Report]:
         """Run a view as it was last run, or as `draft` has it.
 
@@ -77,6 +84,36 @@ class Background:
             run.sources |= {source.location: source for source in sources}
             run.futures.append(future)
         return future
+
+    def define(self, draft: Draft, actor: str) -> Future[Report]:
+        """Make or replace a view, and then queue the files that wait for it."""
+        made = self.submit(draft.name, (), actor, lambda _: draft)
+        made.add_done_callback(lambda _: made.exception() or self.submit_waiting(actor, draft.name))
+        return made
+
+    def submit_waiting(self, actor: str, only: str | None = None) -> list[Future[Report]]:
+        """Queue the watched files that have no finished row, such as those written just before the server stopped."""
+        runs = []
+        with Store(self._root) as store, suppress(RuntimeError):  # the queue has closed
+            for name in folders.watched(store):
+                if only in (None, name) and (found := folders.waiting(store, name)):
+                    runs.append(self.submit(name, [from_stored(store, file) for file in found], actor))
+        return runs
+
+    def _retry(self, outage: Outage) -> None:
+        """The files are looked up afresh: one may have been read, or forgotten, in the meantime."""
+        try:
+            with Store(self._root) as store:
+                owed = [file for file in unfinished(store, outage.view) if file.location in outage.locations]
+                sources = [from_stored(store, file) for file in owed]
+        except MetaviewsError as error:
+            self.outages.failed(outage.view, (), str(error))
+            return
+        if done := outage.locations - {file.location for file in owed}:
+            self.outages.ended(outage.view, done)
+        if sources:
+            with suppress(RuntimeError):  # the queue has closed
+                self.submit(outage.view, sources)
 
     def call(self, work: Callable[[Store], T]) -> Future[T]:
         """Any other work that may ask a model, in its turn."""
@@ -96,6 +133,7 @@ class Background:
     def close(self) -> None:
         """Stop the run under way, leaving its rows pending, and drop those that wait."""
         self._closed = True
+        self.outages.close()
         if session := self._session:
             session.caller.stop("The server was stopped.")
         self._worker.shutdown(cancel_futures=True)
@@ -111,18 +149,17 @@ class Background:
         try:
             report = self._run(run)
         except Exception as error:
-            known = isinstance(error, MetaviewsError)
-            self._ended(run, str(error) if known else "The run crashed. The server's log says why.", crashed=not known)
+            self._ended(run, error)
             for future in run.futures:
                 future.set_exception(error)
         else:
-            self._ended(run, str(report.stopped) if report.stopped else None)
+            self._ended(run, report.stopped)
             for future in run.futures:
                 future.set_result(report)
 
     def _run(self, run: _Run) -> Report:
         with Store(self._root) as store:
-            draft = run.draft or views.draft(store, run.view)
+            draft = run.draft(store) if run.draft else views.draft(store, run.view)
             inputs = Inputs(sorted(run.sources.values(), key=lambda source: source.path))
             return run_view(
                 store, draft, inputs, self._options, actor=run.actor, progress=self.activity, make_settler=self._settler
@@ -134,7 +171,13 @@ class Background:
             session.caller.stop("The server was stopped.")
         return on_threads(session, pace)
 
-    def _ended(self, run: _Run, error: str | None, crashed: bool = False) -> None:
+    def _ended(self, run: _Run, stop: Exception | None) -> None:
+        crashed = stop is not None and not isinstance(stop, MetaviewsError)
+        error = "The run crashed. The server's log says why." if crashed else stop and str(stop)
+        if isinstance(stop, ModelError) and run.sources:
+            self.outages.failed(run.view, run.sources, str(stop))
+        elif run.sources:
+            self.outages.ended(run.view, run.sources)
         self._session, self.activity = None, Activity(error=error)
         if error:
             _log.error("%r: %s", run.view, error, exc_info=crashed)

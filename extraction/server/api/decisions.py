@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -13,8 +14,10 @@ from extraction.core.records import Json, Row
 from extraction.operations.access.roles import Action
 from extraction.operations.addressing import column_named, original_of
 from extraction.operations.review import decide
+from extraction.operations.review.lines import lines_of
 from extraction.operations.review.notes import add_note
 from extraction.operations.review.re_extract import re_extract
+from extraction.operations.revise import document_of
 from extraction.schema.view import Column, ColumnType, Shape
 from extraction.server.api import shapes
 from extraction.server.api.given import LARGEST, Caller, NamedRow, Shared, Workspace, edition_of, needs
@@ -57,13 +60,16 @@ class Reopened(shapes.WholeRow):
     message: str
 
 
-@router.post("/preview", response_model=shapes.Verdict)
+@router.post("/preview", response_model=shapes.Preview)
 def preview(store: Workspace, head: NamedRow, asked: Trial) -> Json:
     """The row as it would be with these values, its rules checked. Nothing is saved."""
     row = decide.preview(
         store, head, {name: _entered(store, head, name, value) for name, value in asked.values.items()}
     )
-    return _verdict(row)
+    view, document = edition_of(store, head).view, document_of(store, original_of(store, head))
+    given = [column_named(view, name).name for name in asked.values]
+    found = lines_of(view, replace(row, cells={name: row.cells[name] for name in given}), document)
+    return _verdict(row) | {"lines": {name: list(map(shapes.Line.of, places)) for name, places in found.items()}}
 
 
 @router.post("/corrections", response_model=shapes.WholeRow)

@@ -11,9 +11,10 @@ from starlette.concurrency import run_in_threadpool
 from extraction.core.records import Json
 from extraction.operations.access.keys import BadKeyError, authenticate
 from extraction.operations.access.roles import Action
+from extraction.operations.run.unfinished import is_running
 from extraction.server.access import token_of
 from extraction.server.api.given import LARGEST, Shared, Workspace, needs
-from extraction.store import feed
+from extraction.store import feed, views
 from extraction.store.database import Store
 
 router = APIRouter(tags=["Events"], dependencies=[needs(Action.READ)])
@@ -35,6 +36,11 @@ class Events(BaseModel):
     cursor: int = Field(description="Send it as `after` to go on.")
 
 
+class Outage(BaseModel):
+    view: str
+    cause: str
+
+
 class Activity(BaseModel):
     view: str | None = Field(description="The view being extracted, if one is.")
     stage: str
@@ -42,6 +48,8 @@ class Activity(BaseModel):
     total: float
     waiting: int = Field(description="Files whose run has not begun.")
     error: str | None = Field(description="Why the last run stopped early.")
+    outages: list[Outage] = Field(description="The views whose files wait for a model, and will be tried again.")
+    running: list[str] = Field(description="The views that any process is running, this one or a command.")
 
 
 @router.get("/events", response_model=Events)
@@ -53,8 +61,14 @@ def list_events(store: Workspace, after: After = None) -> Json:
 
 
 @router.get("/activity")
-def activity(context: Shared) -> Activity:
-    return Activity(**vars(context.background.activity), waiting=context.background.waiting)
+def activity(store: Workspace, context: Shared) -> Activity:
+    background = context.background
+    return Activity(
+        **vars(background.activity),
+        waiting=background.waiting,
+        outages=[Outage(view=outage.view, cause=outage.cause) for outage in background.outages.standing()],
+        running=[view for view in views.names(store) if is_running(store, view)],
+    )
 
 
 @router.websocket("/events/live")

@@ -13,6 +13,7 @@ from extraction.documents import limits
 from extraction.operations.access.roles import Action, Principal
 from extraction.operations.files import folders
 from extraction.operations.files.sources import from_stored
+from extraction.operations.run.unfinished import announce
 from extraction.server.api.given import Caller, Shared, needs
 from extraction.server.context import Context
 from extraction.store import files
@@ -28,6 +29,7 @@ class Kept(BaseModel):
     version: int
     new: bool
     views: list[str] = Field(description="The views that will extract it.")
+    rows: dict[str, int] = Field(description="Its row in each of them; none if the key may not read rows.")
 
 
 @router.put("/files/{path:path}", dependencies=[needs(Action.WRITE)], status_code=201, openapi_extra=_BYTES)
@@ -37,6 +39,7 @@ async def upload(
     caller: Caller,
     path: str,
     keep_both: Annotated[bool, Query(description="If other bytes have this path, take a numbered one.")] = False,
+    batch: Annotated[str, Query(max_length=200, description="A label for its rows, if they have none.")] = "",
 ) -> Kept:
     """Keep the body as a new version of a path, such as `incoming/a.pdf`, for the views that watch its folder."""
     path = folders.clean(path)
@@ -48,19 +51,21 @@ async def upload(
             raise HTTPException(413, f"The file is larger than {limits.MAX_BYTES // 2**20} MB. Split it.")
     if not data:
         raise HTTPException(400, f"{path} is empty. Send the file's bytes as the body of the request.")
-    return await run_in_threadpool(_keep, context, caller, path, bytes(data), keep_both)
+    return await run_in_threadpool(_keep, context, caller, path, bytes(data), keep_both, batch.strip())
 
 
-def _keep(context: Context, caller: Principal, path: str, data: bytes, keep_both: bool) -> Kept:
+def _keep(context: Context, caller: Principal, path: str, data: bytes, keep_both: bool, batch: str) -> Kept:
     with context.open() as store:
         with store.transaction():
             path, same = _place_for(store, path, data) if keep_both else (path, None)
             folders.check_writable(store, caller, path)
             file = same or folders.write(store, path, data, caller.name)
-        watchers = folders.watchers(store, path)
+            watchers = folders.watchers(store, path)
+            rows = {view: announce(store, view, file, batch) for view in watchers}
         for view in watchers:
             context.background.submit(view, [from_stored(store, file)], caller.name)
-    return Kept(path=path, version=file.version, new=not same, views=watchers)
+    shown = rows if caller.may(Action.READ) else {}
+    return Kept(path=path, version=file.version, new=not same, views=watchers, rows=shown)
 
 
 def _place_for(store: Store, path: str, data: bytes) -> tuple[str, File | None]:

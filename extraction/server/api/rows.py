@@ -10,8 +10,10 @@ from extraction.core.records import Json, Row, Status
 from extraction.documents.document import Page
 from extraction.operations.access.roles import Action
 from extraction.operations.addressing import column_named, original_of
+from extraction.operations.prior import prior
 from extraction.operations.review.candidates import candidates
 from extraction.operations.review.history import history
+from extraction.operations.review.lines import lines_of
 from extraction.operations.revise import document_of
 from extraction.server import picking
 from extraction.server.api import shapes
@@ -56,7 +58,7 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
             raise HTTPException(404, f"There is no row {row_id}. Its file may have been forgotten.")
         edition, original = edition_of(store, head), original_of(store, head)
         (record,) = listing.records(store, edition, [head.id])
-        start_at = _least_supported(rows.load(store, original))
+        row = rows.load(store, original)
         notes = versions.notes(store, original.id)
     return record | {
         "id": head.id,
@@ -64,9 +66,15 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
         "version": head.version,
         "hash": head.hash,
         "duplicate_of": head.duplicate_of,
-        "pages": [{"width": page.width, "height": page.height} for page in document_of(store, original).pages],
+        "pages": [
+            {"number": page.number, "width": page.width, "height": page.height}
+            for page in document_of(store, original).pages
+        ],
         "notes": [{"actor": made.actor, "at": made.at, "note": made.note} for made in notes],
-        "start_at": start_at,
+        "evidence": {
+            name: shapes.Grounds.model_validate(cell, from_attributes=True) for name, cell in row.cells.items()
+        },
+        "start_at": _least_supported(row),
     }
 
 
@@ -116,6 +124,15 @@ def other_candidates(store: Workspace, head: NamedRow, column: str) -> list[Cand
     ]
 
 
+@router.get("/lines")
+def list_lines(store: Workspace, head: NamedRow) -> dict[str, list[shapes.Line]]:
+    """For each column that holds a list, where each of its entries is printed."""
+    original = original_of(store, head)
+    edition = edition_of(store, head)
+    found = lines_of(edition.view, prior(store, edition, original), document_of(store, original))
+    return {name: list(map(shapes.Line.of, places)) for name, places in found.items()}
+
+
 @router.get("/history")
 def row_history(store: Workspace, head: NamedRow) -> list[Version]:
     """Every version, oldest first."""
@@ -133,10 +150,10 @@ def row_history(store: Workspace, head: NamedRow) -> list[Version]:
 
 
 def _page(store: Store, head: Head, number: int) -> Page:
-    pages = document_of(store, original_of(store, head)).pages
-    if number > len(pages):
-        raise HTTPException(404, f"The document has no page {number} that can be read.")
-    return pages[number - 1]
+    for page in document_of(store, original_of(store, head)).pages:
+        if page.number == number:
+            return page
+    raise HTTPException(404, f"The document has no page {number} that can be read.")
 
 
 def _least_supported(row: Row) -> str | None:

@@ -1,16 +1,42 @@
 """The JSON that routes return, as OpenAPI describes it. Decimals are strings, as in a `.jsonl` export."""
 
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from extraction.core.records import Status, Usage
+from extraction.core.records import Derivation, Finding, Status, Usage
+from extraction.operations.review.lines import Placed
+from extraction.schema import view as schema
 
 
 class Asked(BaseModel):
     """A request's body. A misspelt field is refused: ignoring `colum` would approve a whole row."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+class Column(BaseModel):
+    name: str
+    type: schema.ColumnType
+    day_only: bool = Field(description="A datetime that is a date alone.")
+    description: str
+    choices: list[str]
+    shape: schema.Shape | None
+    fields: list[str]
+    field_types: dict[str, schema.ColumnType]
+
+    @classmethod
+    def of(cls, column: schema.Column) -> Self:
+        return cls(
+            name=column.name,
+            type=column.type,
+            day_only=column.day_only,
+            description=column.description,
+            choices=list(column.choices),
+            shape=column.shape,
+            fields=[part.name for part in column.parts],
+            field_types={part.name: part.type for part in column.parts},
+        )
 
 
 class Problem(BaseModel):
@@ -38,6 +64,31 @@ class Verdict(BaseModel):
     cells: dict[str, Cell]
 
 
+class Line(BaseModel):
+    """Where one entry of a list is printed."""
+
+    page: int | None
+    box: list[float] | None
+    missing: list[str] = Field(description="The fields whose values are not printed there.")
+
+    @classmethod
+    def of(cls, placed: Placed) -> Self:
+        at = placed.evidence
+        return cls(page=at.page if at else None, box=list(at.box) if at else None, missing=list(placed.missing))
+
+
+class Preview(Verdict):
+    lines: dict[str, list[Line]] = Field(description="For the lists among the values that were given.")
+
+
+class Grounds(BaseModel):
+    """Why a cell stands as it does."""
+
+    findings: list[Finding]
+    derivation: Derivation | None
+    other: Any = Field(description="The second way to read the same print, where that is in doubt.")
+
+
 class Layout(BaseModel):
     name: str
     rows: int
@@ -54,6 +105,7 @@ class ListedRow(Row):
 
 
 class PageSize(BaseModel):
+    number: int
     width: float
     height: float
 
@@ -71,4 +123,5 @@ class WholeRow(Row):
     duplicate_of: int | None
     pages: list[PageSize]
     notes: list[Note]
+    evidence: dict[str, Grounds]
     start_at: str | None = Field(description="The cell in review that has the least support.")

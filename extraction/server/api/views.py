@@ -1,45 +1,32 @@
 """Views, and their rows a page at a time."""
 
-import re
 from collections import Counter, defaultdict
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from extraction.core.errors import UsageError
 from extraction.core.records import Json, Status
 from extraction.operations.access.roles import Action
-from extraction.operations.addressing import column_named, path_of
+from extraction.operations.addressing import path_of
 from extraction.operations.files import folders
 from extraction.operations.files.sources import from_stored
 from extraction.operations.review.layouts import layouts_of
-from extraction.schema.view import Column, ColumnType, Shape, View
+from extraction.operations.run.unfinished import unfinished
 from extraction.server.api import shapes
 from extraction.server.api.given import LARGEST, Caller, NamedView, Shared, Workspace, edition_named, needs
+from extraction.server.api.selecting import Selected
 from extraction.store import listing, paging, views
 from extraction.store.database import Store
-from extraction.store.rows import head, sort_key
+from extraction.store.rows import head
 from extraction.store.runs import usage
-from extraction.verify.entered import enter
 
 router = APIRouter(prefix="/views", tags=["Views"])
-_FILTER = re.compile(r"(.+?):(has|eq|min|max|empty):(.*)", re.DOTALL)
-_WORDED = (ColumnType.TEXT, ColumnType.URL, ColumnType.DATETIME)
-
-
-class DescribedColumn(BaseModel):
-    name: str
-    type: ColumnType
-    description: str
-    choices: list[str]
-    shape: Shape | None
-    fields: list[str]
 
 
 class DescribedView(BaseModel):
     name: str
-    columns: list[DescribedColumn]
+    columns: list[shapes.Column]
     rules: list[str]
     watch: list[str]
     rows: dict[Status, int] | None = Field(description="How many have each status; null if the key may not read them.")
@@ -65,7 +52,7 @@ def list_views(store: Workspace, caller: Caller) -> list[DescribedView]:
     return [
         DescribedView(
             name=edition.view.name,
-            columns=[_described(column) for column in edition.view.columns],
+            columns=[shapes.Column.of(column) for column in edition.view.columns],
             rules=[rule.text for rule in edition.view.rules],
             watch=list(edition.view.watch),
             rows=listing.counts(store, edition.view_id) if caller.may(Action.READ) else None,
@@ -79,23 +66,12 @@ def list_views(store: Workspace, caller: Caller) -> list[DescribedView]:
 def list_rows(
     store: Workspace,
     edition: NamedView,
-    status: Annotated[list[Status] | None, Query()] = None,
-    file: Annotated[str, Query(max_length=1000, description="Part of the file's path.")] = "",
-    batch: Annotated[str, Query(description="A label given by `run --batch`.")] = "",
-    where: Annotated[
-        list[str] | None, Query(max_length=20, description="COLUMN:CONDITION:VALUE, with has, eq, min, max or empty.")
-    ] = None,
-    sort: Annotated[str | None, Query(description="A column; by default, the file's path.")] = None,
-    descending: bool = False,
+    query: Selected,
     by_layout: Annotated[bool, Query(description="Keep rows that look alike together.")] = False,
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
     offset: Annotated[int, Query(ge=0, le=LARGEST)] = 0,
 ) -> Json:
     """One page of rows. The review queue is `status=review`."""
-    view = edition.view
-    filters = [_filter(view, text) for text in where or ()]
-    sort = sort and column_named(view, sort).name
-    query = paging.Query(edition.view_id, status, file, filters, sort, descending, batch or None)
     grouped = _by_layout(store, query) if by_layout else {}
     with store.snapshot():
         if by_layout:
@@ -124,38 +100,25 @@ def token_usage(store: Workspace, edition: NamedView) -> dict[str, Any]:
 
 @router.post("/{view:path}/runs", dependencies=[needs(Action.RUN)], status_code=202)
 def extract_pending(store: Workspace, edition: NamedView, context: Shared, caller: Caller) -> dict[str, int]:
-    """Queue the view's unfinished files from the workspace's own folders, and say how many `files` they are."""
-    found = folders.waiting(store, edition.view.name)
-    found = [file for file in found if caller.may_read(folders.path_of(file))]
-    context.background.submit(edition.view.name, [from_stored(store, file) for file in found], caller.name)
+    """Queue the view's unfinished files, and say how many `files` they are.
+
+    A key that may read the rows also queues those that a command left pending, from the workspace's copies.
+    """
+    name = edition.view.name
+    if caller.may(Action.READ):
+        found = unfinished(store, name)
+    else:
+        found = [file for file in folders.waiting(store, name) if caller.may_read(folders.path_of(file))]
+    context.background.submit(name, [from_stored(store, file) for file in found], caller.name)
     return {"files": len(found)}
 
 
-def _described(column: Column) -> DescribedColumn:
-    return DescribedColumn(
-        name=column.name,
-        type=column.type,
-        description=column.description,
-        choices=list(column.choices),
-        shape=column.shape,
-        fields=[part.name for part in column.parts],
-    )
-
-
-def _filter(view: View, text: str) -> paging.Filter:
-    if not (match := _FILTER.fullmatch(text)):
-        raise UsageError(f'"{text}" is not a filter. Write it like total:min:100, with has, eq, min, max or empty.')
-    column, condition, typed = column_named(view, match[1]), cast(paging.Condition, match[2]), match[3].strip()
-    if column.type is ColumnType.JSON:
-        raise UsageError(f"{column.name} holds JSON, which only SQL can filter.")
-    if condition == "empty":
-        return paging.Filter(column.name, condition, None)
-    if not typed:
-        raise UsageError(f"The filter on {column.name} needs a value.")
-    if condition == "has" and column.type in _WORDED:
-        return paging.Filter(column.name, condition, typed.casefold())
-    key = sort_key(column, enter(view, column.name, typed)[0])
-    return paging.Filter(column.name, "eq" if condition == "has" else condition, key)
+@router.post("/{view:path}/retry", dependencies=[needs(Action.REVIEW)], status_code=202)
+def retry_pending(store: Workspace, edition: NamedView, context: Shared, caller: Caller) -> dict[str, int]:
+    """As `/runs`, for a reviewer. It starts no run unless some `files` are unfinished."""
+    if not unfinished(store, edition.view.name):
+        return {"files": 0}
+    return extract_pending(store, edition, context, caller)
 
 
 def _by_layout(store: Store, query: paging.Query) -> dict[int, shapes.Layout]:

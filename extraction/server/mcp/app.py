@@ -12,7 +12,6 @@ from starlette.routing import BaseRoute
 from extraction.operations.access.roles import Principal
 from extraction.server.context import Context
 from extraction.server.mcp.server import build
-from extraction.server.mcp.views import extract_waiting
 
 MAX_REQUEST_BYTES = 48 * 2**20
 """A file of 36 MB, as base64."""
@@ -30,7 +29,7 @@ def routes(context: Context) -> tuple[list[BaseRoute], Callable[[], AbstractAsyn
 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
-        await run_in_threadpool(extract_waiting, context, "server")
+        await run_in_threadpool(context.background.submit_waiting, "server")
         async with server.session_manager.run():
             yield
 
@@ -40,5 +39,5 @@ def routes(context: Context) -> tuple[list[BaseRoute], Callable[[], AbstractAsyn
 def serve_stdio(context: Context, principal: Principal) -> None:
     """Serve until the host closes standard input."""
     with closing(context.background):
-        extract_waiting(context, principal.name)
+        context.background.submit_waiting(principal.name)
         build(context, principal).run("stdio")

@@ -2,8 +2,7 @@
 
 import time
 from collections import Counter
-from concurrent.futures import Future, wait
-from contextlib import suppress
+from concurrent.futures import wait
 from datetime import timedelta
 from typing import Annotated, Any
 
@@ -15,9 +14,7 @@ from extraction.operations.access.roles import Action
 from extraction.operations.files import folders, results
 from extraction.operations.files.define import load_given
 from extraction.operations.files.sources import from_stored
-from extraction.operations.run.batch import Report
 from extraction.schema.view import Column
-from extraction.server.context import Context
 from extraction.server.mcp.call import USUAL_WAIT, Call, Result, ViewName, WaitSeconds, awaited, tool
 from extraction.store import feed, views
 
@@ -58,12 +55,12 @@ def create_view(
     context, actor = call.context, call.principal.name
     draft = load_given(call.store, view, replace)
     deadline = time.monotonic() + waitSeconds
-    created = context.background.submit(draft.name, (), actor, draft)
+    created = context.background.define(draft, actor)
     if wait([created], waitSeconds).not_done:
-        created.add_done_callback(lambda _: extract_waiting(context, actor, draft.name))
         return {"name": draft.name, "done": False, "stopped": None}
     created.result()
-    outcome = awaited([created, *extract_waiting(context, actor, draft.name)], max(deadline - time.monotonic(), 0))
+    reading = context.background.submit_waiting(actor, draft.name)  # to wait for; what is queued twice is read once
+    outcome = awaited([created, *reading], max(deadline - time.monotonic(), 0))
     return _described(call, draft.name) | {"notes": draft.notes} | outcome
 
 
@@ -94,16 +91,6 @@ def create_claim_link(call: Call, hours: Annotated[float, Field(gt=0, le=720)] =
     an admin. Over stdio the link has no address: it follows that of `metaviews serve`."""
     token = keys.offer_claim(call.store, call.principal, timedelta(hours=hours))
     return {"link": keys.link(call.server_url or "", "claim", token), "hours": hours}
-
-
-def extract_waiting(context: Context, actor: str, only: str | None = None) -> list[Future[Report]]:
-    """Queue the watched files that have no finished row, such as those written just before the server stopped."""
-    runs = []
-    with context.open() as store, suppress(RuntimeError):  # the queue has closed
-        for name in folders.watched(store):
-            if only in (None, name) and (found := folders.waiting(store, name)):
-                runs.append(context.background.submit(name, [from_stored(store, file) for file in found], actor))
-    return runs
 
 
 def _described(call: Call, name: str) -> Result:

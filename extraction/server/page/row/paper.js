@@ -13,18 +13,17 @@ export class Paper {
   state = "loading";
   #path;
   #size;
-  #page;
   #onPick;
   #loading = null;
   #picture = null;
   #layers = { picture: h("div.layer"), marks: h("div.layer.marks"), words: h("div.layer.words") };
 
-  constructor(row, size, page, onPick) {
-    this.#path = `/rows/${row.id}/pages/${page}`;
+  constructor(row, { number, ...size }, onPick) {
+    this.#path = `/rows/${row.id}/pages/${number}`;
     this.#size = size;
-    this.#page = page;
+    this.number = number;
     this.#onPick = onPick;
-    this.element = h("div.paper", { "data-page": page }, Object.values(this.#layers));
+    this.element = h("div.paper", { "data-page": number }, Object.values(this.#layers));
     this.element.style.aspectRatio = `${size.width} / ${size.height}`;
   }
 
@@ -42,13 +41,13 @@ export class Paper {
     this.state = "loading";
     fill(this.#layers.picture, empty("Drawing the page…"));
     const [jpeg, words] = await Promise.all([get(`${this.#path}/image`), this.#onPick ? get(`${this.#path}/words`) : []]);
-    this.#picture = h("img", { src: URL.createObjectURL(jpeg), alt: `Page ${this.#page}`, draggable: "false" });
+    this.#picture = h("img", { src: URL.createObjectURL(jpeg), alt: `Page ${this.number}`, draggable: "false" });
     await this.#picture.decode();
     this.state = "drawn";
     fill(this.#layers.picture, this.#picture);
     const target = ({ text, box }, at) => this.#placed(h("span.word", { "data-at": at, title: text }), box, AROUND_WORD);
     fill(this.#layers.words, words.map(target));
-    pickable(this.#layers.words, words, (first, last) => this.#onPick({ page: this.#page, first, last }));
+    pickable(this.#layers.words, words, (first, last) => this.#onPick({ page: this.number, first, last }));
   }
 
   mark(marks) {

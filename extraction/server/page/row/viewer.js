@@ -12,12 +12,13 @@ const SCROLL = 0.8; // of the frame, so that the eye keeps its place
  * `before(page)` gives what to show above a page; the page after the last stands for the end.
  */
 export function viewerOf(row, { onPick, before = () => null } = {}) {
-  const papers = row.pages.map((size, at) => new Paper(row, size, at + 1, onPick));
-  const sheets = papers.map((paper, at) => [before(at + 1), paper.element]);
-  const stack = h("div.stack", sheets, before(papers.length + 1));
+  const papers = row.pages.map((page) => new Paper(row, page, onPick));
+  const numbered = (page) => papers.find((paper) => paper.number === Number(page));
+  const sheets = papers.map((paper) => [before(paper.number), paper.element]);
+  const stack = h("div.stack", sheets, papers.length > 0 && before(papers.at(-1).number + 1));
   const scroller = h("div.scroller", { tabindex: 0, role: "region", "aria-label": "The document" }, stack);
   const nearView = new IntersectionObserver(
-    (entries) => entries.forEach((entry) => entry.isIntersecting && papers[entry.target.dataset.page - 1].load()),
+    (entries) => entries.forEach((entry) => entry.isIntersecting && numbered(entry.target.dataset.page).load()),
     { root: scroller, rootMargin: "100% 0px" },
   );
   papers.forEach((paper) => nearView.observe(paper.element));
@@ -57,9 +58,9 @@ export function viewerOf(row, { onPick, before = () => null } = {}) {
     reveal,
     state,
     /** Each mark is {page, box, style, label}. */
-    mark: (marks) => papers.forEach((paper, at) => paper.mark(marks.filter(({ page, box }) => page === at + 1 && box))),
-    show: ({ page, box }) => papers[page - 1]?.show(box),
-    crop: ({ page, box }) => papers[page - 1]?.crop(box),
+    mark: (marks) => papers.forEach((paper) => paper.mark(marks.filter(({ page, box }) => page === paper.number && box))),
+    show: ({ page, box }) => numbered(page)?.show(box),
+    crop: ({ page, box }) => numbered(page)?.crop(box),
     keys: {
       PageDown: { does: "Scroll the document", label: "PgDn PgUp", act: scroll(1), moves: true },
       PageUp: { act: scroll(-1), moves: true },

@@ -54,7 +54,7 @@ function sampleMenu(sample) {
 function results(sample) {
   const rest = sample.population - sample.size;
   const bound = `${(Math.ceil(sample.bound * 1000) / 10).toFixed(1)}%`;
-  const verdict = ({ right, by }) => [h(right ? "span.badge.approved" : "span.badge.rejected", right ? "right" : "wrong"), " ", by];
+  const verdict = ({ right, by }) => [h(right ? "span.badge.approved" : "span.badge.rejected", right ? "right" : "wrong"), " ", by.join(", ")];
   const line = (item) => [
     h("a", { href: address("row", { id: item.row }) }, baseName(item.file)),
     item.column,

@@ -15,7 +15,7 @@ export function trialOf(view) {
     const mine = ++latest;
     fill(result, h("div.card.now", h("strong", `Reading ${file.name}…`), h("progress")));
     try {
-      const row = await post("/trials", { view: await view(), content: await base64Of(file) });
+      const row = await post("/trials", { view: await view(), name: file.name, content: await base64Of(file) });
       if (mine === latest) fill(result, h("p", h("strong", file.name), " ", badge(row.status), " ", again), verdict(row));
     } catch (error) {
       if (mine === latest) fill(result, h("p.complaint", error.message, " ", again));

@@ -1,61 +1,17 @@
-"""The review page, in Chromium. Each test also fails on a script error, a blocked resource or an outside request."""
+"""Settling rows, and the lists."""
 
-import shutil
 from decimal import Decimal
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import extraction
 from extraction.operations.access import keys
 from extraction.store.database import Store
 from tests.conftest import bill
 from tests.server.conftest import MISADDED, eventually
+from tests.server.page.driving import at_row, cell, open_first_row, press
 
-QUIET = "gpu quic background-networking component-update sync"
 SCRIPT = "<script>window.ran=1</script><img src=x onerror=window.ran=1>"
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        flags = ["--no-first-run", *(f"--disable-{name}" for name in QUIET.split())]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """Opens the page; by default as `metaviews review` does."""
-    faults, context = [], browser.new_context(viewport={"width": 1400, "height": 900})
-
-    def open_page(served, fragment=None):
-        if fragment is None:
-            with Store() as store:
-                fragment = f"#sign-in={keys.sign_in_link(store, keys.local_principal())}"
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-        page.on("request", lambda asked: served.url in asked.url or faults.append(asked.url))
-        page.goto(f"{served.url}/{fragment}")
-        return page
-
-    yield open_page
-    context.close()
-    assert not faults
-
-
-def open_first_row(page):
-    expect(page.locator("tr.pointed")).to_be_visible()
-    page.keyboard.press("Enter")
-    expect(page.locator(".word").first).to_be_attached()
-
-
-def cell(page, column):
-    return page.locator(f".cell[data-column={column}]")
 
 
 def verified_totals():
@@ -71,7 +27,7 @@ def test_a_flagged_invoice_is_settled_from_its_page_in_four_clicks_and_keystroke
     cell(page, "total").locator(".summary").click()
     page.get_by_title("189.50", exact=True).click()
     page.keyboard.press("Enter")
-    page.keyboard.press("a")
+    press(page, "a")
 
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert served.row("misadded")["status"] == "approved"
@@ -87,11 +43,11 @@ def test_the_keyboard_alone_takes_a_candidate_approves_moves_on_and_undoes(desk,
     open_first_row(page)
     expect(page.locator("aside h1")).to_have_text("large.txt")
     page.keyboard.type("jjjjk")
-    page.keyboard.press(cell(page, "total").locator(".candidate", has_text="189.50").locator("kbd").inner_text())
-    page.keyboard.press("a")
-    expect(page.locator("aside h1")).to_have_text("a-small.txt")
+    press(page, cell(page, "total").locator(".candidate", has_text="189.50").locator("kbd").inner_text())
+    press(page, "a")
+    at_row(page, "a-small.txt")
     assert verified_totals() == [Decimal("189.50")]
-    page.keyboard.press("u")
+    press(page, "u")
     expect(page.locator("aside h1")).to_have_text("large.txt")
     assert served.row("large")["status"] != "approved"
 
@@ -103,8 +59,8 @@ def test_rules_are_checked_while_typing_and_overruling_one_asks_for_a_note(serve
     expect(page.get_by_text("No rule fails now")).to_be_visible()
     page.keyboard.type("x")
     expect(page.locator(".problems")).to_contain_text("takes a number")
-    page.keyboard.press("Escape")
-    page.keyboard.press("a")
+    page.get_by_role("button", name="Discard").click()
+    press(page, "a")
     expect(page.get_by_label("Note")).to_be_focused()
     page.keyboard.type("Pay as printed\n")
     expect(page.get_by_text("Nothing to review")).to_be_visible()
@@ -116,7 +72,7 @@ def test_a_stale_decision_is_refused_and_history_restores(served, visit):
     open_first_row(page)
     served.post(f"/rows/{row['id']}/corrections", seen=row["version"], column="total", value="189.50")
     expect(page.get_by_role("alert")).to_contain_text("has changed since you opened it")
-    page.keyboard.press("r")
+    press(page, "r")
     expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
     expect(cell(page, "total")).to_contain_text("189.50")
     assert served.row("misadded")["status"] == "verified"
@@ -141,7 +97,7 @@ def test_markup_and_formulas_in_documents_stay_text_and_an_uploaded_page_never_r
     document = f"<!doctype html><html><body><p>Total: 5.00</p>{SCRIPT}</body></html>".encode()
     page.locator("input[type=file]").set_input_files({"name": "<b>.html", "mimeType": "text/html", "buffer": document})
     expect(page.locator(".column .badge:not(.pending)")).to_be_visible()
-    page.get_by_role("link", name="incoming/<b>.html").click()
+    page.get_by_role("link", name="<b>.html").click()
     expect(page.locator(".paper img")).to_have_js_property("complete", True)
     expect(page.get_by_title("5.00", exact=True)).to_be_attached()
     assert page.evaluate("window.ran") is None and len(page.frames) == 1
@@ -167,8 +123,8 @@ def test_the_grid_filters_and_follows_changes_and_the_other_screens_work(served,
     page.keyboard.press("s")
     page.get_by_label("Cells to draw").fill("1")
     page.keyboard.press("Enter")
-    expect(page.locator(".question")).to_be_visible()
-    page.keyboard.press("a")
+    expect(page.locator(".paper img")).to_be_attached()
+    press(page, "a")
     expect(page.locator(".figure").first).to_contain_text("1 of 1")
 
 
@@ -198,17 +154,6 @@ def test_a_viewer_signs_in_with_a_key_and_is_offered_no_changes(served, visit):
     expect(page.get_by_role("button", name="Approve")).to_have_count(0)
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Key", exact=True)).to_be_visible()
-
-
-def test_a_claim_link_makes_its_visitor_the_owner(serve, visit, metaviews):
-    served = serve()
-    link = metaviews("keys", "claim", "--url", served.url).out.strip()
-    page = visit(served, link.removeprefix(f"{served.url}/"))
-    page.get_by_label("Your name").press_sequentially("finance\n")
-    key = page.get_by_label("Your key").input_value()
-    page.keyboard.press("Enter")
-    expect(page.locator("#bar")).to_contain_text("finance · owner")
-    assert served.ask(key, "GET", "/api/me").json()["role"] == "owner" and "mv_" not in page.url
 
 
 def test_the_queue_opens_on_one_batch_and_can_show_another_or_all(desk, serve, visit):

@@ -1,0 +1,48 @@
+"""What a view still has to read, and whether a run is seeing to it."""
+
+from __future__ import annotations
+
+from filelock import FileLock, Timeout
+
+from extraction.core.records import Status
+from extraction.operations.files import folders, results
+from extraction.operations.run.batch import lock_file
+from extraction.store import files, rows, views
+from extraction.store.database import Store
+from extraction.store.files import File
+from extraction.store.runs import record
+
+
+def announce(store: Store, view: str, file: File, batch: str | None) -> int:
+    """Give a new file its row at once, pending, so that it is listed and labelled while it waits. Returns its id."""
+    with store.transaction():
+        head = rows.of_file(store, views.id_of(store, view), file.id)
+        if batch and head.batch is None:
+            rows.label(store, head.id, batch)
+    return head.id
+
+
+def unfinished(store: Store, view: str) -> list[File]:
+    """The watched files that have no finished row, and the files of any other pending rows."""
+    pending = {place.file_id for place in results.places(store, view=view) if place.status == Status.PENDING}
+    others = (files.by_id(store, file_id) for file_id in pending)
+    return sorted({*folders.waiting(store, view), *(file for file in others if file and file.hash)})
+
+
+def all_files(store: Store, view: str) -> list[File]:
+    """The files that the view has a row for, and whose bytes the workspace holds."""
+    found = (files.by_id(store, place.file_id) for place in results.places(store, view=view))
+    return sorted({file for file in found if file and file.hash})
+
+
+def is_running(store: Store, view: str) -> bool:
+    """In any process. A killed run has no outcome either, but has lost its lock."""
+    view_id = views.id_of(store, view)
+    last = record.last(store, view_id)
+    if last is None or last["outcome"]:
+        return False
+    try:
+        with FileLock(lock_file(store, view_id), blocking=False):
+            return False
+    except Timeout:
+        return True

@@ -1,0 +1,46 @@
+"""A view's rows as a file."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Response
+
+from extraction.grid.export import export
+from extraction.operations.access.roles import Action
+from extraction.server.api.given import NamedView, Workspace, needs
+from extraction.server.api.selecting import Selected
+from extraction.store import paging
+
+router = APIRouter(tags=["Views"], dependencies=[needs(Action.READ)])
+_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "jsonl": "application/jsonl",
+    "parquet": "application/vnd.apache.parquet",
+}
+
+
+@router.get(
+    "/views/{view:path}/export",
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in _TYPES.values()}}},
+)
+def export_rows(
+    store: Workspace,
+    edition: NamedView,
+    query: Selected,
+    extension: Annotated[Literal["csv", "xlsx", "jsonl", "parquet"], Query(alias="format")] = "csv",
+    verified_only: Annotated[bool, Query(description="Only the rows that are verified or approved.")] = False,
+    decimal_comma: Annotated[bool, Query(description="For CSV: 1234,50 with semicolons between fields.")] = False,
+) -> Response:
+    """The rows that `/rows` lists for the same filters, in the same order, as `metaviews export` writes them."""
+    with tempfile.TemporaryDirectory() as folder, store.snapshot():
+        target = Path(folder) / f"rows.{extension}"
+        ids, _ = paging.page(store, query)
+        export(store, edition, ids, target, verified_only=verified_only, decimal_comma=decimal_comma)
+        data = target.read_bytes()
+    name = quote(f"{edition.view.name}.{extension}", safe="")
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}"}
+    return Response(data, media_type=_TYPES[extension], headers=headers)

@@ -8,6 +8,7 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 
+from extraction.models.embedded.process import kept_loaded
 from extraction.operations.access.roles import Action
 from extraction.operations.notify import outbox
 from extraction.operations.session import Options
@@ -46,7 +47,7 @@ def create_app(workspace: Path | str | None, options: Options, hosts: Collection
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with outbox.in_background(context.root), closing(painter), closing(context.background):
+        with kept_loaded(), outbox.in_background(context.root), closing(painter), closing(context.background):
             async with mcp_lifespan(), taking_over(context):
                 yield
 

@@ -21,7 +21,7 @@ def command(
     no_pictures: flags.NoPictures = False,
     passwords: flags.Passwords = None,
 ) -> None:
-    """Start the server, and open the review page in a browser, signed in."""
+    """Start the server, and open the review page in a browser, signed in. An empty folder will do."""
     import threading
     import webbrowser
     from urllib.parse import urlencode
@@ -40,7 +40,7 @@ def command(
 
     start.require_extra()
     options = Options(model, base_url, checker_model, config, passwords=passwords or (), pictures=not no_pictures)
-    with Store(workspace) as store:
+    with Store(workspace, create=not (view or batch)) as store:
         named = {"view": chosen(store, view, batch)[0].view.name, "batch": batch or ""} if view or batch else {}
         query = urlencode(named)
         token = keys.sign_in_link(store, keys.local_principal())

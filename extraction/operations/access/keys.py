@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 import re
 import secrets
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from extraction.core.errors import MetaviewsError, UsageError
-from extraction.operations.access.roles import Action, Principal, Role, parts_of
+from extraction.operations.access.roles import Action, Principal, Role, is_legible, parts_of
 from extraction.store import log
 from extraction.store.database import Store
 from extraction.store.service import keys
@@ -21,7 +22,7 @@ SESSION_LIFE = timedelta(hours=12)
 SIGN_IN_LIFE = timedelta(minutes=10)
 CLAIM_LIFE = timedelta(hours=24)
 _LONGEST_CLAIM = timedelta(days=30)
-_NAME = re.compile(r"\w([\w .@+-]{0,62}\w)?")
+_NAME = re.compile(r"\w([\w .@+'’-]{0,62}\w)?")
 
 
 class BadKeyError(MetaviewsError):
@@ -169,8 +170,10 @@ def _free_name(store: Store, name: str | None, role: Role) -> str:
     taken = {key.name.casefold() for key in listed(store)}
     if name is None:
         return next(made for number in range(1, len(taken) + 2) if (made := f"{role}-{number}") not in taken)
-    if not _NAME.fullmatch(name):
-        raise UsageError(f"{name!r} cannot name a key. Use up to 64 letters and digits, with . @ + - or spaces inside.")
+    name = unicodedata.normalize("NFC", name)
+    # To a pattern, the vowel signs of Hindi or Thai are not letters.
+    if not _NAME.fullmatch("".join(c for c in name if not unicodedata.category(c).startswith("M"))):
+        raise UsageError(f"{name!r} cannot name a key. Use 64 letters and digits at most, with . @ + ' - or spaces.")
     if name.casefold() in taken:
         raise UsageError(f'A key called "{name}" exists or once did, and the audit log knows it so. Use another name.')
     return name
@@ -181,6 +184,6 @@ def _folders(role: Role, scopes: Sequence[str]) -> tuple[str, ...]:
         raise UsageError(f"An {role} can make any key, so a scope would not hold one. Use another role.")
     unscoped = Principal("", role)
     for scope in scopes:
-        if not (parts_of(scope) and scope.isprintable() and (unscoped.may_read(scope) or unscoped.may_write(scope))):
+        if not (parts_of(scope) and is_legible(scope) and (unscoped.may_read(scope) or unscoped.may_write(scope))):
             raise UsageError(f"{scope!r} is not a folder that the role {role} can reach. Write it like incoming/acme.")
     return tuple(dict.fromkeys("/".join(parts_of(scope)) for scope in scopes))

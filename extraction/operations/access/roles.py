@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -50,8 +51,15 @@ _ACTIONS = {
 }
 # The other actions span every folder, so a key that is held to some folders has none of them.
 _WITHIN_FOLDERS = {Action.LOOK, Action.WRITE, Action.RE_EXTRACT, Action.CRITIQUE}
+# Python calls these unprintable: the spaces of macOS, French and Japanese, and the joiners of Persian and of emoji.
+_ORDINARY_BLANKS = re.compile(r"[\u00a0\u2000-\u200a\u202f\u205f\u3000]|(?<=[^\x00-\x7f])[\u200c\u200d]")
 _UNREADABLE = {Role.EXECUTOR: {"review", "approved"}}
 _UNWRITABLE = {Role.EXECUTOR: {"critique", "review", "approved"}, Role.VALIDATOR: {"incoming", "review"}}
+
+
+def is_legible(path: str) -> bool:
+    """It holds no character that could hide or reorder the others."""
+    return _ORDINARY_BLANKS.sub(" ", path).isprintable()
 
 
 def parts_of(path: str) -> list[str]:

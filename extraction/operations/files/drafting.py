@@ -8,14 +8,14 @@ from pathlib import Path
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Json
-from extraction.operations.files import as_mapping, folders
+from extraction.operations.files import folders
 from extraction.operations.files.sources import Inputs, from_bytes
 from extraction.operations.run.batch import run_view
 from extraction.operations.session import Options
 from extraction.schema.draft import Draft
 from extraction.schema.load import load_text
 from extraction.schema.source import read_yaml, to_yaml
-from extraction.schema.spec import fold
+from extraction.schema.spec import as_mapping, fold
 from extraction.schema.starter import drafted
 from extraction.store import listing, views
 from extraction.store.database import Store

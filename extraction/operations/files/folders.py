@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from extraction.core.errors import UsageError
 from extraction.documents import limits
-from extraction.operations.access.roles import Action, Principal
+from extraction.operations.access.roles import Action, Principal, is_legible
 from extraction.operations.files.intake import write_file
 from extraction.operations.files.sources import Source
 from extraction.operations.search.indexing import index_note
@@ -42,7 +42,7 @@ def clean(path: str, *, folder: bool = False) -> str:
     """The one spelling of a path; judge access by this. A leading slash means the root, which as a folder is ""."""
     parts = [part for part in unicodedata.normalize("NFC", path).replace("\\", "/").split("/") if part not in ("", ".")]
     outside = ".." in parts or (parts and parts[0].endswith(":"))
-    if outside or not (parts or folder) or not path.isprintable() or len(path) > _LONGEST_PATH:
+    if outside or not (parts or folder) or not is_legible(path) or len(path) > _LONGEST_PATH:
         raise UsageError(f"{path[:200]!r} is not a path inside the workspace. Write it like incoming/invoice.pdf.")
     if parts and parts[0].casefold() in (INCOMING, *OUTGOING):
         parts[0] = parts[0].casefold()

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from extraction.core.errors import DocumentError, UsageError
 from extraction.documents.limits import MAX_BYTES
+from extraction.operations.access.roles import is_legible
 from extraction.operations.web import client
 from extraction.store import content
 from extraction.store.database import Store
@@ -45,7 +46,7 @@ class Inputs:
 def from_bytes(path: str, data: bytes) -> Source:
     """Bytes written to a path inside the workspace. The path is only a name: nothing on disk is made from it."""
     parts = [part for part in path.replace("\\", "/").split("/") if part not in ("", ".")]
-    if not parts or ".." in parts or not path.isprintable():
+    if not parts or ".." in parts or not is_legible(path):
         raise UsageError(f"{path!r} is not a path inside the workspace. Write it like incoming/invoice.pdf.")
     return Source("workspace:" + "/".join(parts), "/".join(parts), lambda: _within_limit(data))
 

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 from typing import TypeAlias
 
 from filelock import FileLock, Timeout
@@ -119,10 +120,14 @@ def _run(
         return report
 
 
+def lock_file(store: Store, view_id: int) -> Path:
+    return store.root / f"view-{view_id}.lock"
+
+
 @contextmanager
 def taking_turns(store: Store, view_id: int, progress: Progress) -> Iterator[None]:
     """One run of a view at a time, so that nothing is paid for twice. The system frees the lock of a killed run."""
-    lock = FileLock(store.root / f"view-{view_id}.lock")
+    lock = FileLock(lock_file(store, view_id))
     with store.reporting():
         try:
             lock.acquire(blocking=False)

@@ -9,6 +9,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import BaseRoute
 
+from extraction.models.embedded.process import kept_loaded
 from extraction.operations.access.roles import Principal
 from extraction.server.context import Context
 from extraction.server.mcp.server import build
@@ -38,6 +39,6 @@ def routes(context: Context) -> tuple[list[BaseRoute], Callable[[], AbstractAsyn
 
 def serve_stdio(context: Context, principal: Principal) -> None:
     """Serve until the host closes standard input."""
-    with closing(context.background):
+    with kept_loaded(), closing(context.background):
         context.background.submit_waiting(principal.name)
         build(context, principal).run("stdio")

@@ -40,9 +40,13 @@ def cell(page, column):
     return page.locator(f".cell[data-column={column}]")
 
 
-def edit(page, column, text):
+def choose(page, column):
     if "chosen" not in cell(page, column).get_attribute("class"):
         cell(page, column).locator(".summary").click()
+
+
+def edit(page, column, text):
+    choose(page, column)
     page.keyboard.type(f"e{text}")
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.conftest import bill
-from tests.server.page.driving import Slow, at_row, burst, cell, edit, open_first_row, press
+from tests.server.page.driving import Slow, at_row, burst, cell, choose, edit, open_first_row, press
 
 
 @pytest.fixture
@@ -48,8 +48,6 @@ def test_a_draft_outlasts_a_failed_save_a_click_escape_and_a_reload_and_stops_an
     expect(cell(page, "contact")).to_contain_text("You typed Mirela")
 
     edit(page, "contact", " Ionescu")
-    edit_elsewhere = cell(page, "net").locator(".summary")
-    edit_elsewhere.click()
     edit(page, "number", "B-5")
     page.keyboard.press("Escape")
     page.reload()
@@ -74,10 +72,10 @@ def test_a_draft_outlasts_a_failed_save_a_click_escape_and_a_reload_and_stops_an
 def test_words_and_numbers_typed_with_no_editor_open_become_a_draft_and_not_commands(queue, visit):
     page = visit(queue)
     open_first_row(page)
-    cell(page, "contact").locator(".summary").click()
+    choose(page, "contact")
     burst(page, "acme")
     expect(page.get_by_label("contact")).to_have_value("acme")
-    cell(page, "total").locator(".summary").click()
+    choose(page, "total")
     expect(page.locator(".candidate").first).to_be_visible()
     burst(page, "139.50")
     expect(page.get_by_label("total")).to_have_value("139.50")
@@ -117,6 +115,7 @@ def test_a_row_cannot_be_approved_while_its_page_is_blank_nor_twice_by_one_impat
 
 def test_undo_reaches_another_row_only_while_the_page_offers_it(queue, visit):
     page = visit(queue)
+    page.clock.install()
     open_first_row(page)
     press(page, "a")
     at_row(page, "b.txt")
@@ -124,7 +123,6 @@ def test_undo_reaches_another_row_only_while_the_page_offers_it(queue, visit):
     at_row(page, "a.txt")
     assert queue.row("a.txt")["status"] == "review"
 
-    page.clock.install()
     press(page, "a")
     at_row(page, "b.txt")
     page.clock.fast_forward("01:00")

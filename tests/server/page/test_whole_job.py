@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from extraction.server import outages
 from tests.conftest import bill, truthful
 from tests.scripted import error
-from tests.server.page.driving import Slow, at_row, cell, open_first_row, press, upload
+from tests.server.page.driving import Slow, at_row, cell, choose, open_first_row, press, upload
 
 
 def downloaded(page, label):
@@ -116,7 +116,7 @@ def test_read_again_asks_the_model_and_an_approval_typed_ahead_does_not_cover_it
     served = serve()
     page = visit(served)
     open_first_row(page)
-    cell(page, "contact").locator(".summary").click()
+    choose(page, "contact")
     reading = Slow(page, "**/re-extract")
     page.get_by_role("button", name="Read again").click()
     press(page, "a")

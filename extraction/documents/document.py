@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -11,6 +12,8 @@ from extraction.documents.ocr.agreement import agrees, in_place_of
 
 GAP = "\t"
 """Stands between two phrases of a line: table cells, or a label and a value set well apart."""
+LEFTWARDS = re.compile(r"(?![\d٪-٬])[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+"""A character of a script that runs from right to left. Its figures do not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,7 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """Everything on one baseline, across the whole page, left to right.
+    """Everything on one baseline, across the whole page, in reading order: from the right on a Hebrew or Arabic page.
 
     In `text`, words of one phrase are joined by one space and phrases by one GAP.
     """
@@ -79,9 +82,9 @@ class Line:
     def box(self, start: int, end: int) -> Box:
         """The rectangle around `text[start:end]`; part of a word gets its share of the word's width."""
         words = self.words_in(start, end) or list(self.words)
-        first, last = words[0], words[-1]
         whole = reduce(Box.union, (word.box for word in words))
-        return Box(_x_at(first, start), whole.top, _x_at(last, end), whole.bottom)
+        edges = [_x_at(word, offset) for word in words for offset in (start, end)]
+        return Box(min(edges), whole.top, max(edges), whole.bottom)
 
 
 def _transcribed(words: list[Word], witness: int) -> str:
@@ -93,6 +96,8 @@ def _transcribed(words: list[Word], witness: int) -> str:
 
 def _x_at(word: Word, offset: int) -> float:
     share = min(max((offset - word.start) / len(word.text), 0.0), 1.0)
+    if LEFTWARDS.search(word.text):
+        share = 1 - share
     return word.box.left + share * (word.box.right - word.box.left)
 
 

@@ -71,6 +71,28 @@ def test_text_on_a_layer_that_is_switched_off_is_left_out():
     assert parse(file.getvalue()).text == TEXT
 
 
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ((70, 104, 106, 104), "Total\t120.00"),
+        ((70, 98.5, 106, 98.5), "Total 999.99 120.00"),
+        ((0, 104, 320, 104), "Total 999.99 120.00"),
+    ],
+    ids=["struck out", "underlined", "crossed by a rule"],
+)
+def test_a_struck_out_value_is_left_out(line, text):
+    assert parse(pdf(lambda c: (c.drawString(40, 100, "Total 999.99 120.00"), c.line(*line)))).text == text
+
+
+def test_a_page_in_its_own_unit_is_read_at_its_true_size():
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf(lambda c: (c.scale(0.1, 0.1), invoice(c)), size=(32, 26))))
+    writer.pages[0][pypdf.generic.NameObject("/UserUnit")] = pypdf.generic.NumberObject(10)
+    writer.write(file := io.BytesIO())
+    document = parse(file.getvalue())
+    assert (document.text, document.pages[0].width) == (TEXT, 320)
+    assert boxes_hold_the_ink(file.getvalue(), document.pages[0])
+
+
 def test_white_on_dark_is_read():
     data = pdf(lambda c: (c.rect(30, 90, 200, 30, fill=1), c.setFillGray(1), false_total(c)))
     assert parse(data).text == "Total 999.99"

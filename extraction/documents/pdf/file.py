@@ -16,6 +16,7 @@ from extraction.documents import limits
 from extraction.documents.document import Document, Page
 from extraction.documents.frame import drawable
 from extraction.documents.pdf.page import PdfPage
+from extraction.documents.pdf.units import to_points
 from extraction.documents.xml import embedded_xml
 
 if TYPE_CHECKING:
@@ -71,6 +72,7 @@ def _opened(data: bytes, passwords: Sequence[str]) -> Iterator[tuple[Any, str]]:
         pdf, password = _unlock(data, passwords)
         with closing(pdf):
             limits.check(len(pdf), limits.MAX_PAGES, "pages")
+            to_points(pdf, data, password)
             if pdf.get_formtype() != raw.FORMTYPE_NONE:
                 pdf.init_forms(raw.FPDF_FORMFILLINFO(version=2))
                 raw.FPDF_RemoveFormFieldHighlight(pdf.formenv)

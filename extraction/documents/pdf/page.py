@@ -11,7 +11,9 @@ from extraction.documents.document import Page
 from extraction.documents.frame import Frame, main_direction
 from extraction.documents.layout import Piece, arrange
 from extraction.documents.pdf import forms, scans, words
+from extraction.documents.pdf.reading_order import in_reading_order
 from extraction.documents.pdf.spans import Display, Span, read_spans
+from extraction.documents.pdf.strikes import without_struck
 from extraction.documents.pdf.visibility import Artwork, overlap
 
 if TYPE_CHECKING:
@@ -40,7 +42,7 @@ class PdfPage:
         self.is_blank = not artwork.count
         seen, unseen = artwork.sort_out(read_spans(self._page, display))
         layer = scans.scanner_layer(artwork, seen, unseen)
-        spans = seen + layer
+        spans = without_struck(seen, artwork.strokes) + layer
         spans += forms.missing(values, spans + unseen) + tick_boxes
         self._frame = Frame(display.width, display.height, _direction(spans))
         self._spans = words.without_watermarks(spans, artwork.colours, self._frame.angle)
@@ -100,7 +102,7 @@ class PdfPage:
     def _assemble(self, frame: Frame, spans: list[Span], recognised: list[Piece]) -> Page:
         lines = arrange(words.to_pieces(spans, frame) + recognised, self._number)
         lines += tuple(words.sideways_lines(spans, frame, self._number, len(lines) + 1))
-        return Page(self._number, *frame.size, lines, ocr=self._scanned or bool(recognised))
+        return Page(self._number, *frame.size, in_reading_order(lines), ocr=self._scanned or bool(recognised))
 
 
 def _direction(spans: list[Span]) -> float:

@@ -7,7 +7,7 @@ import ctypes
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
@@ -15,10 +15,13 @@ from pypdfium2 import raw
 
 from extraction.core.records import Box
 from extraction.documents.layout import ASCENT
+from extraction.documents.pdf.glyphs import SHAPED, Glyph, printed_words, spelled_ends, spelling_of
 
 # pdfium marks a hyphen that ends a line with U+0002 or U+FFFE, and runs the two lines together.
 _TOKEN = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LINE = re.compile("[^\r\n]+")
+_BLANK = re.compile(r"[\s\x03]")
+"""A font that does not name its space gives the number of that glyph, which is 3 by convention."""
 _HALF = re.compile("[\udc00-\udfff]")
 
 
@@ -37,6 +40,8 @@ class Span:
     glued: bool = False
     """pdfium takes it to continue the word before."""
     confidence: float = 1.0
+    also: tuple[int, ...] = ()
+    """The other text objects that draw it: a word in a shaped script can have one for each glyph."""
 
     def bounds(self) -> Box:
         if not self.angle:
@@ -76,7 +81,7 @@ class Display:
 def read_spans(page: Any, display: Display) -> list[Span]:
     layer = page.get_textpage()
     try:
-        return list(_Layer(layer.raw, display).spans())
+        return list(_Layer(page, layer.raw, display).spans())
     finally:
         layer.close()
 
@@ -84,8 +89,8 @@ def read_spans(page: Any, display: Display) -> list[Span]:
 class _Layer:
     """Asks pdfium about the ends of each word only: asking about every character takes several times as long."""
 
-    def __init__(self, handle: Any, display: Display) -> None:
-        self._handle, self._display = handle, display
+    def __init__(self, page: Any, handle: Any, display: Display) -> None:
+        self._page, self._handle, self._display = page, handle, display
         self._text = self._characters()
         self._styles: dict[int, tuple[float, complex, float]] = {}
         self._x, self._y, self._rect = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
@@ -101,7 +106,36 @@ class _Layer:
         return "".join(chr(min(raw.FPDFText_GetUnicode(self._handle, index), 0x10FFFF)) for index in range(count))
 
     def spans(self) -> Iterator[Span]:
-        for token in _TOKEN.finditer(self._text):
+        if self._text.isascii() or not SHAPED.search(self._text):
+            yield from self._tokens(0, len(self._text))
+            return
+        ends = spelled_ends(self._page)
+        for line in _LINE.finditer(self._text):
+            yield from self._by_glyph(*line.span(), ends) if SHAPED.search(line[0]) else self._tokens(*line.span())
+
+    def _by_glyph(self, start: int, end: int, ends: dict[int, float]) -> Iterator[Span]:
+        characters = [self._glyph(index, ends) for index in range(start, end) if not _BLANK.match(self._text[index])]
+        for word in printed_words(characters):
+            first, text = word[0], "".join(glyph.text for glyph in word)
+            span = self._span(first.index, first.index + 1, first.source)
+            width = max(glyph.right for glyph in word) - first.left
+            also = tuple({glyph.source for glyph in word} - {first.source})
+            yield replace(span, text=text, width=max(width, 0.01), also=also)
+
+    def _glyph(self, index: int, ends: dict[int, float]) -> Glyph:
+        item = raw.FPDFText_GetTextObject(self._handle, index)
+        source, spelling = address(item), spelling_of(item) if item else 0
+        size, direction, _ = self._style_of(source, index)
+        raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        x, y = self._x.value, self._y.value
+        width = self._reach(index, x, y, direction)
+        if direction == 1:
+            width = max(width, ends.get(spelling, x) - x)
+        at = complex(x, y) / direction
+        return Glyph(self._text[index], index, source, at.real, at.real + width, -at.imag, size, spelling)
+
+    def _tokens(self, first: int, last: int) -> Iterator[Span]:
+        for token in _TOKEN.finditer(self._text, first, last):
             start, end = token.span()
             spaced = start > 0 and self._text[start - 1].isspace() and not self._generated(start - 1)
             for index, span in enumerate(self._split(start, end)):
@@ -116,7 +150,7 @@ class _Layer:
 
     def _split(self, start: int, end: int) -> list[Span]:
         source = self._source(start)
-        if end - start == 1 or source == self._source(end - 1) or _RIGHT_TO_LEFT.search(self._text, start, end):
+        if end - start == 1 or source == self._source(end - 1):
             return self._within(start, end, source)
         parts = [(source, list(indices)) for source, indices in groupby(range(start, end), self._source)]
         return [span for source, indices in parts for span in self._within(indices[0], indices[-1] + 1, source)]
@@ -126,25 +160,16 @@ class _Layer:
         span = self._span(start, end, source)
         if end - start == 1 or span.width < 0.8 * span.size * (end - start):
             return [span]
-        if _RIGHT_TO_LEFT.search(span.text) or _HALF.search(span.text):
+        if _HALF.search(span.text):
             return [span]
         return [self._span(index, index + 1, source) for index in range(start, end)]
 
     def _span(self, start: int, end: int, source: int) -> Span:
-        if source not in self._styles:
-            self._styles[source] = self._style(start)
-        size, direction, angle = self._styles[source]
+        size, direction, angle = self._style_of(source, start)
         raw.FPDFText_GetCharOrigin(self._handle, start, self._x, self._y)
         x, y = self._x.value, self._y.value
         width = self._reach(end - 1, x, y, direction)
-        text = self._text[start:end]
-        if not text.isascii() and _RIGHT_TO_LEFT.search(text):
-            right = self._reach(start, x, y, direction)
-            if width < right:
-                raw.FPDFText_GetCharOrigin(self._handle, end - 1, self._x, self._y)
-                x, y = self._x.value, self._y.value
-                width = self._reach(start, x, y, direction)
-        return Span(text, self._display.point(x, y), max(width, 0.01), size, angle, source)
+        return Span(self._text[start:end], self._display.point(x, y), max(width, 0.01), size, angle, source)
 
     def _reach(self, index: int, x: float, y: float, direction: complex) -> float:
         """How far along the baseline from (x, y) this character ends."""
@@ -153,6 +178,11 @@ class _Layer:
         across = (rect.right if direction.real > 0 else rect.left) - x
         up = (rect.top if direction.imag > 0 else rect.bottom) - y
         return float(across * direction.real + up * direction.imag)
+
+    def _style_of(self, source: int, index: int) -> tuple[float, complex, float]:
+        if source not in self._styles:
+            self._styles[source] = self._style(index)
+        return self._styles[source]
 
     def _style(self, index: int) -> tuple[float, complex, float]:
         """The size as printed, the direction on the stored page, and the angle as displayed."""

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Colour = tuple[int, int, int, int]
 
 _TINY = 2.0
+_THICKEST_STROKE = 4.0
 _CONTRAST = 20
 """Of 255: the least change in a pixel that counts as seen."""
 _DISTINCT = 70
@@ -49,6 +50,8 @@ class Artwork:
         self.pictures: list[Box] = []
         self.outlines = 0
         """Segments in filled shapes: many, where text has been turned into curves."""
+        self.strokes: list[Box] = []
+        """Thin level lines that can be seen: rules, underlines, and what strikes text out."""
         self.colours: dict[int, Colour] = {}
         self.count = raw.FPDFPage_CountObjects(page)
         self._texts: dict[int, Any] = {}
@@ -80,6 +83,7 @@ class Artwork:
     def _note_path(self, item: Any, order: int) -> None:
         filled, stroked = ctypes.c_int(), ctypes.c_int()
         raw.FPDFPath_GetDrawMode(item, filled, stroked)
+        self._note_stroke(item, self.display.box(*self._bounds(item)))
         if filled.value:
             self.outlines += _curves(item)
         elif not (raw.FPDFPageObj_GetStrokeWidth(item, self._floats[0]) and self._floats[0].value > 3):
@@ -87,6 +91,15 @@ class Artwork:
         box = self.display.box(*self._bounds(item))
         if min(box.height, box.right - box.left) > _TINY:
             self._fills.append((order, box, self._colour(item) if filled.value else None))
+
+    def _note_stroke(self, item: Any, box: Box) -> None:
+        if not box.height < _THICKEST_STROKE < box.right - box.left:
+            return
+        filled, stroked = ctypes.c_int(), ctypes.c_int()
+        raw.FPDFPath_GetDrawMode(item, filled, stroked)
+        colour = self._colour(item, raw.FPDFPageObj_GetStrokeColor if stroked.value else raw.FPDFPageObj_GetFillColor)
+        if (filled.value or stroked.value) and colour[3] >= 128 and not _alike(colour, _WHITE):
+            self.strokes.append(box)
 
     def _note_nested(self, item: Any, outer: Any) -> None:
         """A group can be hidden, faded or clipped as a whole, so all its text is doubted."""
@@ -99,6 +112,7 @@ class Artwork:
             self.pictures.append(self.display.box(*outer.on_rect(*self._bounds(item))))
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             self.outlines += _curves(item)
+            self._note_stroke(item, self.display.box(*outer.on_rect(*self._bounds(item))))
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             matrix = raw.FS_MATRIX()
             raw.FPDFPageObj_GetMatrix(item, matrix)
@@ -124,9 +138,9 @@ class Artwork:
         raw.FPDFPageObj_GetBounds(item, left, bottom, right, top)
         return left.value, bottom.value, right.value, top.value
 
-    def _colour(self, item: Any) -> Colour:
+    def _colour(self, item: Any, paint: Any = raw.FPDFPageObj_GetFillColor) -> Colour:
         red, green, blue, alpha = self._channels
-        known = raw.FPDFPageObj_GetFillColor(item, red, green, blue, alpha)
+        known = paint(item, red, green, blue, alpha)
         return (red.value, green.value, blue.value, alpha.value) if known else _WHITE
 
     def sort_out(self, spans: list[Span]) -> tuple[list[Span], list[Span]]:
@@ -149,7 +163,7 @@ class Artwork:
         scale = drawable(1.5, self.display.width, self.display.height)
         bare, x, y = self._pixels(set(), area, scale)
         for group in _apart(doubted):
-            shown = self._pixels({span.source for span, _ in group}, area, scale)[0]
+            shown = self._pixels({source for span, _ in group for source in (span.source, *span.also)}, area, scale)[0]
             for span, box in group:
                 rows = slice(max(int(box.top * scale) - y, 0), max(int(box.bottom * scale) + 1 - y, 0))
                 columns = slice(max(int(box.left * scale) - x, 0), max(int(box.right * scale) + 1 - x, 0))

@@ -11,7 +11,7 @@ from extraction.core.records import Json
 from extraction.language import any_of, meanings
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.mention import Kind
-from extraction.values.patterns import COUNTS
+from extraction.values.periods import periods
 from extraction.values.words import fold, words
 
 _BY_TYPE = {
@@ -61,8 +61,7 @@ def identity(column: Column, value: Json) -> Hashable:
         except InvalidOperation:
             return str(value)
     if kind is Kind.DURATION:
-        counts = re.findall(r"\d[\d.,]*", value) or [str(COUNTS.index(word)) for word in words(value) if word in COUNTS]
-        return (*counts[:1], fold(value.split()[-1]).rstrip("s")) if counts else fold(value)
+        return next(iter(periods(value)), None) or fold(value)
     if kind is Kind.URL:
         return re.sub(r"^https?://|/$", "", value)
     return value if kind is Kind.JUDGEMENT else (fold(str(value)), suffix(str(value)))

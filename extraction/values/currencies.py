@@ -17,6 +17,18 @@ from extraction.values.names import US_POSTCODE
 _HOME_MARKS = {code: re.compile(mark) for code, mark in mapped("currencies.home_marks").items()}
 _HOME_MARKS["USD"] = re.compile(f"{US_POSTCODE.pattern}|{_HOME_MARKS['USD'].pattern}")
 _CODES_THAT_ARE_WORDS = frozenset(listed("currencies.wordlike_codes"))
+_LOCAL_TAXES = {code: re.compile(mark) for code, mark in mapped("currencies.local_taxes").items()}
+_WITHDRAWN_SINCE = 1999
+"""Archives hold bills in the currencies that the euro replaced; older codes are likelier to be something else."""
+_AMOUNT_AFTER, _AMOUNT_BEFORE = re.compile(r" ?-?[\d.,]+[.,]\d\d"), re.compile(r"\d[.,]\d\d ?$")
+_FIGURE_AFTER, _FIGURE_BEFORE = re.compile(r"\.?\s?[-−–(]?\d"), re.compile(r"\d\s?$")
+
+
+@cache
+def _withdrawn() -> frozenset[str]:
+    spells = (spell for spells in get_global("territory_currencies").values() for spell in spells)
+    recent = {code for code, _, end, is_tender in spells if is_tender and end and end[0] >= _WITHDRAWN_SINCE}
+    return frozenset(recent - _homes().keys())
 
 
 @cache
@@ -32,7 +44,7 @@ def _homes() -> dict[str, list[str]]:
 @cache
 def signs() -> dict[str, tuple[str, ...]]:
     """Every sign and code, with the currencies that it can stand for."""
-    table: dict[str, tuple[str, ...]] = {code: (code,) for code in _homes()}
+    table: dict[str, tuple[str, ...]] = {code: (code,) for code in (*_homes(), *_withdrawn())}
     table |= {sign: (code,) for code, sign in Locale("en").currency_symbols.items() if code in _homes()}
     return table | {sign: tuple(codes.split()) for sign, codes in mapped("currencies.signs").items()}
 
@@ -40,7 +52,7 @@ def signs() -> dict[str, tuple[str, ...]]:
 @cache
 def _sign_pattern() -> re.Pattern[str]:
     others = "|".join(re.escape(sign) for sign in sorted(signs(), key=len, reverse=True) if not _is_code(sign))
-    return re.compile(rf"(?<![A-Za-z])(?:{others}|[A-Z]{{3}})(?![^\W\d])")
+    return re.compile(rf"(?<![A-Za-z])(?:{others}|[A-Z]{{3}})(?![A-Za-z_À-ɏ])")
 
 
 def _is_code(sign: str) -> bool:
@@ -50,13 +62,22 @@ def _is_code(sign: str) -> bool:
 def printed_signs(text: str) -> Iterator[re.Match[str]]:
     """The signs in a line. Letters that could be a word count only beside a figure."""
     for match in _sign_pattern().finditer(text):
-        sign = match[0]
-        if sign not in signs():
-            continue
-        wordlike = sign in _CODES_THAT_ARE_WORDS or (sign.isalpha() and len(sign) < 3 and sign.isascii())
-        beside = re.match(r"\.?\s?[-−–(]?\d", text[match.end() :]) or re.search(r"\d\s?$", text[: match.start()])
-        if not wordlike or beside or f"\t{sign}\t" in f"\t{text}\t":
+        if match[0] in signs() and _is_meant_as_a_sign(match):
             yield match
+
+
+def _is_meant_as_a_sign(match: re.Match[str]) -> bool:
+    sign, text, (start, end) = match[0], match.string, match.span()
+    before, after = text[max(start - 5, 0) : start], text[end : end + 1]
+    if sign in _withdrawn():
+        is_named = before.endswith((": ", "(")) or text == sign
+        beside = _AMOUNT_AFTER.match(text, end) or _AMOUNT_BEFORE.search(before)
+        return bool(beside) or (is_named and sign not in _CODES_THAT_ARE_WORDS)
+    if sign not in _CODES_THAT_ARE_WORDS and not (sign.isalpha() and len(sign) < 3):
+        return True
+    alone = before[-1:] in ("", "\t") and after in ("", "\t")
+    bracketed = not sign.isascii() and before.endswith("(") and after == ")"
+    return bool(alone or bracketed or _FIGURE_AFTER.match(text, end) or _FIGURE_BEFORE.search(before))
 
 
 class Currencies:
@@ -89,7 +110,16 @@ class Currencies:
         found |= {code for code, mark in _HOME_MARKS.items() if mark.search(self._text)}
         if not found & set(family) and self._locale and self._locale.territory:
             found = set(get_territory_currencies(self._locale.territory))
+        elif "USD" in family and len(found & set(family)) == 1 and not self._is_domestic(found):
+            # Firms everywhere bill their customers abroad in US dollars, so an address alone settles nothing.
+            return tuple(dict.fromkeys([*(code for code in family if code in found), "USD"]))
         return tuple(code for code in family if code in found)
+
+    def _is_domestic(self, codes: set[str]) -> bool:
+        """Whether the view's locale, or a tax that only sales at home bear, goes with the address."""
+        at_home = get_territory_currencies(self._locale.territory) if self._locale and self._locale.territory else ()
+        taxed = (code for code, tax in _LOCAL_TAXES.items() if tax.search(self._text))
+        return bool(codes & {*at_home, *taxed})
 
 
 @cache

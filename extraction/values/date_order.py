@@ -9,6 +9,7 @@ from itertools import combinations
 from babel import Locale
 
 from extraction.language import any_of, pattern
+from extraction.language.detect import Written
 from extraction.values.currencies import printed_signs, signs
 from extraction.values.dates import PrintedDate
 from extraction.values.mention import Mention
@@ -21,10 +22,10 @@ _HOMES = {"USD": (US_POSTCODE, False), "GBP": (UK_POSTCODE, True)}
 
 
 class DateOrder:
-    """Settles the order from the page's evidence, then from the locale, and otherwise leaves it open."""
+    """Settles the order from the page's evidence, then by the locale or the language, or leaves it open."""
 
-    def __init__(self, dates: Sequence[PrintedDate], text: str, locale: Locale | None) -> None:
-        self._dates, self._text, self._locale = dates, text, locale
+    def __init__(self, dates: Sequence[PrintedDate], text: str, locale: Locale | None, written: Written) -> None:
+        self._dates, self._text, self._locale, self._written = dates, text, locale, written
         self._by_mark: dict[str, set[bool]] = {}
         self.habit: bool | None = None
         """Whether this sender's earlier documents put the day first."""
@@ -43,7 +44,8 @@ class DateOrder:
         elif "$" in self._text:
             days.reverse()  # only the guess that is shown for review
         values = [f"{day}{printed.time}" for day in days]
-        return Mention(printed.start, printed.end, values[0], values[1] if len(values) > 1 else None)
+        other = values[1] if len(values) > 1 else None
+        return Mention(printed.start, printed.end, values[0], other, unexplained=printed.unexplained)
 
     def _orders(self, mark: str) -> set[bool]:
         """The orders, True for day first, that the strongest evidence at hand allows."""
@@ -83,6 +85,9 @@ class DateOrder:
             short = self._locale.date_formats["short"].pattern
             if not short.startswith("y"):
                 return {short.index("d") < short.index("M")}
+        # Spanish is also written in the United States, with the month first.
+        if self._written.date_order == "dmy" and not US_POSTCODE.search(self._text):
+            return {True}
         # No locale writes the month first with dots.
         return {True} if mark == "." else self._by_country()
 

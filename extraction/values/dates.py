@@ -4,42 +4,52 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
 from babel import Locale
 
-from extraction.language import any_of, languages, mapped
+from extraction.language import any_of, languages, listed, mapped, pattern
+from extraction.language.detect import Written
 from extraction.values.words import unaccent
+from extraction.values.years import ERA, read_year
 
 _ZONES = mapped("dates.zones")
 _AFTER_TIME = any_of("dates.after_time")
 
 _DAY = rf"(?P<day>\d\d?)(?: ?{any_of('dates.ordinal_endings')}(?![a-z]))?"
-_MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
-_YEAR = r"(?P<year>(?:19|20)\d\d|['’]?\d\d(?![:.,]\d))"
+_MONTH = r"(?P<month>[^\W\d_]{3,12}|[\u0e01-\u0e4e][\u0e01-\u0e4e.]{2,11})\.?"  # Thai has vowel marks, and inner stops
+_ERA = rf"(?:(?<![A-Za-z])(?P<era>(?-i:{ERA})) ?)"
+_YEAR = rf"{_ERA}?(?P<year>[12]\d{{3}}|['’]?\d\d(?![:.,]\d))"
 _FORMS = [
     re.compile(rf"(?<![\d.,/]){form}(?!\d|[/.]\d)", re.IGNORECASE)
     for form in (
-        r"(?<![\w-])(?P<year>(?:19|20)\d\d)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)(?!-\d{1,3}\b)",
-        r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]",
-        r"(?P<day>\d\d?) ?(?P<mark>/) ?(?P<month>\d\d?) ?/ ?(?P<year>(?:19|20)\d\d)",
-        r"(?P<day>\d\d?)(?P<mark>\.) ?(?P<month>\d\d?)\. ?(?P<year>(?:19|20)\d\d)",
+        rf"{_ERA}?(?P<year>\d{{1,4}}|{any_of('dates.first_year')}) ?{any_of('dates.year_signs')} ?(?P<month>\d\d?) ?"
+        rf"{any_of('dates.month_signs')} ?(?P<day>\d\d?) ?{any_of('dates.day_signs')}",
+        rf"{_ERA}(?P<year>\d{{1,4}})(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)",
+        r"(?<![A-Za-z_-])(?P<year>[12]\d\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)(?!-\d{1,3}\b)",
+        r"(?P<day>\d\d?) ?(?P<mark>/) ?(?P<month>\d\d?) ?/ ?(?P<year>[12]\d{3})",
+        r"(?P<day>\d\d?)(?P<mark>\.) ?(?P<month>\d\d?)\. ?(?P<year>[12]\d{3})",
         r"(?P<day>\d\d?)(?P<mark>[/.])(?P<month>\d\d?)(?P=mark)(?P<year>\d\d)",
-        r"(?<!\w-)(?P<day>\d\d?)(?P<mark>-)(?P<month>\d\d?)-(?P<year>(?:19|20)?\d\d)(?!-\d)",
+        r"(?<!\w-)(?P<day>\d\d?)(?P<mark>-)(?P<month>\d\d?)-(?P<year>(?:[12]\d)?\d\d)(?!-\d)",
         rf"{_DAY}\.?(?: {any_of('dates.before_month')}\b)?[ /-]?{_MONTH}"
         rf"(?: {any_of('dates.before_year')}| ?,)?[ /-]?{_YEAR}",
-        rf"\b{_MONTH}[ /-]?{_DAY}(?: ?, ?|[ /-]){_YEAR}",
+        rf"\b{_MONTH}[ /-]?{_DAY}(?: ?, ?|[ /-]|\. ?(?=\d{{4}})){_YEAR}",
         rf"(?P<year>(?:19|20)\d\d)\.?[ -]{_MONTH}[ -]{_DAY}",
     )
 ]
-_COULD_BE_A_DATE = re.compile(r"(?:19|20)\d\d|\d\.\d\d?\.\d|\d(?![.,]\d)[^\t\d]{1,24}\d\d|\d,\d\d\b(?!\t|$)")
+_COULD_BE_A_DATE = re.compile(
+    r"(?:19|20|25)\d\d|\d\.\d\d?\.\d|\d(?![.,]\d)[^\t\d]{1,24}\d\d|\d,\d\d\b(?!\t|$)|\d/\d\d?/\d|\d ?[^\x00-\x7f] ?\d"
+)
+_LONE_PREFIX = re.compile(r"(?<![^\W\d])[A-Z]\.?$")
+_ABBREVIATED = 3
+"""A month's name of so few letters may be a word of another language: "Pro" is December in Czech."""
 _TIME = re.compile(
     rf"(?:T|[,\s]\s?(?:(?:{any_of('dates.before_time')}|-|@) )?)(?P<hour>\d\d?)"
     rf"(?:(?:[:h]|\.(?=\d\d ?(?:[ap]\.?m\b|{_AFTER_TIME})))(?P<minute>\d\d)"
     rf"(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b\.?| {_AFTER_TIME})?"
-    rf"(?: ?\(?(?P<zone>{'|'.join(_ZONES)})\b\)?)?(?:(?: (?=[+-]\d\d:?00\b|\+))?(?P<offset>[+-]\d\d?(?::?\d\d)?)\b)?",
+    rf"(?: ?\(?(?P<zone>(?-i:{'|'.join(_ZONES)}))\b\)?)?(?:(?: (?=[+-]\d\d:?00\b|\+))?(?P<offset>[+-]\d\d?(?::?\d\d)?)\b)?",
     re.IGNORECASE,
 )
 _UNTIL = re.compile(rf" ?(?:[-–]|{any_of('dates.until')}) ?(\d\d?)(?::\d\d)? ?([ap])\.?m\b", re.IGNORECASE)
@@ -56,6 +66,7 @@ class PrintedDate:
     """What stands between the figures, where their order is a convention."""
     time: str = ""
     """The ISO 8601 time that follows the day, with its leading T."""
+    unexplained: str = ""
 
 
 @cache
@@ -65,30 +76,37 @@ def _months(*codes: str) -> dict[str, int]:
         for context in Locale(language).months.values():
             for width in ("wide", "abbreviated"):
                 for number, name in context[width].items():
-                    months.setdefault(unaccent(name).rstrip("."), number)
+                    months.setdefault(_month_key(name), number)
     return months | mapped("dates.months")
+
+
+def _month_key(name: str) -> str:
+    return unaccent(name).replace(".", "")
 
 
 def month_number(name: str) -> int | None:
     # English first: loading every language takes a noticeable moment.
-    name = unaccent(name)
-    return int(name) if name.isdigit() else _months("en").get(name) or _months(*languages()).get(name)
+    name = _month_key(name)
+    if name.isdecimal() or name in _months("en"):
+        return _months("en").get(name) or int(name)
+    spellings = (name.removeprefix(prefix) for prefix in ("", *listed("dates.month_prefixes")))
+    return next(filter(None, map(_months(*languages()).get, spellings)), None)
 
 
-def printed_dates(line: str) -> list[PrintedDate]:
+def printed_dates(line: str, written: Written) -> list[PrintedDate]:
     found: list[PrintedDate] = []
     if _COULD_BE_A_DATE.search(line):
-        for printed in _every_form(line):
+        for printed in _every_form(line, written):
             if all(printed.end <= other.start or printed.start >= other.end for other in found):
                 found.append(printed)
     return sorted(found, key=lambda printed: printed.start)
 
 
-def _every_form(line: str) -> Iterator[PrintedDate]:
+def _every_form(line: str, written: Written) -> Iterator[PrintedDate]:
     for form in _FORMS:
         position = 0
         while match := form.search(line, position):
-            printed = _read(match)
+            printed = _read(match, written)
             position = match.end() if printed else match.start() + 1
             if printed:
                 yield printed
@@ -100,26 +118,49 @@ def _start_of_range(line: str, end: PrintedDate) -> Iterator[PrintedDate]:
     first = re.search(r"(?<![\w/.-])(\d\d?) ?[-–] ?$", line[: end.start])
     if first and end.day_first and not end.mark and line[end.start].isdigit() and 0 < int(first[1]) < end.day_first.day:
         day = end.day_first.replace(day=int(first[1]))
-        yield PrintedDate(*first.span(1), day, day)
+        yield PrintedDate(*first.span(1), day, day, unexplained=end.unexplained)
 
 
-def _read(match: re.Match[str]) -> PrintedDate | None:
-    day, month = int(match["day"]), month_number(match["month"])
-    if month is None:
+def _read(match: re.Match[str], written: Written) -> PrintedDate | None:
+    parts = match.groupdict()
+    day, month, figure = int(match["day"]), month_number(match["month"]), match["year"].lstrip("'’")
+    mark = parts.get("mark") or "" if match.start("day") < match.start("year") else ""
+    if month is None or not (figure.isdigit() or parts.get("era")):
         return None
-    year = int(match["year"].lstrip("'’"))
-    if year < 100:
-        year += 2000 if 2000 + year <= date.today().year + 30 else 1900
-    mark = match.groupdict().get("mark") or "" if match.start("day") < match.start("year") else ""
-    day_first = _day(year, month, day)
-    month_first = _day(year, day, month) if mark else day_first
+    unexplained = _unknown_era(match)
+    if _may_be_a_word(match, written):
+        if len(figure) == 2:
+            return None
+        unexplained = match["month"] if written.codes else unexplained
+    if mark and len(figure) == 2 and written.date_order == "ymd" and len(match["day"]) == 2 and int(figure) <= 31:
+        day, figure, mark, unexplained = int(figure), match["day"], "", f"the year {match['day']}"
+    year = read_year(figure, parts.get("era") or "", written)
+    if year is None:
+        return None
+    day_first = _day(year.number, month, day)
+    month_first = _day(year.number, day, month) if mark else day_first
     if not (day_first or month_first):
         return None
+    printed = PrintedDate(*match.span(), day_first, month_first, mark, unexplained=unexplained or year.unexplained)
     clock = _TIME.match(match.string, match.end())
-    time = _time(clock) if clock else ""
-    return PrintedDate(
-        match.start(), clock.end() if clock and time else match.end(), day_first, month_first, mark, time
-    )
+    return replace(printed, end=clock.end(), time=_time(clock)) if clock and _time(clock) else printed
+
+
+def _may_be_a_word(match: re.Match[str], written: Written) -> bool:
+    """Whether the month is a few letters between spaces, of a language that the document is not written in."""
+    name = match["month"]
+    if len(name) > _ABBREVIATED or not (name.isascii() and name.isalpha()) or re.search("[-/.]", match[0]):
+        return False
+    return _month_key(name) not in _months("en", *sorted(written.codes))
+
+
+def _unknown_era(match: re.Match[str]) -> str:
+    """A letter before a date with a short year, or the mark of another calendar after any."""
+    line = match.string
+    if after := pattern("dates.other_calendars").match(line, match.end()):
+        return after[0].strip()
+    before = _LONE_PREFIX.search(line, max(match.start() - 2, 0), match.start())
+    return before[0] if before and len(match["year"]) < 4 and match["month"].isdigit() else ""
 
 
 def time_in(text: str) -> str:

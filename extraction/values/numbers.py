@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from babel import Locale
 from babel.numbers import get_currency_precision, get_decimal_symbol
 
-from extraction.language import any_of
+from extraction.language import any_of, meanings, pattern
 from extraction.values.currencies import Currencies, printed_signs
-from extraction.values.dress import MINUS, dress
+from extraction.values.dress import MINUS, Setting, dress
 from extraction.values.mention import Mention
+from extraction.values.spelled import spelled_numbers
 
 _FIGURE = re.compile(
     r"""(?: \d{1,3} (?:[ '’]\d{3})+ (?!\d) (?:[.,]\ ?\d\d(?!\d)|[.,]\d+)?     # grouped by spaces or apostrophes
@@ -23,9 +26,13 @@ _FIGURE = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})")
-_JOINED_BEFORE = re.compile(rf"(?:[^\W_][{MINUS}/]|\d:|[^\W\dxX]|[<>≤≥] ?)$")
+_JOINED_BEFORE = re.compile(rf"(?:[^\W_][{MINUS}/]|\d:|[A-WYZa-wyz_À-ɏͰ-ԯ]|[<>≤≥] ?)$")
 _JOINED_AFTER = re.compile(rf"[{MINUS}/:]\d|[A-Za-z]+\d")
 _OTHER_MARK = {".": ",", ",": "."}
+_SCALE_REACH = (15, 80)
+"""A stated scale holds for this many lines before it, as a footnote does, and after it: about a page."""
+_COUNTED = re.compile(rf" (?:{any_of('numbers.money_words')}|{'|'.join(meanings('periods.units'))})\b", re.IGNORECASE)
+_MAY_BE_SPELLED = re.compile(rf"(?:^|\t|: )[^\W\d]+(?:[ -][^\W\d]+){{0,3}}(?:$|\t)|{_COUNTED.pattern}", re.IGNORECASE)
 
 
 def read_figure(figure: str, mark: str) -> Decimal | None:
@@ -48,6 +55,19 @@ def _prevailing(figures: Iterable[str]) -> str | None:
     return next((mark for mark in votes if votes[mark] >= 4 * votes[_OTHER_MARK[mark]]), None)
 
 
+def _spelled_values(line: str) -> list[Mention]:
+    """Numbers in words that fill a cell, or count money or time. The "one" of running text is no value."""
+    values = []
+    for mention in spelled_numbers(line) if _MAY_BE_SPELLED.search(line) else ():
+        before, after = line[: mention.start], line[mention.end :]
+        if before.endswith(("\t", ": ")) and after[:1] in ("", "\t"):
+            values.append(mention)
+        elif _COUNTED.match(after):
+            # At the start of a line it may be the tail of a longer number.
+            values.append(mention if before else replace(mention, unexplained="the line before"))
+    return values
+
+
 class Numbers:
     """Reads one document's numbers. Its text comes with dates blanked out."""
 
@@ -55,18 +75,30 @@ class Numbers:
         places = {get_currency_precision(currencies.meaning(sign)[0]) for sign in currencies.printed}
         self._places = places.pop() if len(places) == 1 else None
         self.mark = _prevailing(_FIGURE.findall(text))
+        self._is_account = bool(pattern("numbers.accounts").search(text))
+        self._scales = [(text.count("\n", 0, m.start()), m[0]) for m in pattern("numbers.stated_scales").finditer(text)]
         self._locale_mark = habit or (get_decimal_symbol(locale) if locale else None)
         self._is_english = bool(re.search(rf"\b{any_of('numbers.comma_groups_after')}\b", text, re.IGNORECASE))
         self._groups_by_space = self.mark == "," or bool(re.search(r"\t\D{0,4}\d{1,3}( \d{3})+\.\d\d\b", text))
 
-    def find(self, line: str) -> list[Mention]:
+    def find(self, line: str, index: int | None = None, above: str = "") -> list[Mention]:
+        """`index` is the line's place in the document; None for text from elsewhere."""
         figures = list(self._figures(line))
         if not figures:
-            return []
+            return list(spelled_numbers(line)) if index is None else _spelled_values(line)
         units = [(match.start(), match.end(), match[0]) for match in printed_signs(line)]
         nearby = _prevailing(line[start:end] for start, end, _ in figures)
-        found = (self._mention(line, figure, units, nearby) for figure in figures)
+        setting, scale = Setting(above, self._is_account), self._stated_scale(index)
+        found = (self._mention(line, figure, units, nearby, setting, scale) for figure in figures)
         return [mention for mention in found if mention]
+
+    def _stated_scale(self, index: int | None) -> str:
+        """What the page or the table says of its figures: "in thousands", "TEUR"."""
+        if index is None:
+            return ""
+        before, after = _SCALE_REACH
+        nearest = self._scales[bisect_left(self._scales, (index - after, "")) :][:1]
+        return next((said.strip() for line, said in nearest if line <= index + before), "")
 
     def _figures(self, line: str) -> Iterator[tuple[int, int, str | None]]:
         """Each figure's place, and the longer figure that it may be the tail of."""
@@ -90,11 +122,17 @@ class Numbers:
         return self._groups_by_space or bool(alone)
 
     def _mention(
-        self, line: str, place: tuple[int, int, str | None], units: list[tuple[int, int, str]], nearby: str | None
+        self,
+        line: str,
+        place: tuple[int, int, str | None],
+        units: list[tuple[int, int, str]],
+        nearby: str | None,
+        setting: Setting,
+        scale: str,
     ) -> Mention | None:
         start, end, longer = place
         figure = line[start:end]
-        dressed = dress(line, start, end, units)
+        dressed = dress(line, start, end, units, setting)
         start, end, unit = dressed.start, dressed.end, dressed.unit
         if _JOINED_BEFORE.search(line[max(start - 2, 0) : start]) or _JOINED_AFTER.match(line, end):
             return None
@@ -102,7 +140,10 @@ class Numbers:
         if longer and (whole := read_figure(longer, ".")):
             values = [*values[:1], whole]
         texts = [f"{value:f}" for value in dressed.values(values)]
-        return Mention(start, end, texts[0], texts[1] if len(texts) > 1 else None, unit) if texts else None
+        if not texts:
+            return None
+        unexplained = dressed.unexplained or ("" if unit == "%" or dressed.power else scale)
+        return Mention(start, end, texts[0], texts[1] if len(texts) > 1 else None, unit, unexplained)
 
     def _readings(self, figure: str, nearby: str | None, unit: str, prefixed: bool) -> list[Decimal]:
         if figure.isdigit():

@@ -5,10 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from extraction.language import any_of, listed
 from extraction.values.mention import Kind, Mention
-
-COUNTS = listed("periods.counts")
+from extraction.values.periods import durations
 
 _URL = re.compile(
     r"(?<![\w@.-])(?:https?://|www\.|(?=[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?:com|org|net|io|example|[a-z]{2}(?=/))\b(?!@)))"
@@ -18,7 +16,6 @@ _URL = re.compile(
 _EMAIL = re.compile(r"\w[\w.+'’-]*@[\w-]+(?:\.[\w-]+)+")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]){11,30}\b")
 _VAT = re.compile(r"\b[A-Z]{2,3}[ -]?[A-Z]?\d(?:[ .]?\d){6,12}(?:[A-Z]{1,2}\d{0,2})?\b")
-_DURATION = re.compile(rf"(?<![\w.,/]){any_of('periods.span')}", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?<![\w/.,-])(?=[\w/.-]*\d)\w+(?:[-/._]\w+)*")
 
 
@@ -47,6 +44,6 @@ FINDERS: dict[Kind, Callable[[str], Iterator[Mention]]] = {
     Kind.EMAIL: _as_printed(_EMAIL),
     Kind.IBAN: _ibans,
     Kind.VAT: _as_printed(_VAT, " .-"),
-    Kind.DURATION: _as_printed(_DURATION),
+    Kind.DURATION: durations,
     Kind.IDENTIFIER: _as_printed(_IDENTIFIER),
 }

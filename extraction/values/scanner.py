@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from babel import Locale
 
+from extraction.language.detect import written_in
 from extraction.values.currencies import Currencies
 from extraction.values.date_order import DateOrder
 from extraction.values.dates import PrintedDate, printed_dates
+from extraction.values.lines import pieces, readable, with_fields_apart
 from extraction.values.mention import Kind, Mention
 from extraction.values.numbers import Numbers
 from extraction.values.patterns import FINDERS
@@ -26,13 +29,30 @@ class Habits(NamedTuple):
     decimal_mark: str | None = None
 
 
+class _Piece(NamedTuple):
+    """A line, or a stretch of a very long one, ready to be read."""
+
+    offset: int
+    text: str
+    dates: list[PrintedDate]
+
+    @property
+    def undated(self) -> str:
+        text = self.text
+        for printed in self.dates:
+            text = text[: printed.start] + " " * (printed.end - printed.start) + text[printed.end :]
+        return text
+
+
 class Scanner:
     def __init__(self, lines: Sequence[str], locale: str | None = None) -> None:
-        self._lines = lines
-        self._text = "\n".join(lines)
+        self._lines = with_fields_apart([readable(line) for line in lines])
+        self._text = "\n".join(self._lines)
         self._locale = Locale.parse(locale.replace("-", "_")) if locale else None
-        self._dates = [printed_dates(line) for line in lines]
-        self._order = DateOrder([printed for line in self._dates for printed in line], self._text, self._locale)
+        self._written = written_in(self._text, self._locale.language if self._locale else "")
+        self._pieces = [self._cut(line) for line in self._lines]
+        dates = [printed for line in self._pieces for piece in line for printed in piece.dates]
+        self._order = DateOrder(dates, self._text, self._locale, self._written)
         self._habits = Habits()
 
     def assume(self, habits: Habits) -> None:
@@ -44,24 +64,34 @@ class Scanner:
         return Habits(self._order.shown(), self._numbers.mark)
 
     def in_line(self, kind: Kind, index: int) -> list[Mention]:
-        return self._find(kind, self._lines[index], self._dates[index])
+        return self._find(kind, self._pieces[index], index)
 
     def in_text(self, kind: Kind, text: str) -> list[Mention]:
         """The values in text from elsewhere, such as a model's copy, under this document's conventions."""
-        return self._find(kind, text, printed_dates(text))
+        return self._find(kind, self._cut(readable(text)), None)
 
-    def _find(self, kind: Kind, line: str, dates: list[PrintedDate]) -> list[Mention]:
+    def _cut(self, line: str) -> list[_Piece]:
+        return [_Piece(offset, text, printed_dates(text, self._written)) for offset, text in pieces(line)]
+
+    def _find(self, kind: Kind, line: list[_Piece], index: int | None) -> list[Mention]:
+        return [
+            replace(found, start=found.start + piece.offset, end=found.end + piece.offset) if piece.offset else found
+            for piece in line
+            for found in self._in_piece(kind, piece, index)
+        ]
+
+    def _in_piece(self, kind: Kind, piece: _Piece, index: int | None) -> list[Mention]:
         match kind:
             case Kind.DATE:
-                return [self._order.mention(printed) for printed in dates]
+                return [self._order.mention(printed) for printed in piece.dates]
             case Kind.NUMBER:
-                return self._numbers.find(_without(dates, line))
+                return self._numbers.find(piece.undated, index, self._lines[index - 1] if index else "")
             case Kind.CURRENCY:
-                return self._currencies.find(line)
+                return self._currencies.find(piece.text)
             case Kind.IDENTIFIER:
-                return list(FINDERS[kind](_without(dates, line)))
+                return list(FINDERS[kind](piece.undated))
             case _:
-                return list(FINDERS[kind](line))
+                return list(FINDERS[kind](piece.text))
 
     @cached_property
     def _currencies(self) -> Currencies:
@@ -69,11 +99,5 @@ class Scanner:
 
     @cached_property
     def _numbers(self) -> Numbers:
-        text = "\n".join(_without(dates, line) for dates, line in zip(self._dates, self._lines, strict=True))
+        text = "\n".join("".join(piece.undated for piece in line) for line in self._pieces)
         return Numbers(text, self._locale, self._currencies, self._habits.decimal_mark)
-
-
-def _without(dates: list[PrintedDate], line: str) -> str:
-    for printed in dates:
-        line = line[: printed.start] + " " * (printed.end - printed.start) + line[printed.end :]
-    return line

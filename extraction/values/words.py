@@ -7,6 +7,7 @@ import unicodedata
 from functools import lru_cache
 
 from extraction.language import any_of, meanings
+from extraction.values.lines import plain_figures
 
 _STANDARD = meanings("spelling.standard")
 _NUMBER_SIGN = re.compile(r"#|№|\bn\.?\s?[°º]", re.IGNORECASE)
@@ -19,7 +20,9 @@ def unaccent(text: str) -> str:
     text = text.casefold()
     if text.isascii():
         return text
-    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return "".join(
+        char for char in unicodedata.normalize("NFKD", plain_figures(text)) if not unicodedata.combining(char)
+    )
 
 
 @lru_cache(maxsize=5000)

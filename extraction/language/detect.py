@@ -1,0 +1,38 @@
+"""Which languages a document is written in, as far as that decides how its dates are read."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from extraction.language import languages
+
+_SAMPLE = 20_000
+"""The opening characters are enough to tell."""
+_ENOUGH = 3
+"""Fewer different words than this may be a name or a product."""
+_SHARE = 0.4
+"""Neighbouring languages share words, so one counts only with this share of the leading language's."""
+
+
+class Written(NamedTuple):
+    codes: frozenset[str] = frozenset()
+    date_order: str = ""
+    """`dmy` or `ymd`, where the languages leave no doubt."""
+
+
+def written_in(text: str, stated: str = "") -> Written:
+    """`stated` is the language of the view's locale, which counts whatever the text shows."""
+    text = text[:_SAMPLE].lower()
+    words = set(re.findall(r"[^\W\d_]+", text))
+    facts: dict[str, dict[str, Any]] = {code: file.get("language", {}) for code, file in languages().items()}
+    hits = {code: len(words.intersection(own.get("telling", "").split())) for code, own in facts.items()}
+    by_words = {code for code, count in hits.items() if count >= max(_ENOUGH, _SHARE * max(hits.values()))}
+    scripts = {code: own["script"] for code, own in facts.items() if own.get("script")}
+    by_script = {code for code, script in scripts.items() if len(set(re.findall(script, text))) >= _ENOUGH}
+    # English beside Thai or Arabic is a translation for the reader abroad; the dates stay the country's.
+    local = {code for code in by_script if facts[code].get("date_order") == "dmy"}
+    orders = {facts[code].get("date_order", "") for code in local or by_words | by_script}
+    return Written(
+        frozenset(by_words | by_script | ({stated} & facts.keys())), orders.pop() if len(orders) == 1 else ""
+    )

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from extraction.core.errors import ViewError
 from extraction.core.records import Json
+from extraction.schema import phrases
 from extraction.schema.cues import plain
 from extraction.schema.draft import Draft
 from extraction.schema.infer import STATED, Inferred, infer
@@ -26,6 +27,7 @@ _NUMBERS, _DATES = ("integer", "decimal"), ("date", "datetime")
 _SUITED_TYPES = {
     "min": _NUMBERS + _DATES,
     "max": _NUMBERS + _DATES,
+    "precision": ("date",),
     "pattern": ("text", "url"),
     "format": ("text",),
     "choices": ("text", *_NUMBERS),
@@ -131,6 +133,8 @@ class Builder:
             required=inferred.required if spec.required is None else spec.required,
             blocking=spec.blocking,
             day_only=inferred.type == "date",
+            precision=spec.precision or inferred.precision or "day",
+            printed_only=_is_printed_only(spec),
             labels=tuple(spec.labels),
             not_labels=tuple(spec.not_labels),
             place=spec.place,
@@ -194,6 +198,8 @@ def _stated_type(spec: ColumnSpec) -> tuple[tuple[str, ...], str] | None:
         return (spec.type,), STATED
     if spec.items is not None or spec.fields is not None:
         return ("json",), "it has items or fields"
+    if spec.precision:
+        return ("date",), 'it has "precision"'
     if limit := spec.min or spec.max:
         return (_DATES if is_date(limit.lstrip("<>= ")) else ("decimal", "integer", *_DATES)), "it has a min or max"
     for key in ("pattern", "format", "choices"):
@@ -201,6 +207,10 @@ def _stated_type(spec: ColumnSpec) -> tuple[tuple[str, ...], str] | None:
             numbered = key != "choices" or all(map(_is_number, spec.choices))
             return (_SUITED_TYPES[key] if numbered else ("text",)), f'it has "{key}"'
     return None
+
+
+def _is_printed_only(spec: ColumnSpec) -> bool:
+    return bool(phrases.printed_only(spec.description)) if spec.printed_only is None else spec.printed_only
 
 
 def _mode(entry: Entry) -> tuple[Mode, str]:
@@ -221,7 +231,9 @@ def _mode(entry: Entry) -> tuple[Mode, str]:
 def _reasons(entry: Entry) -> dict[str, str]:
     reasons = {"type": "", "mode": _mode(entry)[1], "required": "nothing says that it is"} | entry.inferred.reasons
     reasons.pop("written", None)
-    given = ("required", "format", "choices", "min", "max", "pattern")
+    given = ("required", "format", "choices", "min", "max", "pattern", "precision", "printed_only")
+    if said := phrases.printed_only(entry.spec.description):
+        reasons["printed_only"] = f'it says "{said.words}"'
     return reasons | {key: STATED for key in given if getattr(entry.spec, key) not in (None, [])}
 
 

@@ -23,8 +23,10 @@ _FORMS = {
     "which_of": "text",
     "condition": "boolean",
     "everyone": "json",
+    "several_figures": "text",
     "in_words": "text",
     "several": "json",
+    "month_and_year": "date",
     "how_much": "decimal",
     "how_many": "integer",
     "date_and_time": "datetime",
@@ -125,6 +127,8 @@ def _head(text: str, nested: bool) -> Cue | None:
         return Cue("integer", "it counts things") if counted else Cue("text", "such a number is an identifier")
     if _form("measures").fullmatch(last) and len(last) > 2:
         return Cue("decimal", f'it measures "{last}"')
+    if last in _words("two_senses") and not _form("quantified").search(text):
+        return Cue("text", f'"{last}" has two senses', settled=False)
     if last == "%" or last in _NOUNS:
         return _noun(_NOUNS.get(last, "decimal"), last, rest)
     if words[0] in _words("totals") and last in _LIKELY and _LIKELY[last] != "integer":
@@ -132,6 +136,8 @@ def _head(text: str, nested: bool) -> Cue | None:
     if last in _LIKELY:
         return Cue(_LIKELY[last], f'it is probably about "{last}"', settled=False)
     if singular := next((form for form in _singulars(last) if form in _NOUNS), None):
+        if singular in _words("two_senses") and not _form("quantified").search(text):
+            return Cue("text", f'"{last}" has two senses', settled=False)
         return _plural(singular, last, rest, nested)
     if _form("person_who").match(rest) and not last.endswith("s"):
         return Cue("text", "it names a person")
@@ -176,7 +182,7 @@ def _foreign(words: list[str], text: str) -> Cue | None:
 def _modifier(words: list[str], text: str, rest: str, nested: bool) -> Cue | None:
     """A guess, where the last word is unknown: it may be a verb or an adjective after the true head."""
     for word in words[:-1]:
-        if _NOUNS.get(word, "text") not in ("text", "json"):
+        if _NOUNS.get(word, "text") not in ("text", "json") and word not in _words("two_senses"):
             return Cue(_NOUNS[word], f'it mentions "{word}"', settled=word in _words("firm_modifiers"))
     hints = meanings("descriptions.hints")
     if hint := next((word for word in words if word in hints), None):

@@ -120,9 +120,15 @@ class Expressions:
         dated = Kind.DATE in map(self.scope.kind, sides)
         values = [_moment(side.value) if dated and side.op == "text" else self.of(side) for side in sides]
         if dated and any(map(self.is_day, sides)):
-            values = [value.dt.date() for value in values]
+            values = [value.dt.date().dt.truncate(self.unit_of(sides)) for value in values]
         result: pl.Expr = _OPERATORS[op](*values)
         return result
+
+    def unit_of(self, sides: Sequence[Node]) -> str:
+        """Dates are compared as finely as the loosest column allows, so that a month equals any day in it."""
+        columns = (node for side in sides for node in side.walk() if node.op == "column")
+        precisions = {self.scope.target(node).precision for node in columns}
+        return "1y" if "year" in precisions else "1mo" if "month" in precisions else "1d"
 
     def is_day(self, node: Node) -> bool:
         """Whether a date has no time of day, so that any moment of that day equals it."""

@@ -97,11 +97,17 @@ def _scalar(column: Column, value: Json) -> Any:
     if column.type in (ColumnType.DECIMAL, ColumnType.INTEGER):
         return _number(column, Decimal(value if isinstance(value, int) else str(value)))
     if column.type == ColumnType.DATETIME:
-        moment = datetime.fromisoformat(str(value))
+        moment = datetime.fromisoformat(_with_its_day(column, str(value)))
         return moment.date() if column.day_only else moment.astimezone(UTC) if moment.tzinfo else moment
     if not isinstance(value, str | bool):
         raise TypeError
     return _encodable(value) if isinstance(value, str) else value
+
+
+def _with_its_day(column: Column, value: str) -> str:
+    """A month or a year that the column accepts stands in a frame as its first day."""
+    lacking = {len("2022-03"): "-01", len("2022"): "-01-01" if column.precision == "year" else ""}
+    return value + lacking.get(len(value), "") if column.precision != "day" else value
 
 
 def _encodable(text: str) -> str:

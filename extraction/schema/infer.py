@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from extraction.language import any_of, pattern
 from extraction.schema import phrases
 from extraction.schema.cues import Cue, plain, type_cue
-from extraction.schema.view import Shape
+from extraction.schema.view import Precision, Shape
 
 _READ = 1500
 """Cues are sought in this many characters."""
@@ -29,6 +29,7 @@ class Inferred(BaseModel, frozen=True):
     choices: list[str] = []
     min: str | None = None
     max: str | None = None
+    precision: Precision | None = None
     shape: Shape | None = None
     parts: dict[str, dict[str, str]] = {}
     reasons: dict[str, str]
@@ -58,6 +59,8 @@ def _details(description: str, cue: Cue) -> Inferred:
         found["written"] = phrases.written(description)
     elif cue.type in ("integer", "decimal", "date", "datetime"):
         found |= phrases.limits(description, dated=cue.type.startswith("date"))
+    if cue.type == "date":
+        found["precision"] = phrases.precision(description)
     said = {key: finding for key, finding in found.items() if finding}
     reasons = {"type": cue.reason} | {key: f'it says "{finding.words}"' for key, finding in said.items()}
     values = {key: finding.value for key, finding in said.items()}
@@ -70,12 +73,18 @@ _MANY, _PLURAL = pattern("descriptions.many"), pattern("descriptions.plural")
 _ONE, _FREE = pattern("descriptions.one_record"), pattern("descriptions.free_form")
 
 
+def _field(words: str, subject: str) -> dict[str, str]:
+    """People date a job or a course of study by its month, or only by its year."""
+    is_loose = pattern("descriptions.careers").search(subject) and pattern("descriptions.career_dates").fullmatch(words)
+    return {"description": words} | ({"precision": "year"} if is_loose else {})
+
+
 def _shape(description: str, stated: bool) -> tuple[Shape, dict[str, dict[str, str]], str]:
     text = plain(description)
     if fields := phrases.fields(description):
         subject = text[: text.find(plain(fields.words))]
         many = _MANY.search(text) or (_PLURAL.match(subject) and not _ONE.search(text))
-        parts = {name: {"description": words} for name, words in fields.value.items()}
+        parts = {name: _field(words, subject) for name, words in fields.value.items()}
         return Shape.RECORDS if many else Shape.RECORD, parts, f'it names the fields "{fields.words}"'
     if (_FREE.search(text) and not re.search(rf"\b{any_of('descriptions.lists')}\b", text)) or _ONE.search(text):
         return Shape.FREE, {}, "it names no fields"

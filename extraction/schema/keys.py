@@ -9,6 +9,7 @@ from functools import partial
 from types import CodeType, FunctionType
 from typing import Any
 
+from extraction.schema.phrases import printed_only
 from extraction.schema.view import Column, View
 
 
@@ -16,6 +17,9 @@ def reading_key(column: Column) -> str:
     """Changes when the column must be read again. Choices count, since a model is asked to pick among them."""
     meaning = [column.name, column.description, column.type, column.mode, column.day_only, column.choices, column.shape]
     clues = [column.labels, column.not_labels, column.place, column.xml]
+    # These two count only where they say something new, so that the keys of stored readings stay as they are.
+    if column.precision != "day" or column.printed_only != bool(printed_only(column.description)):
+        meaning += [column.precision, column.printed_only]
     return fingerprint([meaning, clues, [reading_key(part) for part in column.parts]])
 
 

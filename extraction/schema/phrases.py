@@ -32,7 +32,7 @@ def required(text: str) -> Said | None:
     return Said(True, match[0].strip("(,;.:–—- "))
 
 
-_OPTION = r"[\w\"'“‘][\w\"'“”‘’+&-]*(?: [\w\"'”’+&-]+){0,2}"
+_OPTION = r"[\w\"'“‘][\w\"'“”‘’+&/-]*(?: [\w\"'”’+&/-]+){0,2}"
 
 
 def choices(text: str) -> Said | None:
@@ -44,6 +44,8 @@ def choices(text: str) -> Said | None:
     if not match or _form("examples").search(text[: match.end() + 5]):
         return None
     listed = _form("between_choices").split(match[1])
+    if len(listed) == 1:  # a slash parts choices only where nothing else does: "N/A" may be one of them
+        listed = listed[0].split("/")
     options = [option.strip(" \"'“”‘’") for option in listed if option.strip() and not required(option.strip())]
     if len(options) < 2 or any(len(option.split()) > 4 or _form("vague_choice").search(option) for option in options):
         return None
@@ -62,6 +64,18 @@ def text_format(text: str) -> Said | None:
 def written(text: str) -> Said | None:
     match = _form("written").search(text)
     return Said(True, match[0]) if match and not _form("copied").search(text) else None
+
+
+def printed_only(text: str) -> Said | None:
+    match = _form("printed_only").search(text)
+    return Said(True, match[0]) if match and not _form("worked_out").search(text) else None
+
+
+def precision(text: str) -> Said | None:
+    for name in ("year", "month"):
+        if match := _form(f"{name}_will_do").search(text):
+            return Said(name, match[0])
+    return None
 
 
 _NUMBER = (
@@ -107,6 +121,7 @@ def _plain_number(text: str) -> str:
 
 def fields(text: str) -> Said | None:
     """The fields that a description lists, by name: "each line with its quantity and amount"."""
+    text = _form("asides").sub("", text)
     for listing in re.finditer(rf"(?i){_any('fields_opener')}(?= *([^.;:(){{}}]+))", text):
         listed = _form("after_fields").sub("", listing[1]).strip()
         parts = re.split(rf"(?i),? {_any('and')} |,", listed)

@@ -97,7 +97,19 @@ def _column(schema: Json, definitions: Json, within: tuple[str, ...]) -> dict[st
     return column
 
 
-_CARRIED = ("description", "mode", "labels", "not_labels", "place", "xml", "blocking", "unique", "rules")
+_CARRIED = (
+    "description",
+    "mode",
+    "labels",
+    "not_labels",
+    "place",
+    "xml",
+    "blocking",
+    "unique",
+    "rules",
+    "precision",
+    "printed_only",
+)
 _LIMITS = {
     "minimum": ("min", ""),
     "maximum": ("max", ""),

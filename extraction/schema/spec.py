@@ -12,6 +12,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from extraction.core.records import Json, Level
 from extraction.schema.suggest import suggestion
+from extraction.schema.view import Precision
 
 TypeName = Literal["text", "integer", "decimal", "boolean", "url", "json", "datetime", "date"]
 
@@ -145,6 +146,10 @@ class ColumnSpec(Spec):
     """What the column holds, in words."""
     type: Annotated[TypeName | None, BeforeValidator(_type_name)] = None
     """Inferred from the description unless given."""
+    precision: Annotated[Precision | None, Keyword] = None
+    """For a date: `month` also accepts "Mar 2022", and `year` also "2020"."""
+    printed_only: bool | None = None
+    """The value is never worked out from others. Inferred from words such as "if one is printed"."""
     mode: Annotated[Literal["copied", "normalised", "judged", "written"] | None, Keyword] = None
     """How the value relates to the page."""
     required: bool | None = None

@@ -10,6 +10,8 @@ from typing import Any, Literal
 
 from extraction.core.records import Level
 
+Precision = Literal["day", "month", "year"]
+
 
 class ColumnType(StrEnum):
     TEXT = "text"
@@ -111,6 +113,8 @@ class Column:
     maximum: Bound | None = None
     printed_only: bool = False
     """The description asks for a value only if it is printed, so none is worked out."""
+    precision: Precision = "day"
+    """The least that a date must give. A value keeps what is printed: 2022-03-14, 2022-03 or 2022."""
     learned: tuple[str, ...] = ()
     """Captions that a model has judged to name this column. The loop adds them; they are no part of the view's file."""
 

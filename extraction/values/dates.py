@@ -19,13 +19,14 @@ _ZONES = mapped("dates.zones")
 _AFTER_TIME = any_of("dates.after_time")
 
 _DAY = rf"(?P<day>\d\d?)(?: ?{any_of('dates.ordinal_endings')}(?![a-z]))?"
-_MONTH = r"(?P<month>[^\W\d_]{3,12}|[\u0e01-\u0e4e][\u0e01-\u0e4e.]{2,11})\.?"  # Thai has vowel marks, and inner stops
+MONTH = r"(?P<month>[^\W\d_]{3,12}|[\u0e01-\u0e4e][\u0e01-\u0e4e.]{2,11})\.?"  # Thai has vowel marks, and inner stops
 _ERA = rf"(?:(?<![A-Za-z])(?P<era>(?-i:{ERA})) ?)"
+YEAR_IN_ERA = rf"{_ERA}?(?P<year>\d{{1,4}}|{any_of('dates.first_year')})"
 _YEAR = rf"{_ERA}?(?P<year>[12]\d{{3}}|['’]?\d\d(?![:.,]\d))"
 _FORMS = [
     re.compile(rf"(?<![\d.,/]){form}(?!\d|[/.]\d)", re.IGNORECASE)
     for form in (
-        rf"{_ERA}?(?P<year>\d{{1,4}}|{any_of('dates.first_year')}) ?{any_of('dates.year_signs')} ?(?P<month>\d\d?) ?"
+        rf"{YEAR_IN_ERA} ?{any_of('dates.year_signs')} ?(?P<month>\d\d?) ?"
         rf"{any_of('dates.month_signs')} ?(?P<day>\d\d?) ?{any_of('dates.day_signs')}",
         rf"{_ERA}(?P<year>\d{{1,4}})(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)",
         r"(?<![A-Za-z_-])(?P<year>[12]\d\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)(?!-\d{1,3}\b)",
@@ -33,10 +34,10 @@ _FORMS = [
         r"(?P<day>\d\d?)(?P<mark>\.) ?(?P<month>\d\d?)\. ?(?P<year>[12]\d{3})",
         r"(?P<day>\d\d?)(?P<mark>[/.])(?P<month>\d\d?)(?P=mark)(?P<year>\d\d)",
         r"(?<!\w-)(?P<day>\d\d?)(?P<mark>-)(?P<month>\d\d?)-(?P<year>(?:[12]\d)?\d\d)(?!-\d)",
-        rf"{_DAY}\.?(?: {any_of('dates.before_month')}\b)?[ /-]?{_MONTH}"
+        rf"{_DAY}\.?(?: {any_of('dates.before_month')}\b)?[ /-]?{MONTH}"
         rf"(?: {any_of('dates.before_year')}| ?,)?[ /-]?{_YEAR}",
-        rf"\b{_MONTH}[ /-]?{_DAY}(?: ?, ?|[ /-]|\. ?(?=\d{{4}})){_YEAR}",
-        rf"(?P<year>(?:19|20)\d\d)\.?[ -]{_MONTH}[ -]{_DAY}",
+        rf"\b{MONTH}[ /-]?{_DAY}(?: ?, ?|[ /-]|\. ?(?=\d{{4}})){_YEAR}",
+        rf"(?P<year>(?:19|20)\d\d)\.?[ -]{MONTH}[ -]{_DAY}",
     )
 ]
 _COULD_BE_A_DATE = re.compile(
@@ -49,7 +50,8 @@ _TIME = re.compile(
     rf"(?:T|[,\s]\s?(?:(?:{any_of('dates.before_time')}|-|@) )?)(?P<hour>\d\d?)"
     rf"(?:(?:[:h]|\.(?=\d\d ?(?:[ap]\.?m\b|{_AFTER_TIME})))(?P<minute>\d\d)"
     rf"(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b\.?| {_AFTER_TIME})?"
-    rf"(?: ?\(?(?P<zone>(?-i:{'|'.join(_ZONES)}))\b\)?)?(?:(?: (?=[+-]\d\d:?00\b|\+))?(?P<offset>[+-]\d\d?(?::?\d\d)?)\b)?",
+    rf"(?: ?\(?(?P<zone>(?-i:{'|'.join(_ZONES)}))\b\)?)?"
+    r"(?:(?: (?=[+-]\d\d:?00\b|\+))?(?P<offset>[+-]\d\d?(?::?\d\d)?)\b)?",
     re.IGNORECASE,
 )
 _UNTIL = re.compile(rf" ?(?:[-–]|{any_of('dates.until')}) ?(\d\d?)(?::\d\d)? ?([ap])\.?m\b", re.IGNORECASE)
@@ -125,7 +127,7 @@ def _read(match: re.Match[str], written: Written) -> PrintedDate | None:
     parts = match.groupdict()
     day, month, figure = int(match["day"]), month_number(match["month"]), match["year"].lstrip("'’")
     mark = parts.get("mark") or "" if match.start("day") < match.start("year") else ""
-    if month is None or not (figure.isdigit() or parts.get("era")):
+    if month is None:
         return None
     unexplained = _unknown_era(match)
     if _may_be_a_word(match, written):

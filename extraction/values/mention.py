@@ -11,6 +11,10 @@ class Kind(StrEnum):
 
     NUMBER = "number"
     DATE = "date"
+    MONTH = "month"
+    """A date, or one that lacks its day."""
+    YEAR = "year"
+    """A date, or one that lacks its day, or its month too."""
     CURRENCY = "currency"
     URL = "url"
     EMAIL = "email"

@@ -16,9 +16,10 @@ from extraction.values.dates import PrintedDate, printed_dates
 from extraction.values.lines import pieces, readable, with_fields_apart
 from extraction.values.mention import Kind, Mention
 from extraction.values.numbers import Numbers
+from extraction.values.partial_dates import partial_dates
 from extraction.values.patterns import FINDERS
 
-SCANNED = frozenset({Kind.NUMBER, Kind.DATE, Kind.CURRENCY, *FINDERS})
+SCANNED = frozenset({Kind.NUMBER, Kind.DATE, Kind.MONTH, Kind.YEAR, Kind.CURRENCY, *FINDERS})
 """The kinds that are known by their shape alone."""
 
 
@@ -84,6 +85,9 @@ class Scanner:
         match kind:
             case Kind.DATE:
                 return [self._order.mention(printed) for printed in piece.dates]
+            case Kind.MONTH | Kind.YEAR:
+                partial = partial_dates(piece.undated, self._written, years_too=kind is Kind.YEAR)
+                return sorted([*self._in_piece(Kind.DATE, piece, index), *partial], key=lambda found: found.start)
             case Kind.NUMBER:
                 return self._numbers.find(piece.undated, index, self._lines[index - 1] if index else "")
             case Kind.CURRENCY:

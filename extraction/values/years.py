@@ -34,6 +34,8 @@ def read_year(figure: str, era: str, written: Written) -> Year | None:
     """The common-era year; None where no calendar that we know makes one of it."""
     if era:
         return _in_era(figure, era, written)
+    if not figure.isdigit():
+        return None
     number = int(figure)
     if len(figure) == 4 and is_plausible(number):
         return Year(number)

@@ -13,10 +13,10 @@ from pydantic import BaseModel
 
 from extraction.core.errors import ViewError
 from extraction.core.records import Json
-from extraction.schema import phrases
-from extraction.schema.cues import plain
+from extraction.schema.describing import phrases
+from extraction.schema.describing.cues import plain
+from extraction.schema.describing.infer import STATED, Inferred, infer
 from extraction.schema.draft import Draft
-from extraction.schema.infer import STATED, Inferred, infer
 from extraction.schema.keys import fingerprint
 from extraction.schema.kinds import fits, is_date
 from extraction.schema.source import Place

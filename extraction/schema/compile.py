@@ -13,9 +13,9 @@ from extraction.core.errors import ViewError
 from extraction.core.records import Json
 from extraction.models.question import Ask, Traits
 from extraction.schema.columns import Builder, Entry
+from extraction.schema.describing.guess import ask_types
 from extraction.schema.draft import Draft
 from extraction.schema.equations import equation_of
-from extraction.schema.guess import ask_types
 from extraction.schema.kinds import Kind, Scope
 from extraction.schema.source import Place
 from extraction.schema.spec import STORED, RuleSpec, fold

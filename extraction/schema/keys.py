@@ -9,7 +9,7 @@ from functools import partial
 from types import CodeType, FunctionType
 from typing import Any
 
-from extraction.schema.phrases import printed_only
+from extraction.schema.describing.phrases import printed_only
 from extraction.schema.view import Column, View
 
 

@@ -19,7 +19,7 @@ legal_forms = 'd\.o\.o'
 leading_nouns = { decimal = "iznos" }
 """
 PROBE = """
-from extraction.schema.cues import type_cue
+from extraction.schema.describing.cues import type_cue
 from extraction.values.mention import Kind
 from extraction.values.names import has_legal_form
 from extraction.values.scanner import Scanner

@@ -4,9 +4,9 @@ import pytest
 
 from extraction.core.errors import ViewError
 from extraction.schema.compile import compile_view
+from extraction.schema.describing.sentence import read_sentence
+from extraction.schema.describing.starter import copied, drafted
 from extraction.schema.load import load_text, load_view
-from extraction.schema.sentence import read_sentence
-from extraction.schema.starter import copied, drafted
 
 
 def view_of(source):

@@ -1,22 +1,25 @@
-"""A first view to edit: drafted from a sentence, or copied. No model is needed."""
+"""A first view to edit: drafted from a sentence or from sample documents, or copied."""
 
 from __future__ import annotations
 
 import json
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from extraction.core.errors import UsageError
 from extraction.schema.compile import Compiled, compile_view
+from extraction.schema.describing.cues import type_cue
+from extraction.schema.describing.sentence import read_sentence
 from extraction.schema.load import built_in_views, load_text, load_view, view_text
-from extraction.schema.sentence import read_sentence
 from extraction.schema.view import Column, ColumnType
 from extraction.values.words import fold
 
 _BEST_LABELS = 8
 """A column's later labels are fallbacks, which can mean something else."""
+_EXAMPLE_LENGTH = 60
 _HEAD = """\
 # A view: the columns to extract from each document, and the rules that they obey.
 # See how it is understood:  metaviews compile THIS_FILE
@@ -26,6 +29,19 @@ _COLUMN_HINTS = """\
   #   required: true      an empty cell goes to review
   #   labels: [Total]     words printed beside the value, best first
   #   min, max, pattern, choices, format, unique"""
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A column that sample documents suggest. Its texts come from them, or from a model."""
+
+    name: str
+    description: str
+    type: str = ""
+    """Empty where the description is to decide."""
+    label: str = ""
+    example: str = ""
+    fields: tuple[Proposal, ...] = ()
 
 
 def copied(base: str, name: str | None = None) -> str:
@@ -60,6 +76,50 @@ def drafted(sentence: str, name: str, base: str | None = None) -> str:
     text = "\n".join([*lines, _COLUMN_HINTS, *_rule_hints(compiled)]) + "\n"
     load_text(text, "the draft", Path.cwd())
     return text
+
+
+def proposed(columns: Sequence[Proposal], name: str, about: str = "") -> str:
+    """Commented YAML with each proposed column and an example of its value."""
+    lines = [_HEAD, f"name: {_scalar(name)}"]
+    if about:
+        lines.append(f"# about: {_scalar(_one_line(about))}  # a file that is something else goes to review")
+    lines += ["columns:", *_proposal_lines(columns, "  "), _COLUMN_HINTS]
+    text = "\n".join(lines) + "\n"
+    load_text(text, "the draft", Path.cwd())
+    return text
+
+
+def _proposal_lines(columns: Sequence[Proposal], indent: str) -> Iterator[str]:
+    taken: set[str] = set()
+    for column in columns:
+        name = (
+            re.sub(r"[\s\x00-/:-@\[-`{-~°º]+", "_", _one_line(column.name).replace("#", " number")).strip("_").lower()
+        )
+        if not name or name in taken:
+            continue
+        taken.add(name)
+        description = _one_line(column.description) or name
+        example = f"  # for example: {_one_line(column.example)[:_EXAMPLE_LENGTH]}" if column.example else ""
+        yield f"{indent}{_scalar(name)}:{example}"
+        yield f"{indent}  description: {_scalar(description)}"
+        if column.fields:
+            yield f"{indent}  items:"
+            yield from _proposal_lines(column.fields, f"{indent}    ")
+            continue
+        yield f"{indent}  type: {column.type or _type_of_figures(description)}"
+        if label := _one_line(column.label):
+            yield f"{indent}  labels: [{_scalar(label, in_list=True)}]"
+
+
+def _type_of_figures(caption: str) -> str:
+    """Bare figures are a code, unless their caption speaks of a count or an amount."""
+    said = type_cue("", caption, nested=True).type
+    return said if said in ("integer", "decimal") else "text"
+
+
+def _one_line(text: str) -> str:
+    """Nothing in a document's text may end a comment, or steer a terminal."""
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
 
 
 def _built_in_columns(wanted: Mapping[str, str]) -> dict[str, Column]:

@@ -7,7 +7,7 @@ import unicodedata
 from typing import NamedTuple
 
 from extraction.language import any_of, listed, meanings, pattern
-from extraction.schema import phrases
+from extraction.schema.describing import phrases
 from extraction.schema.spec import TYPE_NAMES, fold
 
 

@@ -8,8 +8,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from extraction.language import any_of, pattern
-from extraction.schema import phrases
-from extraction.schema.cues import Cue, plain, type_cue
+from extraction.schema.describing import phrases
+from extraction.schema.describing.cues import Cue, plain, type_cue
 from extraction.schema.view import Precision, Shape
 
 _READ = 1500

@@ -1,0 +1,1 @@
+"""Proposing a view from a few sample documents."""

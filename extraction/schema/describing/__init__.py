@@ -1,0 +1,1 @@
+"""From plain words to columns: a description's type and constraints, and a first view from a sentence."""

@@ -7,11 +7,13 @@ from functools import cache
 
 from babel import Locale
 
-from extraction.language import any_of, listed
+from extraction.language import any_of, listed, pattern
 from extraction.values.words import fold
 
 _FORM = rf"(?:(?i:{any_of('names.legal_forms')})|{any_of('names.exact_legal_forms')})"
 LEGAL_FORM = re.compile(rf"(?<=[\w.,)&][ ,.]){_FORM}(?![\w-]|\.? ?(?i:{any_of('names.after_no_form')})\b)\.?")
+_COMPANY_MARK = re.compile(any_of("names.company_marks"))
+_HONORIFIC = re.compile(rf" ?{any_of('names.honorifics')}$")
 _TRAILING_FORMS = re.compile(rf"(?:,? ?(?:{LEGAL_FORM.pattern}))+$")
 _SEPARATOR = re.compile(r" [-–—·•●|] |, (?=\d|\D+\d)")
 _REGISTRATION = re.compile(r" ?[(\[][^)\]]*\d{3}[^)\]]*[)\]]?$| \d{5,}-?[A-Z]$")
@@ -33,7 +35,7 @@ _CAPTIONED_NUMBER = re.compile(rf"(?!no\b)[^:,]{{0,25}}\b{any_of('names.number_c
 
 
 def has_legal_form(text: str) -> bool:
-    return bool(LEGAL_FORM.search(text))
+    return bool(LEGAL_FORM.search(text) or _COMPANY_MARK.search(text))
 
 
 def name_end(phrase: str) -> int:
@@ -41,7 +43,12 @@ def name_end(phrase: str) -> int:
     separator = _SEPARATOR.search(phrase)
     if separator and (has_legal_form(phrase[: separator.start()]) or is_address_line(phrase[separator.end() :])):
         phrase = phrase[: separator.start()]
-    return len(_REGISTRATION.sub("", phrase).rstrip(" ,;:"))
+    return len(_HONORIFIC.sub("", _REGISTRATION.sub("", phrase)).rstrip(" ,;:"))
+
+
+def is_addressed(phrase: str) -> bool:
+    """Whether a name is followed by the honorific that marks a letter's addressee, as 御中 does."""
+    return bool(_HONORIFIC.search(phrase))
 
 
 def bare_name(name: str) -> str:
@@ -57,7 +64,7 @@ def is_address_line(text: str) -> bool:
     if _CAPTIONED_NUMBER.match(text):
         return False
     numbered = re.match(r"(?:no\b\.?:? ?\d|\d+[A-Z]?(?:-\w+)*, ?[^\W\d])", text, re.IGNORECASE)
-    return bool(numbered or _STREET.search(text) or has_postcode(text))
+    return bool(numbered or _STREET.search(text) or pattern("names.addresses").search(text) or has_postcode(text))
 
 
 def is_region(text: str) -> bool:

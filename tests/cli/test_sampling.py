@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 import extraction
 from extraction.schema.compile import compile_view
 from extraction.schema.load import load_view
@@ -11,6 +13,11 @@ Vessel: {vessel}
 Valid until: 14 March 2027
 Fee:    $120.00
 """
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 def write_permits():
@@ -30,7 +37,7 @@ def test_a_view_proposed_from_samples_extracts_them(metaviews):
     text = Path("permits.yaml").read_text()
     assert "for example: P-101" in text
     assert "\x1b" not in text
-    assert extraction.run("permits.yaml", "permits", model="none").to_polars()["permit_no"].to_list() == [
+    assert extraction.run("permits.yaml", "permits", model="none").frame()["permit_no"].to_list() == [
         "P-101",
         "P-102",
     ]

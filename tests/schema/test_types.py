@@ -117,7 +117,7 @@ def test_a_month_is_extracted_judged_and_exported(tmp_path):
     }
     view = {"name": "Cards", "columns": columns, "rules": ["expires >= joined"]}
     grid = extraction.run(view, tmp_path / "card.txt", model="none", workspace=tmp_path / "ws")
-    row = grid.to_polars().row(0, named=True)
+    row = grid.frame().row(0, named=True)
     assert (row["expires"], row["founded"]) == (date(2022, 3, 1), date(1998, 1, 1))
     grid.export(tmp_path / "grid.csv")
     assert "2022-03-14,2022-03,1998" in (tmp_path / "grid.csv").read_text()

@@ -12,6 +12,7 @@ from extraction.language import any_of, meanings
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.mention import Kind
 from extraction.values.periods import periods
+from extraction.values.scanner import Scanner
 from extraction.values.words import fold, words
 
 _BY_TYPE = {
@@ -33,6 +34,8 @@ def kind_of(column: Column) -> Kind:
         return Kind.JUDGEMENT
     if column.format:
         return Kind(column.format)
+    if column.precision != "day":
+        return Kind(column.precision)
     if column.type in _BY_TYPE:
         return _BY_TYPE[column.type]
     subject = _CLAUSE.split(column.description)[0]
@@ -42,6 +45,15 @@ def kind_of(column: Column) -> Kind:
             if kind in kinds:
                 return kind
     return Kind.TEXT
+
+
+def precision_advice(column: Column, text: str, scanner: Scanner) -> str:
+    """A clause for a message, where a date column refuses a text that is a month or a year; else nothing."""
+    if column.type is ColumnType.DATETIME and not scanner.in_text(kind_of(column), text):
+        for kind in (Kind.MONTH, Kind.YEAR):
+            if scanner.in_text(kind, text):
+                return f"; `precision: {kind}` in the view would accept it"
+    return ""
 
 
 def identity(column: Column, value: Json) -> Hashable:

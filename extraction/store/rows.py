@@ -187,7 +187,7 @@ def sort_key(column: Column, value: Json) -> float | str | None:
         return None
     if column.type in (ColumnType.DECIMAL, ColumnType.INTEGER, ColumnType.BOOLEAN):
         return float(value)
-    if column.type == ColumnType.DATETIME and (moment := datetime.fromisoformat(value)).tzinfo:
+    if column.type == ColumnType.DATETIME and "T" in value and (moment := datetime.fromisoformat(value)).tzinfo:
         return moment.astimezone(UTC).isoformat()
     return str(value).casefold().encode("utf-8", "replace").decode("utf-8")
 

@@ -10,7 +10,7 @@ from decimal import Decimal
 from extraction.core.errors import UsageError
 from extraction.core.records import Evidence, Json
 from extraction.documents.document import Document
-from extraction.page.kinds import identity, kind_of
+from extraction.page.kinds import identity, kind_of, precision_advice
 from extraction.page.locate import Locator, option_named, typed
 from extraction.page.sheet import Sheet
 from extraction.schema.view import Column, ColumnType, Shape, View
@@ -20,6 +20,8 @@ from extraction.values.words import fold
 _EXAMPLES = {
     Kind.NUMBER: "a number, such as 1234.50",
     Kind.DATE: "a date, such as 2026-03-31",
+    Kind.MONTH: "a month or a date, such as 2026-03",
+    Kind.YEAR: "a year, a month or a date, such as 2026",
     Kind.URL: "a web address, such as https://example.com",
     Kind.CURRENCY: "a currency, such as EUR",
 }
@@ -68,8 +70,9 @@ def _typed(column: Column, value: object, sheet: Sheet) -> Json:
     if len(values) > 1:
         raise UsageError(f'"{text}" could be {values[0]} or {values[1]}. Enter {column.name} so that it reads one way.')
     if not values:
+        advice = precision_advice(column, text, sheet.scanner)
         wanted = "a whole number" if column.type is ColumnType.INTEGER else _EXAMPLES.get(kind, "a number")
-        raise UsageError(f'{column.name} takes {wanted}, not "{text}".')
+        raise UsageError(f'{column.name} takes {wanted}, not "{text}"{advice}.')
     return values[0]
 
 

@@ -33,6 +33,8 @@ def _describe_columns(compiled: Compiled, columns: Sequence[Column], prefix: str
         low, high = column.minimum, column.maximum
         optional = {
             "day_only": column.day_only,
+            "precision": column.precision != "day" and column.precision,
+            "printed_only": column.printed_only,
             "shape": column.shape,
             "exclusive_min" if low and low.exclusive else "min": low and low.value,
             "exclusive_max" if high and high.exclusive else "max": high and high.value,
@@ -84,7 +86,7 @@ def show(compiled: Compiled) -> None:
 def _lines(compiled: Compiled, columns: Sequence[Column], prefix: str, depth: int) -> Iterator[list[Text]]:
     for column in columns:
         path = _path(prefix, column)
-        detail = "day" if column.day_only else column.shape
+        detail = column.precision if column.day_only else column.shape
         texts = ["  " * depth + column.name, column.type + (f" ({detail})" if detail else ""), column.mode]
         why = (styled(f"{choice}: {reason}", "dim") for choice, reason in compiled.reasons.get(path, {}).items())
         yield [*map(styled, texts), styled(_constraints(column)), Text("\n").join(why)]
@@ -95,6 +97,7 @@ def _constraints(column: Column) -> str:
     low, high = column.minimum, column.maximum
     said = [
         column.required and "required",
+        column.printed_only and "only if printed",
         not column.blocking and "not blocking",
         low and f"{'>' if low.exclusive else '>='} {low.value}",
         high and f"{'<' if high.exclusive else '<='} {high.value}",

@@ -122,5 +122,7 @@ def _type_of(sheet: Sheet, value: str) -> str:
     for kind, type_name in _TYPES.items():
         for mention in sheet.scanner.in_text(kind, value)[:1]:
             if not fold(value[: mention.start] + value[mention.end :]):
-                return "" if value.isdigit() else "datetime" if kind is Kind.DATE and "T" in mention.value else type_name
+                if value.isdigit():
+                    return ""
+                return "datetime" if kind is Kind.DATE and "T" in mention.value else type_name
     return "text" if value else ""

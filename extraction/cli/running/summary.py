@@ -136,7 +136,7 @@ def _show_totals(report: Report) -> None:
         say(f"{count(len(intake.moved), 'file')} recognised as moved or renamed, such as {old} to {new}.")
     if intake.changed:
         say(f"{count(len(intake.changed), 'file')} changed and got a new version, such as {intake.changed[0]}.")
-    if report.rejudged:
+    if report.rejudged and not report.upgrade.rows:
         say(f"The view has changed: {count(report.rejudged, 'row')} of other files judged again, without a model.")
     for line in intake.warnings():
         say(line, "yellow")

@@ -29,6 +29,7 @@ from extraction.operations.run.driver import Driver
 from extraction.operations.run.plan import Pace, Stamp
 from extraction.operations.run.processes import Processes
 from extraction.operations.run.settler import Settler, Threads
+from extraction.operations.run.upgrade import Upgrade
 from extraction.operations.session import Options, Session, compile_pinned, destination, local_user, open_session
 from extraction.schema.draft import Draft
 from extraction.store import listing, log, views
@@ -58,7 +59,8 @@ class Report:
     repaired: int = 0
     """Cells verified with another value than their first reading."""
     rejudged: int = 0
-    """Rows of other files, judged again without a model because the view has changed."""
+    """Rows of other files, judged again without a model because the view or the engine has changed."""
+    upgrade: Upgrade = field(default_factory=Upgrade)
     usage: Usage = field(default_factory=Usage)
     cost: Decimal | None = None
     seconds: float = 0.0
@@ -112,6 +114,8 @@ def _run(
                 _end(store, session, cause, error, {})
             raise
         recheck(store, edition, actor)
+        if report.upgrade.rows:
+            progress.notice(report.upgrade.told())
         report.stopped = report.stopped or session.caller.stopped or session.caller.postponed
         report.counts = listing.counts(store, session.view_id, Selection(report.intake.row_ids))
         report.usage, report.cost = session.caller.usage, session.caller.cost
@@ -165,7 +169,20 @@ def _work(
         small = any(endpoint.traits.small for endpoint in session.endpoints)
         pace = Pace.of(small, session.caller.concurrency, cluster.threads if cluster else 1)
         settler = partial(_settler, session, pace, cluster, make_settler)
-        return Driver(store, edition, cause, stamp, pace, documents, session.caller, settler, names, progress, stage)
+        return Driver(
+            store,
+            edition,
+            cause,
+            stamp,
+            pace,
+            documents,
+            session.caller,
+            settler,
+            names,
+            progress,
+            stage,
+            report.upgrade,
+        )
 
     with ExitStack() as stack:
         cluster = stack.enter_context(Cluster(options.scheduler)) if options.scheduler else None
@@ -179,7 +196,8 @@ def _work(
         if not session.caller.postponed:
             # These files were not named, so they are not sent anywhere.
             rest = driver(replace(session, endpoints=[], models=None), on_threads, "Checking earlier rows")
-            rest.work(queue.outdated(store, edition))
+            rest.named = False
+            rest.work(queue.outdated(store, edition, first.stamp.engine))
             report.rejudged = rest.done
 
 

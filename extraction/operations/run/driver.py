@@ -20,6 +20,7 @@ from extraction.operations.progress import Progress
 from extraction.operations.run import plan
 from extraction.operations.run.plan import Pace, Stamp, Step
 from extraction.operations.run.settler import Settler, failed
+from extraction.operations.run.upgrade import Upgrade
 from extraction.operations.waiting import result_of
 from extraction.store import lessons, rows
 from extraction.store.database import Store
@@ -56,6 +57,9 @@ class Driver:
     models: Collection[str] = ()
     progress: Progress = field(default_factory=Progress)
     stage: str = "Extracting"
+    upgrade: Upgrade = field(default_factory=Upgrade)
+    named: bool = True
+    """The run names these files, and so has their passwords."""
     done: int = 0
     repaired: int = 0
     _total: int = 0
@@ -122,22 +126,31 @@ class Driver:
                 jobs.append(Job(digest, self.documents.get(digest), so_far))
                 heads.append(head)
             except DocumentError as error:
-                failures.append(Change(head, failed(so_far, Critique(error.code, str(error)))))
+                if self.named or head.status == Status.PENDING:  # otherwise it stays as it is stored
+                    failures.append(Change(head, failed(so_far, Critique(error.code, str(error)))))
         return heads, jobs, failures
 
     def _land(self, flight: _Flight) -> None:
         outcomes = zip(flight.heads, result_of(flight.outcomes), strict=True)
         changes = [Change(head, out.row, out.lesson, flight.step.number) for head, out in outcomes] + flight.failures
         with self.store.transaction():
+            earlier = {
+                c.head.id: rows.load(self.store, c.head) for c in changes if self._is_from_another_engine(c.head)
+            }
             for change, row in zip(changes, commit(self.store, self.edition, changes, self.cause), strict=True):
                 if row is None:
                     self._overtaken.append(change.head.id)
                     continue
+                if change.head.id in earlier:
+                    self.upgrade.count(earlier[change.head.id], row)
                 finished = not _is_pending(row)
                 queue.mark(self.store, change.head.id, self.stamp.engine, self.stamp.effort if finished else None)
                 self.done += finished
                 self.repaired += sum(c.status == Status.VERIFIED and c.first != c.value for c in row.cells.values())
         self.progress.update(self.stage, self.done, self._total)
+
+    def _is_from_another_engine(self, head: Head) -> bool:
+        return head.engine not in (None, self.stamp.engine) and head.status != Status.FAILED
 
 
 def _is_pending(row: Row) -> bool:

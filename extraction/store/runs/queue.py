@@ -8,14 +8,15 @@ from extraction.store.database import Store, to_json
 from extraction.store.views import Edition
 
 
-def outdated(store: Store, edition: Edition) -> list[int]:
-    """Rows that were finished under another edition of the view, or that were set back when it changed."""
+def outdated(store: Store, edition: Edition, engine: str) -> list[int]:
+    """Rows that were finished under another edition of the view or by another engine, or set back when it changed."""
     found = store.query(
         """SELECT r.id FROM rows r JOIN files f ON f.id = r.file_id
-           WHERE view_id = ? AND effort IS NOT NULL AND (edition_id != ? OR status = 'pending') AND status != 'failed'
-           ORDER BY f.path""",
+           WHERE view_id = ? AND effort IS NOT NULL AND status != 'failed'
+           AND (edition_id != ? OR status = 'pending' OR engine != ?) ORDER BY f.path, r.part""",
         edition.view_id,
         edition.id,
+        engine,
     )
     return [row_id for (row_id,) in found]
 

@@ -1,7 +1,5 @@
 """Invoices that other tools get wrong, one kind of fault each, read with no model."""
 
-from dataclasses import replace
-from decimal import Decimal
 
 import pytest
 
@@ -102,7 +100,6 @@ def test_the_currency_says_what_three_digits_mean(printed, total):
 
 DOUBTFUL_SUMS = {
     "wrong arithmetic": sums("100.00", "20.00", "125.00"),
-    "tax sum not printed": SUMS.replace("VAT 20%   £20.00", "VAT 5% on 40.00   £2.00\nVAT 30% on 60.00   £18.00"),
     "a zero proves nothing": sums("100.00", "0.00", "100.00"),
     "two solutions": SUMS + sums("£50.00", "£10.00", "£60.00"),
     "two currencies in one sum": sums("£100.00", "€20.00", "£120.00"),
@@ -113,27 +110,6 @@ DOUBTFUL_SUMS = {
 def test_an_equation_that_proves_nothing_verifies_nothing(printed):
     cells = read(invoice(sums=printed)).cells
     assert {cells[name].status for name in USUAL} == {Status.REVIEW}
-
-
-@pytest.mark.parametrize(
-    ("steps", "net"),
-    [
-        ("Shipping   £10.00\n", "110.00"),
-        ("Discount   £10.00\n", "90.00"),
-        ("Discount   (-) 15.00\nShipping   5.00\n", "90.00"),
-    ],
-)
-def test_a_sum_that_the_page_skips_is_left_to_a_person_and_no_model_is_asked_for_it(steps, net):
-    text = invoice(sums=f"Subtotal   £100.00\n{steps}VAT   £20.00\nTotal   £{Decimal(net) + 20}\n")
-    asked = set()
-    row = read(text, model(lambda question: asked.update(question.shape.model_json_schema()["properties"]) or {}))
-    assert {row.cells[name].status for name in USUAL} == {Status.REVIEW}
-    assert [p.message.split()[-1] for p in row.cells["net"].problems if p.code == "not_printed"] == [net]
-    assert asked and not asked & set(USUAL)
-
-    entered = row.cells | {"net": replace(row.cells["net"], value=net, status=Status.APPROVED)}
-    cells = outcome("invoices", text, prior=replace(row, cells=entered)).row.cells
-    assert (cells["tax"].status, cells["total"].status) == (Status.VERIFIED, Status.VERIFIED)
 
 
 def test_shipping_that_does_not_make_up_the_difference_explains_nothing():

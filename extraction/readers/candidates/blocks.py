@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from extraction.language import listed
+from extraction.page import boundary, parties
 from extraction.page.kinds import kind_of
+from extraction.page.parties import Entry, entry_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
 from extraction.readers.candidates.candidate import FIRM, GOOD_GUESS, HINTED, LABELLED, Candidate
 from extraction.readers.candidates.captions import is_prose
@@ -32,6 +34,8 @@ _NO_COLON, _RUN_IN = 0.8, 0.7
 _SECOND_CHOICE = 0.6
 """The less likely of the texts beside and under a caption, or one that does not look like the column's kind."""
 _IN_A_SENTENCE = 0.9
+_NAME_LINES = 3
+"""The most lines that a name takes, and that stand before it in its block."""
 
 # Spaces between lines, in line heights.
 _SAME_CELL, _SAME_PARAGRAPH, _SAME_BLOCK, _UNDER_A_HEADING = 0.3, 0.7, 0.8, 2.6
@@ -74,12 +78,9 @@ class Blocks:
                 yield text, whole if whole.exact or whole.score < 0 else Fit(whole.score * _NO_COLON), len(text)
         if not cut:
             for gap in islice(re.finditer(r" (?=[^\W\d])", text), 3):
-                if (
-                    text[gap.end()].isupper()
-                    and (head := fit(text[: gap.start()])).exact
-                    and not self.is_caption(phrase)
-                ):
-                    yield text[: gap.start()], Fit(head.score * _RUN_IN), gap.end()
+                head = text[: gap.start()]
+                if text[gap.end()].isupper() and vocabulary(column).is_label(head) and not self.is_caption(phrase):
+                    yield head, Fit(fit(head).score * _RUN_IN), gap.end()
 
     def _values(self, kind: Kind, caption: Phrase, rest: int) -> Iterator[tuple[Spot, float]]:
         """What a caption may refer to, each with how likely that is."""
@@ -92,6 +93,9 @@ class Blocks:
             yield named, 1.0
             return
         right, below = sheet.right_of(caption), sheet.below(caption.span, reach=_UNDER_A_HEADING)
+        if right and (colon := re.match(r": *(?=\S)", right.text)):  # a form whose colons stand in a column
+            yield from self._spot(kind, right, 1.0, colon.end())
+            return
         right = right if right and not self.is_caption(right) else None
         below = below if below and not self.is_caption(below) else None
         sideways = right and (
@@ -148,7 +152,7 @@ class Blocks:
         if kind is Kind.ADDRESS:
             return self.address(phrase, offset)
         if kind is Kind.NAME:
-            return self.name(phrase, offset)
+            return self.party(phrase, offset)
         wrapped = takewhile(lambda below: below.text[0].islower() and ":" not in below.text, self._wraps(phrase))
         return self._of(phrase.span._replace(start=phrase.span.start + offset), *(below.span for below in wrapped))
 
@@ -162,7 +166,7 @@ class Blocks:
 
     def _reads_as_caption(self, phrase: Phrase) -> bool:
         said = caption_words(phrase.text)
-        if re.search(r"^[^:]{0,30}:(?: |$)|#$", phrase.text) or not fold(phrase.text):
+        if re.search(r"^[^:]{0,30}:(?: |$)|#$", phrase.text) or entry_of(phrase.text) is Entry.HEADING:
             return True
         if not said or len(said) > 4 or has_digit(phrase.text):
             return False
@@ -177,15 +181,48 @@ class Blocks:
         return known or said[-1] in _CAPTION_ENDS
 
     def name(self, phrase: Phrase, offset: int = 0) -> Spot | None:
-        """The name that starts here, with its second line if the legal form wraps on to one."""
-        text, start = phrase.text[offset:], phrase.span.start + offset
-        spans = [Span(phrase.span.line, start, start + names.name_end(text))]
+        """The name that starts here, without its salutation and with the lines that it wraps on to."""
+        if salutation := parties.SALUTATION.match(phrase.text, offset):
+            offset = salutation.end() if not names.has_legal_form(phrase.text[offset:]) else offset
+        start = phrase.span.start + offset
+        spans = [Span(phrase.span.line, start, start + names.name_end(phrase.text[offset:]))]
         if not re.search(r"[^\W\d_]{2}", self._sheet.text(spans[0])):
             return None
-        below = self._sheet.below(phrase.span, reach=_SAME_BLOCK)
-        if below and not names.has_legal_form(text) and (is_name_tail(below.text) or text.endswith("&")):
+        while len(spans) < _NAME_LINES and (below := self._rest_of_name(phrase, offset)):
             spans.append(below.span._replace(end=below.span.start + names.name_end(below.text)))
+            phrase, offset = below, 0
         return self._of(*spans)
+
+    def _rest_of_name(self, phrase: Phrase, offset: int) -> Phrase | None:
+        text, below = phrase.text[offset:], self._sheet.below(phrase.span, reach=_SAME_BLOCK)
+        if below is None or not boundary.may_wrap(text, below.text):
+            return None
+        tail = below.text[: names.name_end(below.text)]
+        if parties.runs_on(text, tail):
+            return below
+        in_block = boundary.neighbour(self._sheet, phrase.span._replace(start=phrase.span.start + offset), below=True)
+        full = not boundary.had_room(self._sheet, phrase, below) and not parties.TITLE.match(text)
+        return below if in_block and full and parties.ends_in_legal_form(tail) and not self.is_caption(phrase) else None
+
+    def party(self, phrase: Phrase, offset: int = 0) -> Spot | None:
+        """The name in the block that starts here: past salutations and numbers, and a company before its employee."""
+        block = [(phrase, offset), *((line, 0) for line in islice(self._lines_under(phrase, offset), _NAME_LINES))]
+        first = None
+        for line, start in block:
+            entry = entry_of(line.text[start:])
+            if line is not phrase and (entry is Entry.ADDRESS or (first and entry is not Entry.NAME)):
+                break
+            if entry in (Entry.NAME, Entry.ADDRESS) and (name := self.name(line, start)):
+                if names.has_legal_form(name.value) and (line is phrase or not self.is_caption(line)):
+                    return name
+                first = first or name
+        return first
+
+    def _lines_under(self, phrase: Phrase, offset: int) -> Iterator[Phrase]:
+        span = phrase.span._replace(start=phrase.span.start + offset)
+        while (below := boundary.neighbour(self._sheet, span, below=True)) and not below.text.endswith(":"):
+            yield below
+            span = below.span
 
     def address(self, phrase: Phrase, offset: int = 0) -> Spot | None:
         """The address that starts here or within the next few lines."""
@@ -254,13 +291,6 @@ class Blocks:
 
     def _of(self, *spans: Span) -> Spot:
         return Spot(self._sheet.quote(spans), spans)
-
-
-def is_name_tail(text: str) -> bool:
-    """Whether a line is the end of a name begun above: a legal form with hardly anything before it."""
-    form = names.LEGAL_FORM.search(f"x {text}")
-    lead = text[: max(form.start() - 2, 0)].strip() if form else ""
-    return bool(form) and (not lead or lead[0] in "(&" or len(fold(lead)) < 3) and not lead.endswith(":")
 
 
 def _reads_sideways(sheet: Sheet, caption: Phrase, right: Phrase, below: Phrase) -> bool:

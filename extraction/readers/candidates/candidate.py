@@ -15,6 +15,9 @@ LIKELY = 0.7
 FIRM = 0.78
 """The score from which its label leaves little doubt."""
 
+TIED_WITHIN = 0.025
+"""Two values whose scores are closer than this are tied."""
+
 # What a candidate scores that has no label, and is picked for its place on the page.
 CLEAR_PLACE = 0.8
 """Just firm, so that any exact label outranks it."""
@@ -33,6 +36,8 @@ class Candidate:
     """Set where it was picked for its place on the page and not for a label."""
     taken_by: str | None = None
     """Another column with a better claim to the same print."""
+    in_row: bool = False
+    """It is one row's figure in a table, captioned by the heading of its column."""
 
     @property
     def short_caption(self) -> str:

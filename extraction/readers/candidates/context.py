@@ -7,19 +7,21 @@ from dataclasses import replace
 from decimal import Decimal
 
 from extraction.readers.candidates.candidate import FIRM, HINTED, LABELLED, Candidate
-from extraction.readers.candidates.captions import is_amount
+from extraction.readers.candidates.captions import is_amount, is_prose
+from extraction.readers.candidates.shaped import is_end_of_a_period
 from extraction.readers.candidates.titles import Title, title_in
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
+from extraction.readers.candidates.wording import OWED, SETTLEMENTS, says
 from extraction.schema.view import About, Column
 
-_LATE_LABEL = 0.86
-"""Labels that score less than this are the last resorts of a long list."""
 _IN_THE_TITLE = 0.86
-"""A number in the document's own heading ranks above those last resorts."""
+"""A number in the document's own heading ranks above the last resorts of a long list of labels."""
 _DOUBTED = 0.7
 """The share of its score that a candidate keeps where the page speaks against it. The best label is no longer firm."""
 _ANOTHER_DOCUMENTS, _VAGUE = 0.75, 0.6
 """The same for a date of another document than the heading's, and for a caption that several codes share."""
+_STILL_OWED = 0.5
+"""The same for a balance, where the column wants what was billed."""
 _BARE_AT_THE_HEAD, _BARE, _BARE_OF_ANOTHER = 0.79, 0.55, 0.2
 """A bare "Date" is barely firm at the head of the page, a guess further down, and no label for a later column."""
 _HEAD_LINES = 20
@@ -37,8 +39,9 @@ def by_title(found: list[Candidate], about: About, title: Title, is_date: bool) 
     def weighed(candidate: Candidate) -> Candidate:
         if candidate is in_title and title.fits:
             return replace(candidate, score=max(candidate.score, _IN_THE_TITLE))
-        named = title_in(about, caption_words(candidate.caption)) if is_date and has_rivals and title.bare else None
-        if named and named[0] not in title.key:
+        has_own = title.bare if is_date else in_title and title.fits and in_title.spot.value != candidate.spot.value
+        named = title_in(about, caption_words(candidate.caption)) if has_rivals and has_own else None
+        if named and named[0] not in title.key and title.key not in named[0]:
             return replace(candidate, score=candidate.score * _ANOTHER_DOCUMENTS)
         return candidate
 
@@ -61,7 +64,7 @@ def by_precedence(column: Column, found: list[Candidate], is_first: bool, same_l
     def weighed(candidate: Candidate) -> Candidate:
         if column.labels or not 0 < candidate.score < FIRM or not vocabulary(column).is_bare(candidate.caption):
             return candidate
-        clear = same_language and candidate.spot.span.line < _HEAD_LINES
+        clear = same_language and not is_end_of_a_period(column) and candidate.spot.span.line < _HEAD_LINES
         return replace(candidate, score=_BARE_OF_ANOTHER if not is_first else _BARE_AT_THE_HEAD if clear else _BARE)
 
     return [weighed(candidate) for candidate in found]
@@ -74,14 +77,13 @@ def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
     results: dict[Candidate, float] = {}
     for at, before in enumerate(amounts):
         worth = results.get(before, before.score)
+        if worth < LABELLED:
+            continue
         for end in range(at + 2, min(at + 5, len(amounts))):
             steps, after = amounts[at + 1 : end], amounts[end]
-            if all(comes_after(step.caption) for step in steps):
-                if worth >= LABELLED and after.score >= 0 and _adds_up(before, steps, after):
-                    results[before], results[after] = worth * _DOUBTED, max(after.score, worth + _ONE_STEP_ON)
-                    break
-            elif FIRM <= after.score < _LATE_LABEL and _is_remainder(before, steps, after):
-                results[after] = after.score * _DOUBTED
+            if after.score >= 0 and all(comes_after(s.caption) for s in steps) and _adds_up(before, steps, after):
+                results[before], results[after] = worth * _DOUBTED, max(after.score, worth + _ONE_STEP_ON)
+                break
     superseded = {c.spot.value for c, score in results.items() if score < c.score}
     scores = (
         results.get(c, c.score * _DOUBTED if c.spot.value in superseded and c.score > 0 else c.score) for c in found
@@ -95,7 +97,17 @@ def _adds_up(before: Candidate, steps: list[Candidate], after: Candidate) -> boo
     return end - start == change or (start - end == change and abs(change) < abs(start) / _SMALL_SHARE)
 
 
-def _is_remainder(before: Candidate, steps: list[Candidate], after: Candidate) -> bool:
-    """Whether a figure is what is left once something that the view rules out, such as a payment, is taken off."""
-    taken = sum(abs(Decimal(step.spot.value)) for step in steps)
-    return all(step.score < 0 for step in steps) and Decimal(before.spot.value) - taken == Decimal(after.spot.value)
+def by_settlement(column: Column, found: list[Candidate]) -> list[Candidate]:
+    """Beside a payment or an old debt, what is left to pay is not what was billed."""
+    if vocabulary(column).is_owed:
+        return found
+    settled = {
+        abs(Decimal(c.spot.value))
+        for c in found
+        if is_amount(c.spot) and says(c.caption, SETTLEMENTS) and not c.in_row and not is_prose(c.caption)
+    }
+
+    def is_a_balance(figure: Candidate) -> bool:
+        return figure.score > 0 and says(figure.caption, OWED) and bool(settled - {0, abs(Decimal(figure.spot.value))})
+
+    return [replace(c, score=c.score * _STILL_OWED) if is_a_balance(c) else c for c in found]

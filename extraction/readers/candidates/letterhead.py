@@ -4,27 +4,36 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache
 
 from extraction.language import listed
+from extraction.page import parties
+from extraction.page.parties import Entry, entry_of
 from extraction.page.sheet import Phrase, Sheet, Spot
-from extraction.readers.candidates.blocks import Blocks, is_name_tail
+from extraction.readers.candidates.blocks import Blocks
 from extraction.readers.candidates.candidate import CLEAR_PLACE, FIRM, GOOD_GUESS, HINTED, LIKELY, Candidate
 from extraction.readers.candidates.captions import is_prose
-from extraction.readers.candidates.titles import LARGE_TYPE
-from extraction.readers.candidates.wording import word_set
+from extraction.readers.candidates.titles import LARGE_TYPE, first_page
+from extraction.readers.candidates.wording import any_of, word_set
 from extraction.schema.view import Column
 from extraction.values import names
 from extraction.values.words import fold, has_digit, words
 
 _SENDING = word_set("columns.sending")
 _RECEIVING = word_set("columns.receiving")
+_SELF_BILLING = re.compile(any_of("parties.self_billing"), re.IGNORECASE)
 _AMOUNT = re.compile(r"(?<![\d.])\d+[.,]\d\d(?![\d.])")
 
 # A sender's score is the sum of its signs. It is firm as the first name and a solid one, or with two marks.
 _FIRST, _SOLID, _FIRST_AND_SOLID, _LEGAL_FORM, _EACH_MARK, _BEST_PLACE = 0.25, 0.1, 0.1, 0.05, 0.12, 0.9
 _LATER_BLOCK = 0.45
 """An address block after the first is only a candidate."""
+_HEAD_LINES, _WINDOW_LINES = 12, 25
+"""Within how many lines a letterhead starts, and an addressee's block."""
+_LETTERHEAD = 0.11
+"""The share of a page's height that lies above an envelope's window."""
+_MOST_NAMES = 12
 _SAME_BLOCK, _UNDER_A_NAME = 0.5, 2.2
 """Spaces between lines, in line heights."""
 
@@ -39,11 +48,17 @@ def is_addressee(column: Column) -> bool:
     return not is_sender(column) and bool(_RECEIVING & set(words(f"{column.name} {column.description}")))
 
 
-def usual_captions(column: Column) -> tuple[str, ...]:
-    """How letters and forms head the sender's block and the recipient's."""
-    if is_sender(column):
-        return listed("parties.sender_captions")
-    return listed("parties.addressee_captions") if is_addressee(column) else ()
+@lru_cache(maxsize=2000)
+def with_usual_captions(column: Column) -> Column:
+    """A party's column that lists no labels gets those with which letters and forms head the parties' blocks."""
+    if column.labels or not (is_sender(column) or is_addressee(column)):
+        return column
+    own, other = listed("parties.sender_captions"), listed("parties.addressee_captions")
+    if is_addressee(column):
+        own, other = other, own
+    # One word, such as "Customer" or "To", is part of too many other captions to rule anything out.
+    ruled_out = (*(caption for caption in other if " " in caption), *listed("parties.other_captions"))
+    return replace(column, labels=own, not_labels=(*column.not_labels, *ruled_out))
 
 
 def _is_whole(address: Spot) -> bool:
@@ -54,36 +69,80 @@ def _is_whole(address: Spot) -> bool:
 
 
 class Letterhead:
-    def __init__(self, sheet: Sheet, blocks: Blocks) -> None:
-        self._sheet, self._blocks = sheet, blocks
+    def __init__(self, sheet: Sheet, blocks: Blocks, two_parties: bool) -> None:
+        """With `two_parties` the document names its addressee too, who must not be taken for its sender."""
+        self._sheet, self._blocks, self._two_parties = sheet, blocks, two_parties
 
     def senders(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Candidate]:
-        """The first name on the page, unless another shows more signs of being the sender's own."""
-        free = self._free(taken, ruled_out) or self._bare_names(taken)[:1]
+        free = self._free(taken, ruled_out)
+        if self._is_self_billed:
+            blocks = [spot for spot in free if self._has_address(spot)]
+            return [
+                Candidate(spot, GOOD_GUESS, reason="the addressee of a self-billed invoice") for spot in blocks[1:2]
+            ]
+        found = self._by_marks(free or self._bare_names(taken)[:1], other_is_known=bool(taken))
+        if principal := self._principal:
+            agents = [replace(candidate, score=min(candidate.score, GOOD_GUESS)) for candidate in found]
+            return [Candidate(principal, LIKELY, reason="the party on whose behalf it is written"), *agents]
+        return found
+
+    def _by_marks(self, free: list[Spot], other_is_known: bool) -> list[Candidate]:
+        """The first name on the page, unless another shows more marks of being the sender's own."""
         # A trade name often stands just above the legal one, which is the name wanted.
         leading = [spot for spot in free if spot.span.line <= free[0].span.line + 2]
         head = next((spot for spot in leading if names.has_legal_form(spot.value)), free[0] if free else None)
+        marks = {spot: self._marks(spot, free) for spot in free}
         found = []
         for spot in free:
-            first, signs = spot is head and spot.span.line < 12, self._signs(spot)
-            solid = names.has_legal_form(spot.value) or self._has_address(spot)
-            score = HINTED + _FIRST * first + _SOLID * solid + _LEGAL_FORM * names.has_legal_form(spot.value)
-            score += _EACH_MARK * min(signs, 2)
-            if not taken and signs < 2 and any(self._is_beside(spot, other) for other in free):
+            first, legal = spot is head and spot.span.line < _HEAD_LINES, names.has_legal_form(spot.value)
+            solid = legal or self._has_address(spot)
+            score = HINTED + _FIRST * first + _SOLID * solid + _LEGAL_FORM * legal + _EACH_MARK * min(marks[spot], 2)
+            if other_is_known or self._is_no_addressee(spot, marks):
+                score += _FIRST_AND_SOLID * (first and solid)
+            else:
                 score = min(score, LIKELY if first else GOOD_GUESS)
-            elif first and solid:
-                score += _FIRST_AND_SOLID
             reason = "the name that heads the page" if first else "a name on the page"
             found.append(Candidate(spot, min(score, _BEST_PLACE), reason=reason))
         return found
 
+    def _is_no_addressee(self, name: Spot, marks: dict[Spot, int]) -> bool:
+        """The text's first name is the addressee's where the sender's is only in a logo, or stands to its right."""
+        others = [spot for spot in marks if names.bare_name(spot.value) != names.bare_name(name.value)]
+        if marks[name] >= 2 and all(marks[other] < marks[name] for other in others):
+            return True
+        if any(self._is_beside(name, other) for other in others):
+            return False
+        if not self._two_parties:
+            return True
+        at_the_top = self._sheet.box(name.span).top < _LETTERHEAD * self._sheet.document.pages[0].height
+        heads_all = not name.span.line or (marks[name] and others)
+        return bool(heads_all and (at_the_top or marks[name])) and all(marks[o] <= marks[name] for o in others)
+
     def addressees(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Candidate]:
         """The first name with an address under it that is nobody else's."""
-        blocks = [spot for spot in self._free(taken, ruled_out) if spot.span.line < 25 and self._has_address(spot)]
-        sure = len({names.bare_name(spot.value) for spot in blocks}) == 1 and any(c.score >= FIRM for c in taken)
+        free = self._free(taken, ruled_out)
+        blocks = [spot for spot in free if spot.span.line < _WINDOW_LINES and self._has_address(spot)]
+        alone = len({names.bare_name(spot.value) for spot in blocks}) == 1
+        sure = alone and any(c.score >= FIRM for c in taken) and not self._is_self_billed
         scores = [CLEAR_PLACE if sure else GOOD_GUESS] + [_LATER_BLOCK] * len(blocks)
         blocks = blocks or (self._bare_names(taken)[:1] if taken and not self._names else [])
         return [Candidate(s, score, reason="the address block") for s, score in zip(blocks, scores, strict=False)]
+
+    @cached_property
+    def _is_self_billed(self) -> bool:
+        """Whether the customer wrote the document, on its own letterhead."""
+        return self._two_parties and any(_SELF_BILLING.search(phrase.text) for phrase in self._first_page)
+
+    @cached_property
+    def _principal(self) -> Spot | None:
+        for phrase in self._first_page:
+            if phrase.span.line < _HEAD_LINES and (lead := parties.ON_BEHALF.match(phrase.text)):
+                return self._blocks.name(phrase, lead.end())
+        return None
+
+    @cached_property
+    def _first_page(self) -> list[Phrase]:
+        return list(first_page(self._sheet))
 
     def _is_beside(self, one: Spot, other: Spot) -> bool:
         """Two blocks side by side give no clue as to which is the sender's."""
@@ -118,8 +177,8 @@ class Letterhead:
     def _names(self) -> list[Spot]:
         """On the first page: names with a legal form, and other phrases that head an address."""
         found: list[Spot] = []
-        for phrase in self._sheet.phrases:
-            if self._sheet.page(phrase.span) > 1 or len(found) > 12:
+        for phrase in self._first_page:
+            if len(found) > _MOST_NAMES:
                 break
             if self._could_be_name(phrase) and not self._is_priced(phrase) and (spot := self._blocks.name(phrase)):
                 town = names.has_postcode(phrase.text) and phrase.text.count(",") < 2 and " " not in spot.value
@@ -132,9 +191,9 @@ class Letterhead:
 
     def _could_be_name(self, phrase: Phrase) -> bool:
         text = phrase.text[: names.name_end(phrase.text)]
-        return not (
-            is_prose(text) or is_name_tail(text) or self._blocks.is_caption(phrase) or names.CONTACT.match(text)
-        )
+        if entry_of(phrase.text) not in (Entry.NAME, Entry.ADDRESS) or parties.is_name_tail(text):
+            return False
+        return not (is_prose(text) or self._blocks.is_caption(phrase) or names.CONTACT.match(text))
 
     def _is_priced(self, phrase: Phrase) -> bool:
         """Whether a phrase is an item of a table or a sum, going by the amounts in it or on its line."""
@@ -157,12 +216,12 @@ class Letterhead:
                 return False
         return False
 
-    def _signs(self, name: Spot) -> int:
+    def _marks(self, name: Spot, free: list[Spot]) -> int:
         """How many marks of a sender a name bears: large type, a return address, a repeat, its own domain."""
         phrase, bare = self._sheet.phrase_at(name.span), names.bare_name(name.value)
         large = phrase.box.height > LARGE_TYPE * self._sheet.usual_height
         return_address = names.is_address_line(phrase.text[name.span.end - phrase.span.start :])
-        repeated = sum(names.bare_name(other.value) == bare for other in self._names) > 1
+        repeated = sum(names.bare_name(other.value) == bare for other in free) > 1
         domain = any(len(host) > 3 and (host in bare or bare in host) for host in self._hosts)
         return large + return_address + repeated + domain
 

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from extraction.page.boundary import neighbour
 from extraction.page.locate import typed
 from extraction.page.sheet import Sheet, Span, Spot
 from extraction.readers.candidates.candidate import CLEAR_PLACE, GOOD_GUESS, GUESS, LABELLED, Candidate
 from extraction.readers.candidates.captions import Setting, is_amount, is_prose, settings
 from extraction.readers.candidates.vocabulary import NO_FIT, Fit, caption_words, vocabulary
-from extraction.readers.candidates.wording import word_set
+from extraction.readers.candidates.wording import TOTALS, says, word_set
 from extraction.schema.view import Column, ColumnType
 from extraction.values.mention import Kind
 from extraction.values.words import has_digit, words
@@ -20,7 +21,7 @@ _CLOSING = word_set("columns.closing")
 _LAST = word_set("columns.last")
 _OPENING = word_set("columns.opening")
 _SHARE = word_set("columns.share")
-_SPACED_CODE = re.compile(r"(?:^|(?<=: ))(?:[A-Z]{1,4} |\d[\w/-]* )(?:[A-Z\d][A-Z\d/-]* ?){1,5}$")
+_SPACED_CODE = re.compile(r"(?:^|(?<=: ))(?:[A-Z]{1,4} |[A-Z/-]*\d[\w/-]* )(?:[A-Z\d][A-Z\d/-]* ?){1,5}$")
 _DATELINE_WITHIN = 12
 """A letter's date stands within so many lines of its head."""
 
@@ -64,13 +65,24 @@ def _codes(sheet: Sheet, index: int) -> list[Spot]:
             whole = Spot(match[0], (Span(index, phrase.span.start + match.start(), phrase.span.end),))
             if any(map(whole.overlaps, spots)) and not any(map(whole.overlaps, sheet.spots_in(Kind.DATE, index))):
                 spots = [spot for spot in spots if not spot.overlaps(whole)] + [whole]
-    return sorted(spots, key=lambda spot: spot.span)
+    return sorted((_with_rest_below(sheet, spot) for spot in spots), key=lambda spot: spot.span)
+
+
+def _with_rest_below(sheet: Sheet, code: Spot) -> Spot:
+    """A code whose cell breaks it after a hyphen or a slash."""
+    phrase = sheet.phrase_at(code.span)
+    joint = phrase.text[code.span.end - phrase.span.start :]
+    below = neighbour(sheet, code.span, below=True) if joint in ("-", "/") else None
+    if below is None or " " in below.text or not has_digit(below.text):
+        return code
+    return Spot(code.value + joint + below.text, (code.span._replace(end=phrase.span.end), below.span))
 
 
 def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setting]]) -> Iterator[Candidate]:
     said = set(words(f"{column.name} {column.description}"))
     takes_percent = bool(said & _SHARE) or "%" in column.name + column.description
     closing = _is_closing(column)
+    an_end = (_OPENING | _CLOSING).intersection(words(column.name)) if kind is Kind.DATE else frozenset()
     for spot, setting in found:
         if (spot.unit == "%" and not takes_percent) or typed(column, spot.other or spot.value) is None:
             continue
@@ -80,7 +92,10 @@ def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setti
             score *= _likeness(column, spot, setting, takes_percent)
         if score > 0 and column.pattern and not re.search(column.pattern, str(spot.value)):
             score *= _WRONG_SHAPE
-        yield Candidate(spot, score, caption, fit.exact)
+        if an_end and not (fit.exact or setting.ranged or says(caption, an_end)):
+            score = min(score, GOOD_GUESS)  # "This lease is dated" has the description's words, and is not its start
+        in_row = setting.stacked and caption == setting.above and not says(setting.beside, TOTALS)
+        yield Candidate(spot, score, caption, fit.exact, in_row=in_row)
 
 
 def _fit(column: Column, kind: Kind, setting: Setting, closing: bool) -> tuple[Fit, str]:
@@ -182,6 +197,10 @@ def dateline(found: list[tuple[Spot, Setting]], candidates: list[Candidate]) -> 
         for spot in bare
         if spot.span not in claimed
     ][:1]
+
+
+def is_end_of_a_period(column: Column) -> bool:
+    return not (_OPENING | _CLOSING).isdisjoint(words(column.name))
 
 
 def _is_closing(column: Column) -> bool:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar, cast
 
 from extraction.core.records import Answer, Reading
 from extraction.documents.document import Document
@@ -16,8 +18,8 @@ from extraction.readers.candidates.answers import answers
 from extraction.readers.candidates.blocks import Blocks, is_labelled
 from extraction.readers.candidates.candidate import CLEAR_PLACE, FIRM, GUESS, LABELLED, LIKELY, Candidate
 from extraction.readers.candidates.captions import Setting
-from extraction.readers.candidates.context import by_adjustment, by_precedence, by_repetition, by_title
-from extraction.readers.candidates.letterhead import Letterhead, is_addressee, is_sender, usual_captions
+from extraction.readers.candidates.context import by_adjustment, by_precedence, by_repetition, by_settlement, by_title
+from extraction.readers.candidates.letterhead import Letterhead, is_addressee, is_sender, with_usual_captions
 from extraction.readers.candidates.shaped import (
     captioned,
     dateline,
@@ -31,6 +33,9 @@ from extraction.schema.view import About, Column, ColumnType, Mode, View
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
 from extraction.values.thesaurus import sense
+
+Key = TypeVar("Key", bound=Hashable)
+Result = TypeVar("Result")
 
 _ON_A_COVER = 0.5
 """What a message says of its attachment is a guess beside what the attachment says."""
@@ -50,6 +55,7 @@ class Survey:
         self.blocks = Blocks(view, self.sheet)
         self.elements = Elements(document, view.about)
         self.title = self._title(view.about) if view.about else None
+        self._shared: dict[Hashable, object] = {}
         self._captioned: dict[Kind, list[tuple[Spot, Setting]]] = {}
 
     def candidates(self, column: Column) -> list[Candidate]:
@@ -60,6 +66,12 @@ class Survey:
         if kind not in self._captioned:
             self._captioned[kind] = captioned(self.sheet, kind)
         return self._captioned[kind]
+
+    def shared(self, work: Callable[[Survey, Key], Result], key: Key) -> Result:
+        """Work on the document that several columns or readers need, done once."""
+        if (work, key) not in self._shared:
+            self._shared[work, key] = work(self, key)
+        return cast(Result, self._shared[work, key])
 
     def reading(self, reader: str, found: Located, note: str = "") -> Reading:
         answer = Answer.FOUND if found.value is not None else Answer.CANNOT_TELL if found.flaw else Answer.ABSENT
@@ -97,7 +109,7 @@ class Survey:
                 is_first = column is next(other for other in self.view.columns if kind_of(other) is kind)
                 found = by_precedence(column, found, is_first, not column.labels and self._speaks_the_views_language)
             found = by_repetition(found) if kind is Kind.IDENTIFIER else found
-            found = by_adjustment(column, found) if kind is Kind.NUMBER else found
+            found = by_settlement(column, by_adjustment(column, found)) if kind is Kind.NUMBER else found
             if self.title and self.view.about and kind in (Kind.IDENTIFIER, Kind.DATE):
                 found = by_title(found, self.view.about, self.title, kind is Kind.DATE)
         elif kind is Kind.JUDGEMENT:
@@ -105,9 +117,8 @@ class Survey:
         else:
             phrases = [label for label in column.labels if len(label.split()) > 2]
             places = [(label, spans) for label in phrases for spans in self.locator.text.exact(label)]
-            usual = usual_captions(column) if kind is Kind.NAME and not column.labels else ()
             found = [
-                *self.blocks.labelled(replace(column, labels=usual) if usual else column, kind),
+                *self.blocks.labelled(with_usual_captions(column) if kind is Kind.NAME else column, kind),
                 *self.blocks.in_sentences(column, places),
             ]
         return [replace(c, score=c.score * _ON_A_COVER) if self.sheet.is_cover(c.spot.span) else c for c in found]
@@ -124,7 +135,7 @@ class Survey:
         for name, candidates in ranked.items():
             for index, candidate in enumerate(candidates):
                 score, is_best, owner = max(claims.get(candidate.spot.span, [(0.0, False, name)]))
-                shared = candidate.exact and candidate.score >= FIRM and not (is_best and self._are_terms(name, owner))
+                shared = candidate.exact and candidate.score >= FIRM and not (is_best and self.are_terms(name, owner))
                 if (
                     owner != name
                     and score > candidate.score + _BETTER_BY
@@ -135,13 +146,13 @@ class Survey:
                     candidates[index] = replace(candidate, score=min(candidate.score, _YIELDED * kept), taken_by=owner)
             ranked[name] = self._rank(candidates)
 
-    def _are_terms(self, one: str, other: str) -> bool:
+    def are_terms(self, one: str, other: str) -> bool:
         """Whether an equation holds both columns, so that one printed figure cannot be both."""
         return any(rule.equation and {one, other} <= set(rule.operands) for rule in self.view.rules)
 
     def _place(self, columns: list[Column], ranked: dict[str, list[Candidate]]) -> None:
         """Where no label speaks, go by the place on the page."""
-        letterhead = Letterhead(self.sheet, self.blocks)
+        letterhead = Letterhead(self.sheet, self.blocks, any(map(is_addressee, columns)))
         kinds = Counter(kind_of(column) for column in columns)
         named = sorted((c for c in columns if kind_of(c) is Kind.NAME or c.place), key=lambda c: not is_sender(c))
         for column in named:

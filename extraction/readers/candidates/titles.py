@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -33,14 +33,19 @@ class Title:
 def main_title(sheet: Sheet, about: About) -> Title | None:
     """The first page's most prominent heading."""
     # An invoice cites its order or quotation by number, so only a true heading can tell against it.
-    found = [title for title in titles(sheet, about, last_page=1) if title.fits or title.bare]
+    found = [title for title in titles(sheet, about, first_page(sheet)) if title.fits or title.bare]
     return max(found, key=lambda title: (title.bare, round(title.phrase.box.height / 2)), default=None)
 
 
-def titles(sheet: Sheet, about: About, last_page: int | None = None) -> Iterator[Title]:
-    for phrase in sheet.phrases:
-        if last_page and sheet.page(phrase.span) > last_page:
+def first_page(sheet: Sheet) -> Iterator[Phrase]:
+    for index, line in enumerate(sheet.lines):
+        if line.page != sheet.lines[0].page:
             break
+        yield from sheet.phrases_in(index)
+
+
+def titles(sheet: Sheet, about: About, phrases: Iterable[Phrase] | None = None) -> Iterator[Title]:
+    for phrase in sheet.phrases if phrases is None else phrases:
         said = caption_words(phrase.text)
         if not said or is_prose(phrase.text) or not (named := title_in(about, said)):
             continue

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from extraction.readers.candidates.wording import word_set
+from extraction.readers.candidates.glossary import in_english
+from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, says, word_set
 from extraction.schema.view import Column
 from extraction.values.currencies import signs
 from extraction.values.thesaurus import sense
@@ -18,10 +19,13 @@ _WITH = word_set("captions.including")
 _WITHOUT = word_set("captions.excluding")
 _EMPTY = frozenset(map(sense, word_set("captions.empty")))
 _SAYS_NOTHING = _EMPTY | word_set("captions.emphatic")
+_OF_THE_PAGE = word_set("columns.of_the_page")
 _SUMS = _SAYS_NOTHING | {"total"}
 _CODE = re.compile(r"\b[A-Z]{1,5}(?:[-/]\d|\d{3}|\d+[-/A-Z])[\w/-]*|\b\d[\w/-]*\d\w*")
 _SENTENCE = 7
 """A caption of more words than this is running text."""
+_ABBREVIATION = 3
+"""A caption this short has no plural: "Pos." is not "PO"."""
 _READ = 14
 """Of running text, only so many words before a value bear on it."""
 
@@ -33,6 +37,10 @@ _OWN_NAME, _OWN_NAME_AFTER_LABELS = 0.92, 0.82
 _SHORTENED = 0.8
 """A label without its "No." or its plural. A view with many labels has listed the forms that it wants."""
 _MANY_LABELS = 12
+_LEARNED = 0.79
+"""A caption that a model judged to name the column: firm, and below every label of the view's own."""
+_TRANSLATED = 0.99
+"""The share of its score that a caption keeps in translation, so that the view's own words come first."""
 _QUALIFIED_ALIKE = 0.96
 """The caption and the description agree on what the sum is before or after, which is all that tells sums apart."""
 _SUBTOTAL = 0.72
@@ -116,37 +124,70 @@ class Vocabulary:
             if len(shorter) > 3 and len(column.labels) < _MANY_LABELS:
                 self._labels.setdefault(shorter, _SHORTENED)
         self._not_labels = set(keys(column.not_labels))
+        self._learned = {"".join(caption_words(caption)) for caption in column.learned}
         self._name = {sense(word) for word in name} - _FILLER
         self._head = sense(name[-1]) if name else ""
         self._described, self._qualified, self._excluded = _parse(column.description)
         self._excluded -= self._name
         self.cues = frozenset(self._name | self._described - _SAYS_NOTHING)
         """Word stems that mark a passage as being about the column."""
+        self.is_owed = not OWED.isdisjoint((*name, *words(column.description)))
+        """Whether the column wants what is to be paid, which a deposit or an old debt changes."""
         self._fits: dict[str, Fit] = {}
 
     def fit(self, caption: str) -> Fit:
         if (known := self._fits.get(caption)) is None:
             if len(self._fits) > 20_000:
                 self._fits.clear()
-            known = self._fit(caption_words(caption)[-_READ:])
+            known = self._in_any_language(caption_words(caption)[-_READ:])
             if " / " in caption and not known.exact:  # "Order / Revision" names two values
-                known = max(known, self._fit(caption_words(caption.split(" / ")[0])[-_READ:]))
+                known = max(known, self._in_any_language(caption_words(caption.split(" / ")[0])[-_READ:]))
             self._fits[caption] = known
         return known
 
+    def is_label(self, caption: str) -> bool:
+        """Whether a caption is one of the column's own as it stands, without translation."""
+        key = "".join(caption_words(caption))
+        return key in self._labels or key in self._learned
+
     def is_bare(self, caption: str) -> bool:
         """Whether a caption is only the last word of the column's name, such as "Date" or "No."."""
-        return len(self._name) > 1 and [sense(word) for word in caption_words(caption)] == [self._head]
+        return len(self._name) > 1 and [sense(word) for word in in_english(caption_words(caption))] == [self._head]
 
     def comes_after(self, caption: str) -> bool:
         """Whether the description says that the value comes after, or includes, what the caption names."""
-        return any(self._qualified.get(sense(word)) for word in caption_words(caption))
+        said = caption_words(caption)
+        if any(self._qualified.get(sense(word)) for word in (*said, *in_english(said))):
+            return True
+        return any(says(caption, kind) and self.takes_in(kind) for kind in (CHARGES, DEDUCTIONS))
+
+    def takes_in(self, adjustments: frozenset[str]) -> bool:
+        """Whether the value comes after a kind of adjustment. A sum "before tax" comes after all but the tax."""
+        stated = {self._qualified[stem] for stem in map(sense, adjustments) if stem in self._qualified}
+        return all(stated) if stated else False in self._qualified.values()
+
+    def _in_any_language(self, said: tuple[str, ...]) -> Fit:
+        fit, english = self._fit(said), in_english(said)
+        if fit.exact:
+            return fit
+        if "".join(said) in self._learned and self._not_labels.isdisjoint(runs(said)):
+            return Fit(max(fit.score, _LEARNED), exact=True)
+        if fit.score < 0 or english == said or _FILLER.issuperset(english):
+            return fit
+        translated = self._fit(english)
+        if translated.score < 0:
+            return translated
+        # "Total HT" has the label "Total" in it, and in translation shows that it means something else.
+        qualified = not (_WITH | _WITHOUT).isdisjoint(set(english) - set(said))
+        translated = translated._replace(score=translated.score * _TRANSLATED)
+        return translated if qualified else max(fit, translated)
 
     def _fit(self, said: tuple[str, ...]) -> Fit:
         if not said:
             return NO_FIT
         found = runs(said)
-        for key in ("".join(said), "".join(said).removesuffix("s")):
+        whole = "".join(said)
+        for key in (whole, whole.removesuffix("s") if len(whole) > _ABBREVIATION else whole):
             if key in self._labels:
                 return Fit(self._labels[key], exact=True)
         labelled = [(key, found[key]) for key in found.keys() & self._labels.keys()]
@@ -238,7 +279,7 @@ def _parse(description: str) -> tuple[set[str], dict[str, bool], set[str]]:
         for word in words(clause):
             if word in _WITH | _WITHOUT or word == "not":
                 governor = word
-            elif word in _FILLER:
+            elif word in _FILLER or word in _OF_THE_PAGE:
                 continue
             elif governor == "not":
                 excluded.add(sense(word))

@@ -1,113 +1,197 @@
-"""The solver: among labelled candidates, the combination that satisfies an equation of the view.
+"""The solver: the combination of figures that satisfies an equation of the view.
 
-It only ever picks printed values. Nothing is computed to make a rule pass.
+It picks among printed values, and those that their captions say to add up. Nothing is computed to make a rule pass.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, product
 
-from extraction.core.records import Critique, Reading
+from extraction.core.records import Reading
 from extraction.readers.base import Found, Request
-from extraction.readers.candidates.candidate import HINTED, LABELLED, Candidate
+from extraction.readers.candidates.candidate import FIRM, HINTED, LABELLED, TIED_WITHIN, Candidate
 from extraction.readers.candidates.captions import is_amount
-from extraction.readers.candidates.sums import MOST_STEPS, changes
 from extraction.readers.candidates.survey import Survey
-from extraction.readers.candidates.vocabulary import vocabulary
+from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, SETTLEMENTS, says
+from extraction.readers.free.derived import Worked, worked_out
 from extraction.schema.view import Column, Equation, Rule
 from extraction.values.currencies import signs
 
+_MOST_COMBINATIONS = 4000
 _OUTRANKED_BY = 0.3
 """A label this much better than a solution's own is not to be passed over."""
-_MOST_COMBINATIONS = 4000
 _CLEAR_LEAD = 0.15
-"""How far a solution's labels must outscore those of any other for it to count as the only one."""
+"""How far a solution's labels must outscore those of the same figures in another order, or in another currency."""
+_BLOCK = 5
+"""A figure whose caption is unknown is tried only within so many lines of one whose caption is known."""
 
-Solution = tuple[Candidate, ...]
+
+@dataclass(frozen=True, slots=True)
+class _Option:
+    """A value for one term."""
+
+    value: Decimal
+    candidate: Candidate
+    worked: Worked | None = None
+    """Set where it is not printed; the candidate is then its first operand."""
+    partial: bool = False
+    """It is an operand of the value that the captions call for."""
+
+
+Solution = tuple[_Option, ...]
 
 
 def solve(request: Request) -> Iterator[Found]:
-    survey = request.survey
-    for rule in survey.view.rules:
-        if rule.equation and not any(term.field for term in rule.equation.terms):
-            for name, reading in _solve(survey, rule, rule.equation):
-                yield Found(name, reading)
+    wanted = {column.name for column in request.columns}
+    for rule in request.survey.view.rules:
+        if rule.equation and not any(term.field for term in rule.equation.terms) and wanted & set(rule.operands):
+            yield from _Puzzle(request.survey, rule, rule.equation).readings()
 
 
-def _solve(survey: Survey, rule: Rule, equation: Equation) -> Iterator[tuple[str, Reading]]:
-    columns = [survey.view.column(term.column) for term in equation.terms]
-    each = max(int(_MOST_COMBINATIONS ** (1 / len(columns))), 1)
-    options = [[c for c in survey.candidates(column) if c.score >= HINTED][:each] for column in columns]
-    solutions = sorted((picks for picks in product(*options) if _holds(equation, picks)), key=_worth, reverse=True)
-    if not solutions:
-        if all(options):
-            yield from _bridged(survey, rule, equation, tuple(rivals[0] for rivals in options))
-        return
-    best = solutions[0]
-    unique = all(_values(other) == _values(best) or _worth(other) < _worth(best) - _CLEAR_LEAD for other in solutions)
-    # A sum that holds only once a much better label is passed over is how a document that misadds looks.
-    outranked = any(pick.score < rivals[0].score - _OUTRANKED_BY for pick, rivals in zip(best, options, strict=True))
-    proven = unique and not outranked and all(_values(best))
-    for column, pick in zip(columns, best, strict=True):
-        reading = _reading(survey, column, pick, rule)
-        yield (
-            column.name,
-            replace(reading, proof=rule.text if proven else "", weak=outranked or not unique, tied=not unique),
-        )
+class _Puzzle:
+    """One equation on one document."""
 
+    def __init__(self, survey: Survey, rule: Rule, equation: Equation) -> None:
+        self._survey, self._rule, self._equation = survey, rule, equation
+        self._columns = [survey.view.column(term.column) for term in equation.terms]
+        self._options = [self._captioned(column) for column in self._columns]
+        self._each = max(int(_MOST_COMBINATIONS ** (1 / len(self._columns))), 2)
 
-def _bridged(survey: Survey, rule: Rule, equation: Equation, picks: Solution) -> Iterator[tuple[str, Reading]]:
-    """Where the equation lacks only a figure that is not printed: a subtotal after the shipping under it, say.
-
-    That proves the other columns, and tells a person what to enter.
-    """
-    at = min(range(len(picks)), key=lambda index: picks[index].spot.span)
-    term, first, end = equation.terms[at], picks[at], max(pick.spot.span for pick in picks)
-    column = survey.view.column(term.column)
-    figures = [c for c in survey.candidates(column) if is_amount(c.spot)]
-    between = (c for c in figures if first.spot.span < c.spot.span < end and Decimal(c.spot.value))
-    steps = sorted((c for c in between if vocabulary(column).comes_after(c.caption)), key=lambda c: c.spot.span)
-    if not 0 < len(steps) <= MOST_STEPS or any(pick.score < LABELLED for pick in picks) or not _belong_together(picks):
-        return
-    for change in changes([step.spot for step in steps]):
-        needed = Decimal(first.spot.value) + change
-        fits = abs(_gap(equation, picks) + term.coefficient * change) <= equation.tolerance
-        if fits and all(Decimal(c.spot.value) != needed for c in figures):
-            names = " and ".join(f'"{step.short_caption}"' for step in steps)
-            message = f"the page prints {first.spot.value} before {names}, but not what it comes to: {needed}"
-            flaw, proof = Critique("not_printed", message, column.name), rule.text if all(_values(picks)) else ""
-            for other, pick in zip(equation.terms, picks, strict=True):
-                reading = _reading(survey, survey.view.column(other.column), pick, rule)
-                yield other.column, replace(reading, flaw=flaw) if pick is first else replace(reading, proof=proof)
+    def readings(self) -> Iterator[Found]:
+        solutions = self._solutions(self._options) or self._with_unknown_captions()
+        if not solutions or _result(solutions[0]).candidate.in_row:
+            yield from self._unsolved()
             return
+        best = solutions[0]
+        tied = any(_is_rival(other, best) for other in solutions[1:])
+        proven = not tied and self._is_beyond_doubt(best)
+        for column, pick in zip(self._columns, best, strict=True):
+            reading = self._reading(column, pick, f", and fits {self._rule.text}")
+            weak = not proven or pick.candidate.score < HINTED
+            yield Found(column.name, replace(reading, proof=self._rule.text if proven else "", weak=weak, tied=tied))
+
+    def _unsolved(self) -> Iterator[Found]:
+        """Several taxes still add up to the tax. A subtotal stays as printed, as its adjustments may be within it."""
+        for column, options in zip(self._columns, self._options, strict=True):
+            worked = options[0].worked if options else None
+            if worked and all(operand.score >= HINTED for operand in worked.operands):
+                yield Found(column.name, replace(self._reading(column, options[0]), weak=True))
+
+    def _captioned(self, column: Column) -> list[_Option]:
+        worked = worked_out(self._survey, column)
+        operands = {operand.spot.span for operand in worked.operands} if worked else set()
+        found = [_Option(worked.value, worked.operands[0], worked)] if worked and not column.printed_only else []
+        seen: Counter[Decimal] = Counter()
+        for candidate in self._survey.candidates(column):
+            if candidate.score < HINTED:
+                break
+            value = Decimal(candidate.spot.value)
+            seen[value] += 1
+            if seen[value] <= 2:  # another term may need one of its places, as net and total do where there is no tax
+                found.append(_Option(value, candidate, partial=candidate.spot.span in operands))
+        return found
+
+    def _with_unknown_captions(self) -> list[Solution]:
+        """Solutions whose larger figures have captions that we do not know. A small one could be any fee or tip."""
+        known = [options[0].candidate.spot.span.line for options in self._options if options]
+        widened = []
+        for column, options in zip(self._columns, self._options, strict=True):
+            unknown = (c for c in self._survey.candidates(column) if _could_be_a_sum(c))
+            near = (c for c in unknown if any(abs(c.spot.span.line - line) <= _BLOCK for line in known))
+            widened.append(options[: self._each // 2] + [_Option(Decimal(c.spot.value), c) for c in near])
+        clear = {options[0] for options in self._options if _has_clear_leader(options)}
+        return [picks for picks in self._solutions(widened) if min(picks, key=_size) in clear and all(_values(picks))]
+
+    def _solutions(self, options: list[list[_Option]]) -> list[Solution]:
+        """Best first. One row of a table may satisfy the equation too, and comes last."""
+        found = filter(self._holds, product(*(some[: self._each] for some in options)))
+        return sorted(found, key=lambda picks: (_result(picks).candidate.in_row, -_worth(picks)))
+
+    def _holds(self, picks: Solution) -> bool:
+        gap = sum(term.coefficient * pick.value for term, pick in zip(self._equation.terms, picks, strict=True))
+        if abs(gap) > self._equation.tolerance or _currencies(picks) == set():
+            return False
+        return not any(one.candidate.spot.overlaps(other.candidate.spot) for one, other in combinations(picks, 2))
+
+    def _is_beyond_doubt(self, best: Solution) -> bool:
+        if not all(_values(best)) or any(pick.partial for pick in best) or _result(best).worked:
+            return False
+        for pick, options in zip(best, self._options, strict=True):
+            # A sum that holds only once a much better label is passed over is how a document that misadds looks.
+            if options and pick.candidate.score < options[0].candidate.score - _OUTRANKED_BY:
+                return False
+            if any(option.candidate.score >= FIRM for option in options[self._each :]):
+                return False  # too many to try, so there may be another solution
+            if pick is _result(best) and any(_supersedes(option, pick) for option in options):
+                return False
+        return True
+
+    def _reading(self, column: Column, pick: _Option, ending: str = "") -> Reading:
+        survey, candidate = self._survey, pick.candidate
+        if pick.worked is None:
+            found = survey.locator.at(column, candidate.spot)
+            known = candidate.score >= HINTED
+            note = f'labelled "{candidate.short_caption}"' if known else "among the sums"
+            return replace(survey.reading("solver", found, note + ending), caption=candidate.short_caption)
+        operands = [survey.locator.at(column, operand.spot) for operand in pick.worked.operands]
+        spans = tuple(span for operand in operands for span in operand.spans)
+        flaw = next((operand.flaw for operand in operands if operand.flaw), None)
+        captions = " and ".join(dict.fromkeys(f'"{operand.short_caption}"' for operand in pick.worked.operands))
+        found = replace(operands[0], value=str(pick.value), spans=spans, flaw=flaw)
+        reading = survey.reading("solver", found, f"worked out from {captions}{ending}")
+        return replace(reading, caption=candidate.short_caption, derivation=pick.worked.derivation(survey.sheet))
 
 
-def _reading(survey: Survey, column: Column, pick: Candidate, rule: Rule) -> Reading:
-    note = f'labelled "{pick.short_caption}", and fits {rule.text}'
-    return survey.reading("solver", survey.locator.at(column, pick.spot), note)
+def _has_clear_leader(options: list[_Option]) -> bool:
+    if not options or options[0].candidate.score < LABELLED:
+        return False
+    rivals = (other for other in options if other.value != options[0].value and not other.partial)
+    return all(other.candidate.score < options[0].candidate.score - TIED_WITHIN for other in rivals)
 
 
-def _gap(equation: Equation, picks: Solution) -> Decimal:
-    terms = (term.coefficient * value for term, value in zip(equation.terms, _values(picks), strict=True))
-    return sum(terms, Decimal(0))
+def _could_be_a_sum(figure: Candidate) -> bool:
+    unknown = 0 <= figure.score < HINTED and is_amount(figure.spot) and not figure.in_row
+    return unknown and not says(figure.caption, CHARGES | DEDUCTIONS | SETTLEMENTS)
 
 
-def _holds(equation: Equation, picks: Solution) -> bool:
-    return abs(_gap(equation, picks)) <= equation.tolerance and _belong_together(picks)
+def _is_rival(other: Solution, best: Solution) -> bool:
+    """Whether a second solution could be the document's, as a deposit's could beside the whole order's."""
+    if _values(other) == _values(best) or _result(other).candidate.in_row or not all(_values(other)):
+        return False
+    mine, theirs = _currencies(best), _currencies(other)
+    restated = sorted(_values(other)) == sorted(_values(best)) or bool(mine and theirs and not mine & theirs)
+    return not restated or _worth(other) > _worth(best) - _CLEAR_LEAD
 
 
-def _belong_together(picks: Solution) -> bool:
-    currencies = [set(signs()[pick.spot.unit]) for pick in picks if pick.spot.unit in signs()]
-    one_currency = not currencies or bool(set.intersection(*currencies))
-    return one_currency and not any(one.spot.overlaps(other.spot) for one, other in combinations(picks, 2))
+def _supersedes(other: _Option, total: _Option) -> bool:
+    """Whether a figure with as good a caption goes on from a total, as one does after a tip or a late charge."""
+    as_good = other.candidate.score > max(total.candidate.score - TIED_WITHIN, LABELLED) and not other.candidate.in_row
+    same_money = _currencies((other, total)) != set()
+    return as_good and same_money and _size(other) > _size(total)
+
+
+def _currencies(picks: Solution) -> set[str] | None:
+    """The currencies that all the figures could be in; None where none has a sign."""
+    meant = [set(signs()[unit]) for pick in picks if (unit := pick.candidate.spot.unit) in signs()]
+    return set.intersection(*meant) if meant else None
+
+
+def _result(picks: Solution) -> _Option:
+    """The figure that the others add up to: the largest, and of equals the last."""
+    return max(picks, key=lambda pick: (_size(pick), pick.candidate.spot.span))
+
+
+def _size(pick: _Option) -> Decimal:
+    return abs(pick.value)
 
 
 def _values(picks: Solution) -> list[Decimal]:
-    return [Decimal(pick.spot.value) for pick in picks]
+    return [pick.value for pick in picks]
 
 
 def _worth(picks: Solution) -> float:
-    return sum(pick.score for pick in picks)
+    return sum(pick.candidate.score - _CLEAR_LEAD * pick.partial for pick in picks)

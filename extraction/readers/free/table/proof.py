@@ -2,63 +2,105 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections.abc import Iterator
 from decimal import Decimal
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Spot
 from extraction.readers.candidates.candidate import LABELLED
 from extraction.readers.candidates.captions import is_amount
+from extraction.readers.candidates.glossary import in_english
 from extraction.readers.candidates.sums import labelled_figures, leads_to_a_total
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, runs
 from extraction.readers.candidates.wording import word_set
-from extraction.readers.free.table.cutter import Table, multiplies, names_a_sum
+from extraction.readers.free.table.cutter import multiplies, names_a_sum
 from extraction.readers.free.table.rows import FIGURES
+from extraction.readers.free.table.table import Table
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 
 _SUBTOTALS = word_set("sums.subtotals")
 
 
-def equation_met(survey: Survey, column: Column, table: Table) -> str:
-    """The view's rule that ties the table's sum to a labelled value, if one holds."""
-    rows = {record.index for record in table.records}
-    for rule in survey.view.rules:
-        terms = sorted(rule.equation.terms, key=lambda term: term.field is None) if rule.equation else []
-        if rule.equation and len(terms) == 2 and (terms[0].column, terms[0].field) == (column.name, table.key.name):
-            for candidate in survey.candidates(survey.view.column(terms[1].column)):
-                left = terms[0].coefficient * table.sum + terms[1].coefficient * Decimal(candidate.spot.value)
-                met = table.sum and candidate.score >= LABELLED and abs(left) <= rule.equation.tolerance
-                if met and candidate.spot.span.line not in rows and not _is_of_a_section(survey, table, candidate.spot):
-                    return rule.text
-    return ""
+class _Target(NamedTuple):
+    """A rule that ties the sum of one field to another column."""
+
+    rule: str
+    field: str
+    tolerance: Decimal
+    figures: list[tuple[Decimal, Spot]]
+    """That column's labelled figures, each with the sum that would meet the rule, in the order of those."""
 
 
-def sum_is_printed(survey: Survey, table: Table) -> bool:
-    """Whether a line under the table calls its sum a sum. A further record may happen to equal that of one or two."""
-    last = table.records[-1].index
-    labelled = labelled_figures(survey, survey.view.columns)
-    return any(
-        table.sum
-        and spot.span.line > last
-        and Decimal(spot.value) == table.sum
-        and (
-            spot.span in labelled
-            or names_a_sum(setting.beside)
-            or not setting.beside
-            or len(table.records) > 2
-            or leads_to_a_total(survey, spot)
-        )
-        and not _is_of_a_section(survey, table, spot)
-        for spot, setting in survey.captioned(Kind.NUMBER)
-    )
+class Sums:
+    """The printed figures that a list's amounts may add up to."""
 
+    def __init__(self, survey: Survey, column: Column) -> None:
+        self._survey, self._column = survey, column
 
-def _is_of_a_section(survey: Survey, table: Table, total: Spot) -> bool:
-    """Whether another subtotal follows this one, so that more of the table lies between them."""
-    later = ((s, setting) for s, setting in survey.captioned(Kind.NUMBER) if s.span.line > total.span.line)
-    subtotals = (s for s, setting in later if not _SUBTOTALS.isdisjoint(runs(caption_words(setting.beside))))
-    return any(is_amount(spot) and Decimal(spot.value) != table.sum for spot in subtotals)
+    def may_meet_a_rule(self, key: Column, total: Decimal) -> bool:
+        return bool(total) and any(True for _ in self._equal_to(key, total))
+
+    def rule_met(self, table: Table) -> str:
+        """The view's rule that ties the table's sum to a labelled value, if one holds."""
+        rows = {record.index for record in table.records}
+        for rule, figure in self._equal_to(table.key, table.sum) if table.sum else ():
+            if figure.span.line not in rows and not self._is_of_a_section(table, figure):
+                return rule
+        return ""
+
+    def is_printed(self, table: Table) -> bool:
+        """Whether a line under the table calls its sum a sum. A further record may equal that of one or two."""
+        survey, last = self._survey, table.records[-1].index
+        labelled = labelled_figures(survey, survey.view.columns)
+        for spot, setting in survey.captioned(Kind.NUMBER) if table.sum else ():
+            if spot.span.line <= last or Decimal(spot.value) != table.sum or self._is_of_a_section(table, spot):
+                continue
+            named = spot.span in labelled or names_a_sum(setting.beside) or not setting.beside
+            if named or len(table.records) > 2 or leads_to_a_total(survey, spot):
+                return True
+        return False
+
+    def _equal_to(self, key: Column, total: Decimal) -> Iterator[tuple[str, Spot]]:
+        for rule, field, tolerance, figures in self._targets:
+            start = bisect_left(figures, total - tolerance, key=lambda figure: figure[0])
+            for wanted, spot in islice(figures, start, None) if field == key.name else ():
+                if wanted > total + tolerance:
+                    break
+                yield rule, spot
+
+    @cached_property
+    def _targets(self) -> list[_Target]:
+        targets = []
+        for rule in self._survey.view.rules:
+            terms = sorted(rule.equation.terms, key=lambda term: term.field is None) if rule.equation else []
+            if rule.equation and len(terms) == 2 and terms[0].column == self._column.name and terms[0].field:
+                added, other = terms
+                candidates = self._survey.candidates(self._survey.view.column(other.column))
+                ratio = -other.coefficient / added.coefficient
+                figures = [(ratio * Decimal(c.spot.value), c.spot) for c in candidates if c.score >= LABELLED]
+                tolerance = rule.equation.tolerance / abs(added.coefficient)
+                targets.append(_Target(rule.text, terms[0].field, tolerance, sorted(figures, key=lambda f: f[0])))
+        return targets
+
+    def _is_of_a_section(self, table: Table, total: Spot) -> bool:
+        """Whether another subtotal follows this one, so that more of the table lies between them."""
+        return any(line > total.span.line and value != table.sum for value, line in self._last_subtotals)
+
+    @cached_property
+    def _last_subtotals(self) -> list[tuple[Decimal, int]]:
+        """The last two that differ, with their lines: one of them is unlike any given sum."""
+        lines = {
+            Decimal(spot.value): spot.span.line
+            for spot, setting in self._survey.captioned(Kind.NUMBER)
+            if is_amount(spot) and not _SUBTOTALS.isdisjoint(runs(in_english(caption_words(setting.beside))))
+        }
+        return sorted(lines.items(), key=lambda subtotal: subtotal[1])[-2:]
 
 
 def has_roles(column: Column, table: Table) -> bool:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate, chain
 
 from extraction.core.records import Json, Reading
 from extraction.page.locate import Located
 from extraction.page.sheet import Span, Spot
 from extraction.readers.base import Found, Request
 from extraction.readers.candidates.survey import Survey
-from extraction.readers.free.table.cutter import Cutter, Table, headless
-from extraction.readers.free.table.proof import equation_met, has_roles, sum_is_printed
+from extraction.readers.free.table.cutter import Cutter, headless
+from extraction.readers.free.table.proof import Sums, has_roles
+from extraction.readers.free.table.table import Table, joined
 from extraction.schema.view import Column, Shape
 
 
@@ -27,16 +29,19 @@ def _read(survey: Survey, column: Column) -> Reading | None:
         return None
     # A later table under the same header is either the rest of the list or an appendix: the view's equation tells.
     alike = [table for table in tables if table.key == tables[0].key and table.fields == tables[0].fields]
-    joined = [
-        Table(alike[0].header, alike[0].key).add(*(r for t in alike[: n + 1] for r in t.records))
-        for n in range(len(alike))
-    ]
-    for table in [*reversed(joined), *(table for table in tables if table not in alike)]:
-        if rule := equation_met(survey, column, table):
+    sums = Sums(survey, column)
+    running = enumerate(accumulate(table.sum for table in alike), start=1)
+    counts = [count for count, total in running if sums.may_meet_a_rule(tables[0].key, total)]
+    wholes = (joined(alike[:count]) for count in reversed(counts))
+    for table in chain(
+        wholes, (table for table in tables if (table.key, table.fields) != (alike[0].key, alike[0].fields))
+    ):
+        if rule := sums.rule_met(table):
             return _reading(survey, column, table, rule)
-    if sum_is_printed(survey, joined[-1]):
-        return _reading(survey, column, joined[-1], f"its {tables[0].key.name} column adds up to a printed sum")
-    return _reading(survey, column, tables[0] if sum_is_printed(survey, tables[0]) else joined[-1], "")
+    whole = joined(alike)
+    if sums.is_printed(whole):
+        return _reading(survey, column, whole, f"its {whole.key.name} column adds up to a printed sum")
+    return _reading(survey, column, tables[0] if sums.is_printed(tables[0]) else whole, "")
 
 
 def _reading(survey: Survey, column: Column, table: Table, proof: str) -> Reading:
@@ -52,5 +57,5 @@ def _reading(survey: Survey, column: Column, table: Table, proof: str) -> Readin
             if located.flaw and not flaw:
                 flaw = replace(located.flaw, column=column.name, record=number, field=name)
     reading = survey.reading("table", Located(values, tuple(sorted(spans)), flaw), f"{len(values)} rows of a table")
-    proof = proof if has_roles(column, table) else ""
+    proof = proof if table.is_plain and has_roles(column, table) else ""
     return replace(reading, proof=proof, weak=not proof)

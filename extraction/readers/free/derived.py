@@ -1,0 +1,127 @@
+"""Sums that a page leaves to its reader: several taxes with no total, or goods plus shipping less a discount.
+
+The operands are chosen by their captions alone. No rule is consulted, so a page that misadds still does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from extraction.core.records import Derivation
+from extraction.page.sheet import Sheet
+from extraction.readers.candidates.candidate import HINTED, LABELLED, Candidate
+from extraction.readers.candidates.captions import is_amount
+from extraction.readers.candidates.survey import Survey
+from extraction.readers.candidates.vocabulary import caption_words, vocabulary
+from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, TAXES, TOTALS, says
+from extraction.schema.view import Column, ColumnType
+from extraction.values.mention import Kind
+
+_NEXT_LINE = 2
+"""How many lines on a block of sums may continue: other text often stands beside it, between its lines."""
+_MOST_LINES = 10
+"""A longer run of figures is a table, and no block of sums."""
+
+
+@dataclass(frozen=True, slots=True)
+class Worked:
+    operands: tuple[Candidate, ...]
+    amounts: tuple[Decimal, ...]
+    """What each operand adds; a deduction's is negative however it is printed."""
+
+    @property
+    def value(self) -> Decimal:
+        return sum(self.amounts, Decimal(0))
+
+    def derivation(self, sheet: Sheet) -> Derivation:
+        steps = "".join(f" {'-' if amount < 0 else '+'} {abs(amount)}" for amount in self.amounts[1:])
+        places = tuple(sheet.evidence(operand.spot.spans) for operand in self.operands)
+        return Derivation(f"{self.amounts[0]}{steps} = {self.value}", places)
+
+
+def worked_out(survey: Survey, column: Column) -> Worked | None:
+    """What the column comes to, where its best-captioned figure is only a part of that."""
+    return survey.shared(_worked_out, column) if column.type is ColumnType.DECIMAL else None
+
+
+def _worked_out(survey: Survey, column: Column) -> Worked | None:
+    candidates = survey.candidates(column)
+    if not candidates or candidates[0].score < HINTED:
+        return None
+    figures = _by_line(candidates)
+    if candidates[0].spot.span.line not in figures:
+        return None
+    worked = _by_rate(survey.sheet, candidates[0], figures) or _adjusted(survey, column, candidates[0], figures)
+    printed = (Decimal(c.spot.value) for c in candidates if c.score >= LABELLED)
+    return worked if worked and worked.value not in printed else None
+
+
+def _by_line(candidates: list[Candidate]) -> dict[int, Candidate]:
+    """Each line's likeliest sum: the best-captioned, and of equals the last."""
+    amounts = sorted((c for c in candidates if is_amount(c.spot)), key=lambda c: (c.score, c.spot.span))
+    return {candidate.spot.span.line: candidate for candidate in amounts}
+
+
+def _run(figures: dict[int, Candidate], start: Candidate, step: int) -> Iterator[Candidate]:
+    """The figures of the lines that follow one another, up or down from one."""
+    line = start.spot.span.line
+    for _ in range(_MOST_LINES):
+        near = (line + step * distance for distance in range(1, _NEXT_LINE + 1))
+        if (found := next((other for other in near if other in figures), None)) is None:
+            return
+        yield figures[line := found]
+
+
+def _by_rate(sheet: Sheet, leader: Candidate, figures: dict[int, Candidate]) -> Worked | None:
+    """Neighbouring lines under the column's caption, each for another rate or another tax."""
+    parts = {line: c for line, c in figures.items() if c.score >= HINTED and _is_a_part(sheet, c)}
+    if parts.get(leader.spot.span.line) is not leader:
+        return None
+    lines = [*reversed(list(_run(parts, leader, -1))), leader, *_run(parts, leader, 1)]
+    told_by = [(caption_words(part.caption), _rates(sheet, part)) for part in lines]
+    all_or_none_rated = len({bool(rates) for _, rates in told_by}) == 1
+    if len(set(told_by)) < len(lines) or not all_or_none_rated or len({part.spot.unit for part in lines}) > 1:
+        return None
+    amounts = tuple(Decimal(part.spot.value) for part in lines)
+    return Worked(tuple(lines), amounts) if sum(map(bool, amounts)) > 1 else None
+
+
+def _is_a_part(sheet: Sheet, figure: Candidate) -> bool:
+    line = sheet.lines[figure.spot.span.line].text
+    if not figure.in_row:
+        one_tax = says(figure.caption, TAXES) and not says(figure.caption, TOTALS)
+        return figure.score >= LABELLED and (one_tax or bool(_rates(sheet, figure)))
+    # A row with a description is a record of a list, and a list's sum is for a rule to check, never to fill a cell.
+    return bool(_rates(sheet, figure)) and (not caption_words(line) or says(line, TAXES))
+
+
+def _rates(sheet: Sheet, figure: Candidate) -> tuple[str, ...]:
+    return tuple(spot.value for spot in sheet.spots_in(Kind.NUMBER, figure.spot.span.line) if spot.unit == "%")
+
+
+def _adjusted(survey: Survey, column: Column, leader: Candidate, figures: dict[int, Candidate]) -> Worked | None:
+    """A subtotal with the charges and deductions that stand between it and the last total under it."""
+    block = list(_run(figures, leader, 1))
+    totals = [at for at, figure in enumerate(block) if says(figure.caption, TOTALS | OWED) and not _sign(figure)]
+    billed = [at for at in totals if not says(block[at].caption, OWED)]
+    if leader.in_row or leader.score < LABELLED or not totals:
+        return None
+    steps = [step for step in block[: billed[-1] if billed else totals[0]] if _is_step(survey, column, step)]
+    start = Decimal(leader.spot.value)
+    amounts = [
+        Decimal(step.spot.value) if _sign(step) > 0 else Decimal(step.spot.value).copy_sign(-start) for step in steps
+    ]
+    return Worked((leader, *steps), (start, *amounts)) if steps else None
+
+
+def _sign(figure: Candidate) -> int:
+    return -1 if says(figure.caption, DEDUCTIONS) else int(says(figure.caption, CHARGES))
+
+
+def _is_step(survey: Survey, column: Column, figure: Candidate) -> bool:
+    is_a_term_itself = figure.taken_by and survey.are_terms(column.name, figure.taken_by)
+    if not _sign(figure) or not Decimal(figure.spot.value) or figure.in_row or is_a_term_itself:
+        return False
+    return vocabulary(column).takes_in(CHARGES if _sign(figure) > 0 else DEDUCTIONS)

@@ -1,6 +1,5 @@
 """Invoices that other tools get wrong, one kind of fault each, read with no model."""
 
-
 import pytest
 
 from extraction.core.records import Status

@@ -1,4 +1,4 @@
-"""Which languages a document is written in, as far as that decides how its dates are read."""
+"""Which languages a document is written in, as far as that decides how its dates and numbers are read."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ class Written(NamedTuple):
     codes: frozenset[str] = frozenset()
     date_order: str = ""
     """`dmy` or `ymd`, where the languages leave no doubt."""
+    decimal_mark: str | None = None
 
 
 def written_in(text: str, stated: str = "") -> Written:
@@ -33,6 +34,10 @@ def written_in(text: str, stated: str = "") -> Written:
     # English beside Thai or Arabic is a translation for the reader abroad; the dates stay the country's.
     local = {code for code in by_script if facts[code].get("date_order") == "dmy"}
     orders = {facts[code].get("date_order", "") for code in local or by_words | by_script}
-    return Written(
-        frozenset(by_words | by_script | ({stated} & facts.keys())), orders.pop() if len(orders) == 1 else ""
-    )
+    marks = {facts[code].get("decimal_mark") for code in by_script} | {None for code in by_words if code != "en"}
+    codes = frozenset(by_words | by_script | ({stated} & facts.keys()))
+    return Written(codes, _only(orders) or "", _only(marks))
+
+
+def _only(options: set[Any]) -> str | None:
+    return next(iter(options)) if len(options) == 1 else None

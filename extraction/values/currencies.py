@@ -21,7 +21,8 @@ _LOCAL_TAXES = {code: re.compile(mark) for code, mark in mapped("currencies.loca
 _WITHDRAWN_SINCE = 1999
 """Archives hold bills in the currencies that the euro replaced; older codes are likelier to be something else."""
 _AMOUNT_AFTER, _AMOUNT_BEFORE = re.compile(r" ?-?[\d.,]+[.,]\d\d"), re.compile(r"\d[.,]\d\d ?$")
-_FIGURE_AFTER, _FIGURE_BEFORE = re.compile(r"\.?\s?[-−–(]?\d"), re.compile(r"\d\s?$")
+_JOINED_SCALES = "|".join(word for word in mapped("numbers.scales") if not word.isascii())
+_FIGURE_AFTER, _FIGURE_BEFORE = re.compile(r"\.?\s?[-−–(]?\d"), re.compile(rf"\d(?:\s|{_JOINED_SCALES})?$")
 
 
 @cache
@@ -77,7 +78,8 @@ def _is_meant_as_a_sign(match: re.Match[str]) -> bool:
         return True
     alone = before[-1:] in ("", "\t") and after in ("", "\t")
     bracketed = not sign.isascii() and before.endswith("(") and after == ")"
-    return bool(alone or bracketed or _FIGURE_AFTER.match(text, end) or _FIGURE_BEFORE.search(before))
+    leads_a_figure = not before[-1:].isalpha() and _FIGURE_AFTER.match(text, end)
+    return bool(alone or bracketed or leads_a_figure or _FIGURE_BEFORE.search(before))
 
 
 class Currencies:

@@ -43,7 +43,7 @@ _FORMS = [
 _COULD_BE_A_DATE = re.compile(
     r"(?:19|20|25)\d\d|\d\.\d\d?\.\d|\d(?![.,]\d)[^\t\d]{1,24}\d\d|\d,\d\d\b(?!\t|$)|\d/\d\d?/\d|\d ?[^\x00-\x7f] ?\d"
 )
-_LONE_PREFIX = re.compile(r"(?<![^\W\d])[A-Z]\.?$")
+_LONE_PREFIX = re.compile(r"(?<![^\W\d])[A-Za-z]\.?$")
 _ABBREVIATED = 3
 """A month's name of so few letters may be a word of another language: "Pro" is December in Czech."""
 _TIME = re.compile(

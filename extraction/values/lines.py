@@ -27,7 +27,7 @@ def plain_figures(text: str) -> str:
 
 
 def readable(line: str) -> str:
-    return _ENCODED.sub(lambda run: "_" * len(run[0]), plain_figures(line))
+    return _ENCODED.sub(lambda run: "\0" * len(run[0]), plain_figures(line))
 
 
 def with_fields_apart(lines: Sequence[str]) -> list[str]:

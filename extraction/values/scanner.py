@@ -13,9 +13,9 @@ from extraction.language.detect import written_in
 from extraction.values.currencies import Currencies
 from extraction.values.date_order import DateOrder
 from extraction.values.dates import PrintedDate, printed_dates
+from extraction.values.figures.numbers import Numbers
 from extraction.values.lines import pieces, readable, with_fields_apart
 from extraction.values.mention import Kind, Mention
-from extraction.values.numbers import Numbers
 from extraction.values.partial_dates import partial_dates
 from extraction.values.patterns import FINDERS
 
@@ -97,6 +97,11 @@ class Scanner:
             case _:
                 return list(FINDERS[kind](piece.text))
 
+    @property
+    def _own_mark(self) -> str | None:
+        """The decimal mark of the document's language, where the view states no locale."""
+        return None if self._locale else self._written.decimal_mark
+
     @cached_property
     def _currencies(self) -> Currencies:
         return Currencies(self._text, self._locale)
@@ -104,4 +109,4 @@ class Scanner:
     @cached_property
     def _numbers(self) -> Numbers:
         text = "\n".join("".join(piece.undated for piece in line) for line in self._pieces)
-        return Numbers(text, self._locale, self._currencies, self._habits.decimal_mark)
+        return Numbers(text, self._locale, self._currencies, self._habits.decimal_mark or self._own_mark)

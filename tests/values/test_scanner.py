@@ -79,6 +79,7 @@ def test_any_moment_keeps_its_time_and_zone(moment, half_hours):
         ("Nails 1.50 2 150.00", [], ["1.50", "2", "150.00"]),
         ("Carried 2 150.00", [], ["2", ("150.00", "2150.00")]),
         ("Sum - 12.00", [], ["12.00"]),
+        ("a fee of two thousand dollars ($2,500.00)", [], [("2500.00", "2000")]),
         ("two (2) copies", [], ["2"]),
     ],
 )
@@ -175,6 +176,10 @@ def doubts(kind, *lines):
         (["Total\t１９６８，００"], ("1968.00", "")),
         (["٤٬٩٦٠٫٠٠"], ("4960.00", "")),
         (["合計1,200円"], ("1200", "")),
+        (["請求書 株式会社 御中", "¥55,330-"], ("55330", "")),
+        (["Revenue $m", "Sales\t12"], ("12", "$m")),
+        (["Tel (000) 555", "Total\t12.00"], ("12.00", "")),
+        (["a fee of one point five million dollars"], ("5000000", "point")),
         (["Bedrooms: three"], ("3", "")),
     ],
 )

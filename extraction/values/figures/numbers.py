@@ -14,7 +14,7 @@ from babel.numbers import get_currency_precision, get_decimal_symbol
 
 from extraction.language import any_of, meanings, pattern
 from extraction.values.currencies import Currencies, printed_signs
-from extraction.values.dress import MINUS, Setting, dress
+from extraction.values.figures.dress import MINUS, Setting, dress
 from extraction.values.mention import Mention
 from extraction.values.spelled import spelled_numbers
 
@@ -32,6 +32,7 @@ _OTHER_MARK = {".": ",", ",": "."}
 _SCALE_REACH = (15, 80)
 """A stated scale holds for this many lines before it, as a footnote does, and after it: about a page."""
 _COUNTED = re.compile(rf" (?:{any_of('numbers.money_words')}|{'|'.join(meanings('periods.units'))})\b", re.IGNORECASE)
+_BEFORE_BRACKET = re.compile(rf"(?: {any_of('numbers.money_words')})? ?\(", re.IGNORECASE)
 _MAY_BE_SPELLED = re.compile(rf"(?:^|\t|: )[^\W\d]+(?:[ -][^\W\d]+){{0,3}}(?:$|\t)|{_COUNTED.pattern}", re.IGNORECASE)
 
 
@@ -55,10 +56,18 @@ def _prevailing(figures: Iterable[str]) -> str | None:
     return next((mark for mark in votes if votes[mark] >= 4 * votes[_OTHER_MARK[mark]]), None)
 
 
+def _in_words(text: str) -> Iterator[Mention]:
+    """A word before a number in words may belong to it, as "one point" does to "five million"."""
+    for mention in spelled_numbers(text):
+        before = re.search(r"([^\W\d]+) $", text[max(mention.start - 20, 0) : mention.start])
+        is_whole = not before or pattern("numbers.before_words").fullmatch(before[1])
+        yield replace(mention, unexplained=before[1] if before and not is_whole else "")
+
+
 def _spelled_values(line: str) -> list[Mention]:
     """Numbers in words that fill a cell, or count money or time. The "one" of running text is no value."""
     values = []
-    for mention in spelled_numbers(line) if _MAY_BE_SPELLED.search(line) else ():
+    for mention in _in_words(line) if _MAY_BE_SPELLED.search(line) else ():
         before, after = line[: mention.start], line[mention.end :]
         if before.endswith(("\t", ": ")) and after[:1] in ("", "\t"):
             values.append(mention)
@@ -66,6 +75,18 @@ def _spelled_values(line: str) -> list[Mention]:
             # At the start of a line it may be the tail of a longer number.
             values.append(mention if before else replace(mention, unexplained="the line before"))
     return values
+
+
+def _against_its_words(line: str, figure: Mention) -> Mention:
+    """A figure in brackets repeats the words before it. Where the two differ, either may be meant."""
+    if line[figure.start - 1 : figure.start] == "(" and not figure.other:
+        for words in _in_words(line[: figure.start]):
+            is_whole = (
+                words.start and not words.unexplained and _BEFORE_BRACKET.fullmatch(line, words.end, figure.start)
+            )
+            if is_whole and Decimal(words.value) != Decimal(figure.value):
+                return replace(figure, other=words.value)
+    return figure
 
 
 class Numbers:
@@ -85,12 +106,12 @@ class Numbers:
         """`index` is the line's place in the document; None for text from elsewhere."""
         figures = list(self._figures(line))
         if not figures:
-            return list(spelled_numbers(line)) if index is None else _spelled_values(line)
+            return list(_in_words(line)) if index is None else _spelled_values(line)
         units = [(match.start(), match.end(), match[0]) for match in printed_signs(line)]
         nearby = _prevailing(line[start:end] for start, end, _ in figures)
         setting, scale = Setting(above, self._is_account), self._stated_scale(index)
         found = (self._mention(line, figure, units, nearby, setting, scale) for figure in figures)
-        return [mention for mention in found if mention]
+        return [_against_its_words(line, mention) for mention in found if mention]
 
     def _stated_scale(self, index: int | None) -> str:
         """What the page or the table says of its figures: "in thousands", "TEUR"."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from extraction.language import any_of, mapped, pattern
+from extraction.language import any_of, listed, mapped, pattern
 from extraction.values.spelled import SPELLED
 
 MINUS = r"\-−–—‐‑‒－"
@@ -96,6 +96,9 @@ def _take_scale(line: str, found: Dressed, units: Units, setting: Setting) -> No
         found.unexplained = match[2] if power else ""
     if power:
         found.end, found.power = match.start(2) + len(word), power
+        following = line[found.end : found.end + 1]
+        if following.isalnum() and all(start != found.end for start, _, _ in units):
+            found.unexplained = word  # 1万2千 is one figure, and 3千葉 none
         if line[found.end : found.end + 1] == "." and any(start == found.end + 2 for start, _, _ in units):
             found.end += 1  # the stop of "Mio. EUR"
 
@@ -104,6 +107,8 @@ def _left_over(line: str, found: Dressed, units: Units, plain: bool, setting: Se
     """What stands by the figure, may change its size or sign, and is not taken into its value."""
     is_money = found.unit not in ("", "%")
     marks = [_UNKNOWN_BEFORE.search(line, max(found.start - 12, 0), found.start), _UNKNOWN_AFTER.match(line, found.end)]
+    if line[found.start - 1 : found.start] in _SCALES and line[found.start - 2 : found.start - 1].isdigit():
+        return line[found.start - 1]
     if is_money or not plain:
         marks.append(_AFTER_MONEY.match(line, found.end))
     if setting.is_account:
@@ -129,7 +134,9 @@ def _take_sign(line: str, found: Dressed, units: Units, bare: bool, setting: Set
     elif re.search(rf"[{MINUS}]$", before) and any(end == found.start - 1 for _, end, _ in units):
         found.start, found.negative = found.start - 1, True
     elif not bare and (trailing := _MINUS_AFTER.match(after)):
-        found.end, found.negative = found.end + trailing.end(), True
+        signs = (sign for start, end, sign in units if found.start in (start, end, end + 1))
+        closes = "." not in line[found.start : found.end] and next(signs, "") in listed("currencies.closed_by_a_dash")
+        found.end, found.negative = found.end + trailing.end(), not closes
     elif not bare and (credit := _CREDIT.match(after)):
         found.end, found.negative = found.end + credit.end(), not setting.is_account
         found.unexplained = credit[0].strip() if setting.is_account else ""

@@ -1,0 +1,1 @@
+"""Numbers in figures, with what is printed around them."""

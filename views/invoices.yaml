@@ -20,7 +20,7 @@ columns:
     description: The number the seller gave this invoice or credit note
     type: text
     required: true
-    labels: [Credit note no., Credit memo no., Gutschrift Nr., Avoir n°, Invoice no., Tax invoice no., Invoice ID,
+    labels: [Credit note no., Credit memo no., Gutschrift Nr., Avoir n°, Invoice no., Tax invoice no., VAT invoice no., Invoice ID,
       Inv no., Rechnungsnummer, Rechnung Nr., Handelsrechnung Nr., Facture n°, N° de facture, Factura n.º,
       Número de factura, Fattura n., Numero fattura, Factuurnummer, Fakturanummer, Faktura nr, Faktura VAT nr,
       Laskun numero, Bill no., Document no., Billing document, Belegnummer, Invoice reference, Credit note, Invoice, Rechnung, Facture,
@@ -34,10 +34,11 @@ columns:
     type: date
     required: true
     labels: [Credit note date, Date of issue, Issue date, Date issued, Issued on, Issued at, Issued, Invoice date,
-      Date of invoice, Tax invoice date, Inv date, Bill date, Billing date, Tax point, Document date, Rechnungsdatum, Belegdatum,
+      Date of invoice, Tax invoice date, VAT invoice date, Invoice/tax date, Inv date, Bill date, Billing date, Tax point, Document date, Rechnungsdatum, Belegdatum,
       Ausstellungsdatum, Date de facture, Date de facturation, Date d'émission, Fecha de factura, Fecha de emisión,
       Data fattura, Data de emissão, Factuurdatum, Fakturadatum, Fakturadato, Data wystawienia, Laskun päivä, Date,
-      Dated, Datum, Fecha, Data, Dato, Nr. vom, Nr. von, Rechnung vom, Facture du, n° du, Date paid]
+      Dated, Datum, Fecha, Data, Dato, Nr. vom, Nr. von, Rechnung vom, Facture du, n° du, Invoice no. of,
+      Invoice dated, Statement date, Raised on, Created, Date paid]
     not_labels: &other_dates [Original, Previous, Next, Order, Ordered, Delivery, Delivered, Ship, Shipped, Shipping,
       Service, Supply, Period, Birth, Valid, Returns, Warranty, Printed, Check in, Check out, Bestellung, Bestelldatum,
       Lieferung, Lieferdatum, Leistungsdatum, Abrechnungszeitraum, Berechnungszeitraum, Zeitraum, Skonto, Discount,
@@ -47,7 +48,8 @@ columns:
     description: The date payment is due, if one is printed
     type: date
     labels: [Due date, Date due, Payment due, Payment due date, Due on, Due by, Pay by, Please pay by, Payable by,
-      Settle by, Settle this invoice by,
+      Settle by, Settle this invoice by, Settlement by, Payment by, Payable on, Pay before, Pay on or before, Payable before,
+      Due before, Pay until, No later than, Bis spätestens, Régler avant, Payer avant,
       Fällig am, Fälligkeit, Fälligkeitsdatum, Zahlbar bis, Zahlungsziel, Échéance, Date d'échéance,
       Date limite de paiement, Vencimiento, Fecha de vencimiento, Scadenza, Vencimento, Vervaldatum, Förfallodatum,
       Forfallsdato, Forfaldsdato, Termin płatności, Eräpäivä, Due, Please remit until, Remit until, Remit by, Netto bis,
@@ -96,7 +98,7 @@ columns:
       Net total, Total net, Net amount, Untaxed amount, Taxable amount, Rechnungssumme ohne USt., Rechnungssumme netto,
       Nettobetrag, Nettosumme, Summe netto, Gesamt netto, Total HT, Total hors taxes, Base imponible, Imponibile,
       Totaal excl. btw, Exclusief btw, Summa exkl. moms, Sum ekskl. mva, Beløb ekskl. moms, Excl. VAT, Excl. tax, Net, Netto,
-      Total goods, Items total, Sum of items, Subtotal, Merchandise, Goods,
+      Taxable value, Total goods, Value of goods, Goods value, Items total, Sum of items, Subtotal, Merchandise, Goods,
       Zwischensumme, Sous-total, Subtotaal, Positionssumme, Summe, Total]
     not_labels: &other_sums [Carried, Brought, Previous, Deposit, Payment, Payments,
       Discount, Cash, Change, Weight, Quantity, Übertrag,
@@ -110,7 +112,7 @@ columns:
     type: decimal
     labels: [Total tax, Tax total, Total VAT, VAT total, Total GST, Total taxes, USt. gesamt, Summe Umsatzsteuer,
       Total TVA, Total taxes, Total IVA, Tax amount, VAT amount, Steuerbetrag, Montant TVA, Sales tax, VAT, GST, HST, IGST,
-      Tax, Taxes, Umsatzsteuer, Mehrwertsteuer, USt., MwSt., TVA, IVA, BTW, Moms, MVA, ALV, Consumption tax]
+      Tax, Taxes, Umsatzsteuer, Mehrwertsteuer, USt., MwSt., TVA, IVA, BTW, Moms, MVA, ALV, Value added tax, Consumption tax]
     not_labels: [Before, Excl., Incl., With, Without, Ohne, Hors, Netto, Brutto, Rate, No., ID]
     xml:
       - /*/TaxTotal/TaxAmount[not(@currencyID != /*/DocumentCurrencyCode)]  # it may be given in a second currency too
@@ -121,11 +123,12 @@ columns:
     type: decimal
     required: true
     labels: [Grand total, Total with tax, Total incl. VAT, Total incl. tax, Total incl. GST, Invoice total,
-      Total amount, Invoice amount, Final amount,
+      Total this invoice, Total current charges, Total new charges, Total amount, Invoice amount, Final amount,
       Gross total, Gross amount, Total credit, Bruttosumme, Rechnungssumme brutto, Rechnungsbetrag,
       Gesamtbetrag, Gesamtsumme, Bruttobetrag, Endbetrag, Total TTC, Total factura, Importe total, Totale fattura,
-      Summe inkl. USt., Summe inkl. MwSt., Totaal incl. btw, Factuurbedrag, Total, Totaal, Totale, Totalt, Razem, Gesamt, Brutto, Total due, Total payable,
-      Total to pay, To pay, Att betala, Å betale, At betale, Do zapłaty, Te betalen, Due payable, Amount payable,
+      Summe inkl. USt., Summe inkl. MwSt., Totaal incl. btw, Factuurbedrag, Total, Totaal, Totale, Totalt, Razem, Gesamt, Brutto,
+      Total charges, Current charges, New charges, Total due, Total payable,
+      Total to pay, To pay, Please pay, Att betala, Å betale, At betale, Do zapłaty, Te betalen, Due payable, Amount payable,
       Zahlbetrag, Net à payer, Amount due, Balance due]
     not_labels: *other_sums
     xml:

@@ -23,6 +23,7 @@ def _opening(path: str) -> re.Pattern[str]:
 
 CAPTIONS = _folded("parties.sender_captions", "parties.addressee_captions", "parties.other_captions")
 SALUTATION = _opening("parties.salutations")
+_BEFORE_A_COMPANY = _opening("parties.before_a_company")
 TITLE = _opening("parties.titles")
 ON_BEHALF = _opening("parties.on_behalf")
 _CARE_OF = _opening("parties.care_of")
@@ -73,6 +74,12 @@ def entry_of(text: str) -> Entry:
     if names.CONTACT.search(name) or _LONG_NUMBER.search(name) or not words(name):
         return Entry.NUMBER
     return Entry.ADDRESS if _HOUSE_NUMBER.search(name) else Entry.NAME
+
+
+def name_start(text: str) -> int:
+    """Where the name in a line starts, after any salutation. "Monsieur Bricolage SA" is a company's whole name."""
+    salutation = (_BEFORE_A_COMPANY if names.has_legal_form(text) else SALUTATION).match(text)
+    return salutation.end() if salutation else 0
 
 
 def is_name_tail(text: str) -> bool:

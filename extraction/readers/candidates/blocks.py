@@ -11,7 +11,7 @@ from extraction.language import listed
 from extraction.page import boundary, parties
 from extraction.page.kinds import kind_of
 from extraction.page.parties import Entry, entry_of
-from extraction.page.sheet import Phrase, Sheet, Span, Spot
+from extraction.page.sheet import Phrase, Sheet, Span, Spot, shared_width
 from extraction.readers.candidates.candidate import FIRM, GOOD_GUESS, HINTED, LABELLED, Candidate
 from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.titles import title_in
@@ -101,7 +101,7 @@ class Blocks:
         sideways = right and (
             not below or (not self._heads_row(caption) and _reads_sideways(sheet, caption, right, below))
         )
-        if right and (sideways or right.box.left - caption.box.right < 16 * caption.box.height):
+        if right and (sideways or -shared_width(right.box, caption.box) < 16 * caption.box.height):
             yield from self._spot(kind, right, 1.0 if sideways else _SECOND_CHOICE)
         if below:
             yield from self._spot(kind, below, _SECOND_CHOICE if sideways else 1.0)
@@ -138,14 +138,11 @@ class Blocks:
 
     def _spot(self, kind: Kind, phrase: Phrase, weight: float, offset: int = 0) -> Iterator[tuple[Spot, float]]:
         if spot := self.spot(kind, phrase, offset):
-            misfit = kind is Kind.NAME and names.is_address_line(spot.value) and not names.has_legal_form(spot.value)
-            yield (
-                spot,
-                weight
-                * (
-                    _SECOND_CHOICE if misfit or (is_prose(phrase.text) and (kind is not Kind.TEXT or not offset)) else 1
-                ),
-            )
+            misfit = kind is Kind.NAME and entry_of(spot.value) is not Entry.NAME
+            in_prose = is_prose(phrase.text) and (kind is not Kind.TEXT or not offset)
+            is_a_date = kind is Kind.NAME and any(map(spot.overlaps, self._sheet.spots_in(Kind.DATE, spot.span.line)))
+            if not is_a_date:
+                yield spot, weight * (_SECOND_CHOICE if misfit or in_prose else 1)
 
     def spot(self, kind: Kind, phrase: Phrase, offset: int = 0) -> Spot | None:
         """The text of this kind that starts `offset` characters into a phrase."""
@@ -182,8 +179,7 @@ class Blocks:
 
     def name(self, phrase: Phrase, offset: int = 0) -> Spot | None:
         """The name that starts here, without its salutation and with the lines that it wraps on to."""
-        if salutation := parties.SALUTATION.match(phrase.text, offset):
-            offset = salutation.end() if not names.has_legal_form(phrase.text[offset:]) else offset
+        offset += parties.name_start(phrase.text[offset:])
         start = phrase.span.start + offset
         spans = [Span(phrase.span.line, start, start + names.name_end(phrase.text[offset:]))]
         if not re.search(r"[^\W\d_]{2}", self._sheet.text(spans[0])):
@@ -295,9 +291,9 @@ class Blocks:
 
 def _reads_sideways(sheet: Sheet, caption: Phrase, right: Phrase, below: Phrase) -> bool:
     """Whether a caption with text both to its right and under it is a row of a form, not the head of a block."""
-    if abs(below.box.left - caption.box.left) > 2 * caption.box.height:
+    if min(abs(below.box.left - caption.box.left), abs(below.box.right - caption.box.right)) > 2 * caption.box.height:
         return True
-    gap = (right.box.left - caption.box.right) / caption.box.height
+    gap = -shared_width(right.box, caption.box) / caption.box.height
     next_value = sheet.right_of(below)
     in_rows = (
         bool(next_value and abs(next_value.box.left - right.box.left) < caption.box.height / 2)

@@ -11,6 +11,8 @@ from extraction.readers.candidates.vocabulary import caption_words
 from extraction.readers.candidates.wording import any_of, word_set
 from extraction.values.mention import Kind
 
+DATED = (Kind.DATE, Kind.MONTH, Kind.YEAR)
+
 _PROSE = 9
 """A phrase of this many words is running text."""
 _TALLEST_STACK = 12
@@ -88,7 +90,7 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
     in_row = kind is Kind.NUMBER and bool(beside) and not inline and sum(o.unit != "%" for o in on_line) > 1
     stacked |= kind is Kind.NUMBER and bool(beside) and not inline and len(on_line) > 1
     joint = text[peers[first].span.end : peers[last].span.start]
-    ranged = kind is Kind.DATE and last - first == 1 and bool(re.fullmatch(r"\s*(?:[-–—]|[^\W\d]+)\s*", joint))
+    ranged = kind in DATED and last - first == 1 and bool(re.fullmatch(r"\s*(?:[-–—]|[^\W\d]+)\s*", joint))
     return Setting(
         beside.strip(),
         above,

@@ -27,6 +27,8 @@ _BARE_AT_THE_HEAD, _BARE, _BARE_OF_ANOTHER = 0.79, 0.55, 0.2
 _HEAD_LINES = 20
 _ONE_STEP_ON = 0.04
 """Puts the figure after an adjustment ahead of the one before it, by more than a tie's margin."""
+_ALIKE = 0.06
+"""Captions whose scores differ by less than this name the column equally well."""
 _SMALL_SHARE = 50
 """An adjustment under one part in this many, such as a rounding, is often printed without its sign."""
 
@@ -71,7 +73,10 @@ def by_precedence(column: Column, found: list[Candidate], is_first: bool, same_l
 
 
 def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
-    """Follow the arithmetic down a block of sums: prefer the figure that comes after what the description says."""
+    """Follow the arithmetic down a block of sums: prefer the figure that comes after what the description says.
+
+    A figure that adds up others under like captions comes after those.
+    """
     amounts = [candidate for candidate in found if is_amount(candidate.spot) and Decimal(candidate.spot.value)]
     comes_after = vocabulary(column).comes_after
     results: dict[Candidate, float] = {}
@@ -81,7 +86,13 @@ def by_adjustment(column: Column, found: list[Candidate]) -> list[Candidate]:
             continue
         for end in range(at + 2, min(at + 5, len(amounts))):
             steps, after = amounts[at + 1 : end], amounts[end]
-            if after.score >= 0 and all(comes_after(s.caption) for s in steps) and _adds_up(before, steps, after):
+            alike = all(abs(figure.score - worth) < _ALIKE for figure in (*steps, after)) and not before.in_row
+            if (
+                after.score >= 0
+                and (alike or all(comes_after(step.caption) for step in steps))
+                and _adds_up(before, steps, after)
+            ):
+                results |= {step: step.score * _DOUBTED for step in steps if alike}
                 results[before], results[after] = worth * _DOUBTED, max(after.score, worth + _ONE_STEP_ON)
                 break
     superseded = {c.spot.value for c, score in results.items() if score < c.score}

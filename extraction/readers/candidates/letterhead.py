@@ -50,12 +50,14 @@ def is_addressee(column: Column) -> bool:
 
 @lru_cache(maxsize=2000)
 def with_usual_captions(column: Column) -> Column:
-    """A party's column that lists no labels gets those with which letters and forms head the parties' blocks."""
-    if column.labels or not (is_sender(column) or is_addressee(column)):
+    """A party's column, with the captions that head the parties' blocks on letters and forms ranked after its own."""
+    if not (is_sender(column) or is_addressee(column)):
         return column
     own, other = listed("parties.sender_captions"), listed("parties.addressee_captions")
     if is_addressee(column):
         own, other = other, own
+    if column.labels:
+        return replace(column, learned=(*column.learned, *own))
     # One word, such as "Customer" or "To", is part of too many other captions to rule anything out.
     ruled_out = (*(caption for caption in other if " " in caption), *listed("parties.other_captions"))
     return replace(column, labels=own, not_labels=(*column.not_labels, *ruled_out))
@@ -74,13 +76,14 @@ class Letterhead:
         self._sheet, self._blocks, self._two_parties = sheet, blocks, two_parties
 
     def senders(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Candidate]:
-        free = self._free(taken, ruled_out)
+        free = [spot for spot in self._free(taken, ruled_out) if not self._is_addressed(spot)]
+        other_is_known = bool(taken) or any(map(self._is_addressed, self._names))
         if self._is_self_billed:
             blocks = [spot for spot in free if self._has_address(spot)]
             return [
                 Candidate(spot, GOOD_GUESS, reason="the addressee of a self-billed invoice") for spot in blocks[1:2]
             ]
-        found = self._by_marks(free or self._bare_names(taken)[:1], other_is_known=bool(taken))
+        found = self._by_marks(free or self._bare_names(taken)[:1], other_is_known)
         if principal := self._principal:
             agents = [replace(candidate, score=min(candidate.score, GOOD_GUESS)) for candidate in found]
             return [Candidate(principal, LIKELY, reason="the party on whose behalf it is written"), *agents]
@@ -99,6 +102,10 @@ class Letterhead:
             score = HINTED + _FIRST * first + _SOLID * solid + _LEGAL_FORM * legal + _EACH_MARK * min(marks[spot], 2)
             if other_is_known or self._is_no_addressee(spot, marks):
                 score += _FIRST_AND_SOLID * (first and solid)
+                # Without a legal form it may be a trade name, whose company is named further down.
+                unclaimed = other_is_known and any(names.has_legal_form(other.value) for other in free)
+                if first and solid and self._two_parties and not unclaimed:
+                    score = max(score, CLEAR_PLACE)
             else:
                 score = min(score, LIKELY if first else GOOD_GUESS)
             reason = "the name that heads the page" if first else "a name on the page"
@@ -114,19 +121,28 @@ class Letterhead:
             return False
         if not self._two_parties:
             return True
-        at_the_top = self._sheet.box(name.span).top < _LETTERHEAD * self._sheet.document.pages[0].height
+        document = self._sheet.document
+        at_the_top = document.kind == "text" or self._sheet.box(name.span).top < _LETTERHEAD * document.pages[0].height
         heads_all = not name.span.line or (marks[name] and others)
         return bool(heads_all and (at_the_top or marks[name])) and all(marks[o] <= marks[name] for o in others)
 
     def addressees(self, taken: list[Candidate], ruled_out: list[Spot]) -> list[Candidate]:
         """The first name with an address under it that is nobody else's."""
         free = self._free(taken, ruled_out)
+        if addressed := [spot for spot in free if self._is_addressed(spot)]:
+            return [Candidate(spot, CLEAR_PLACE, reason="the name that is addressed") for spot in addressed]
         blocks = [spot for spot in free if spot.span.line < _WINDOW_LINES and self._has_address(spot)]
         alone = len({names.bare_name(spot.value) for spot in blocks}) == 1
         sure = alone and any(c.score >= FIRM for c in taken) and not self._is_self_billed
         scores = [CLEAR_PLACE if sure else GOOD_GUESS] + [_LATER_BLOCK] * len(blocks)
         blocks = blocks or (self._bare_names(taken)[:1] if taken and not self._names else [])
         return [Candidate(s, score, reason="the address block") for s, score in zip(blocks, scores, strict=False)]
+
+    def _is_addressed(self, name: Spot) -> bool:
+        """Whether a name has an honorific after it, or a salutation before it or in the line above."""
+        phrase, above = self._sheet.phrase_at(name.span), self._sheet.above(name.span, _SAME_BLOCK)
+        saluted = parties.SALUTATION.match(phrase.text) and name.span.start > phrase.span.start
+        return bool(saluted or (above and parties.SALUTATION.fullmatch(above.text)) or names.is_addressed(phrase.text))
 
     @cached_property
     def _is_self_billed(self) -> bool:

@@ -10,7 +10,7 @@ from extraction.page.boundary import neighbour
 from extraction.page.locate import typed
 from extraction.page.sheet import Sheet, Span, Spot
 from extraction.readers.candidates.candidate import CLEAR_PLACE, GOOD_GUESS, GUESS, LABELLED, Candidate
-from extraction.readers.candidates.captions import Setting, is_amount, is_prose, settings
+from extraction.readers.candidates.captions import DATED, Setting, is_amount, is_prose, settings
 from extraction.readers.candidates.vocabulary import NO_FIT, Fit, caption_words, vocabulary
 from extraction.readers.candidates.wording import TOTALS, says, word_set
 from extraction.schema.view import Column, ColumnType
@@ -22,6 +22,8 @@ _LAST = word_set("columns.last")
 _OPENING = word_set("columns.opening")
 _SHARE = word_set("columns.share")
 _SPACED_CODE = re.compile(r"(?:^|(?<=: ))(?:[A-Z]{1,4} |[A-Z/-]*\d[\w/-]* )(?:[A-Z\d][A-Z\d/-]* ?){1,5}$")
+_TOWN = re.compile(r"[A-ZÀ-Þ][\w-]+(?: [\w-]+){0,2},(?: [a-zà]{1,3})?")
+"""As in "Dijon, le" and "Zürich,"."""
 _DATELINE_WITHIN = 12
 """A letter's date stands within so many lines of its head."""
 
@@ -82,7 +84,7 @@ def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setti
     said = set(words(f"{column.name} {column.description}"))
     takes_percent = bool(said & _SHARE) or "%" in column.name + column.description
     closing = _is_closing(column)
-    an_end = (_OPENING | _CLOSING).intersection(words(column.name)) if kind is Kind.DATE else frozenset()
+    an_end = (_OPENING | _CLOSING).intersection(words(column.name)) if kind in DATED else frozenset()
     for spot, setting in found:
         if (spot.unit == "%" and not takes_percent) or typed(column, spot.other or spot.value) is None:
             continue
@@ -136,7 +138,7 @@ def _share(kind: Kind, setting: Setting, closing: bool, above: Fit) -> float:
         if above.score < 0:
             return _UNDER_A_WRONG_HEADING
         return _LAST_OF_SEVERAL if setting.position == setting.company - 1 else _ONE_OF_SEVERAL
-    wanted = setting.company - 1 if closing and kind is Kind.DATE else 0
+    wanted = setting.company - 1 if closing and kind in DATED else 0
     return 1.0 if setting.position == wanted else _WRONG_END
 
 
@@ -185,18 +187,13 @@ def end_of_first_range(column: Column, found: list[tuple[Spot, Setting]]) -> lis
 
 
 def dateline(found: list[tuple[Spot, Setting]], candidates: list[Candidate]) -> list[Candidate]:
-    """The date that a letter carries near its head with no caption at all."""
+    """The date that a letter carries near its head with no caption at all, or after the name of a town."""
     claimed = {candidate.spot.span for candidate in candidates if candidate.taken_by or candidate.score < 0}
-    bare = (
-        s
-        for s, setting in found
-        if s.span.line < _DATELINE_WITHIN and not setting.run_in and not setting.beside.endswith(":")
-    )
-    return [
-        Candidate(spot, GOOD_GUESS, reason="the date at the head of the page")
-        for spot in bare
-        if spot.span not in claimed
-    ][:1]
+    for spot, setting in found:
+        bare = spot.span.line < _DATELINE_WITHIN and not setting.run_in and not setting.beside.endswith(":")
+        if spot.span not in claimed and (bare or _TOWN.fullmatch(setting.beside)):
+            return [Candidate(spot, GOOD_GUESS, reason="the date at the head of the page")]
+    return []
 
 
 def is_end_of_a_period(column: Column) -> bool:

@@ -12,7 +12,7 @@ from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, say
 from extraction.schema.view import Column
 from extraction.values.currencies import signs
 from extraction.values.thesaurus import sense
-from extraction.values.words import words
+from extraction.values.words import script_of, words
 
 _FILLER = word_set("captions.filler")
 _WITH = word_set("captions.including")
@@ -114,8 +114,7 @@ def runs(said: tuple[str, ...], longest: int = 8) -> dict[str, tuple[int, int]]:
 class Vocabulary:
     def __init__(self, column: Column) -> None:
         labels = list(dict.fromkeys(keys(column.labels)))
-        step = min(_RANK_STEP, _RANK_SPREAD / max(len(labels) - 1, 1))
-        self._labels = {key: 1 - step * rank for rank, key in enumerate(labels)}
+        self._labels = _ranked(labels)
         name = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name))
         self._labels.setdefault("".join(name), _OWN_NAME_AFTER_LABELS if labels else _OWN_NAME)
         for label in column.labels:  # "Order #" also stands as "Order", and "Totals" as "Total"
@@ -139,7 +138,11 @@ class Vocabulary:
         if (known := self._fits.get(caption)) is None:
             if len(self._fits) > 20_000:
                 self._fits.clear()
-            known = self._in_any_language(caption_words(caption)[-_READ:])
+            said = caption_words(caption)[-_READ:]
+            known = self._in_any_language(said)
+            if not caption.isascii() and not known.exact and len(scripts := set(map(script_of, said))) > 1:
+                alone = [self._in_any_language(tuple(w for w in said if script_of(w) == one)) for one in scripts]
+                known = min(alone) if min(alone).score < 0 else max(known, *alone)
             if " / " in caption and not known.exact:  # "Order / Revision" names two values
                 known = max(known, self._in_any_language(caption_words(caption.split(" / ")[0])[-_READ:]))
             self._fits[caption] = known
@@ -269,6 +272,16 @@ class Vocabulary:
         root = sense(word)
         done = word.endswith("ed") and self._qualified.get(root, False)  # "rounded" is "after rounding"
         return root in self._name or root in self._described or root in _SAYS_NOTHING or done
+
+
+def _ranked(labels: list[str]) -> dict[str, float]:
+    """Each label's score. Labels of different scripts never compete, so each script has the whole range."""
+    scores = {}
+    for script in {script_of(key) for key in labels}:
+        own = [key for key in labels if script_of(key) == script]
+        step = min(_RANK_STEP, _RANK_SPREAD / max(len(own) - 1, 1))
+        scores |= {key: 1 - step * rank for rank, key in enumerate(own)}
+    return scores
 
 
 def _parse(description: str) -> tuple[set[str], dict[str, bool], set[str]]:

@@ -11,7 +11,7 @@ from decimal import Decimal
 
 from extraction.core.records import Derivation
 from extraction.page.sheet import Sheet
-from extraction.readers.candidates.candidate import HINTED, LABELLED, Candidate
+from extraction.readers.candidates.candidate import HINTED, LABELLED, LIKELY, Candidate
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
@@ -78,7 +78,9 @@ def _by_rate(sheet: Sheet, leader: Candidate, figures: dict[int, Candidate]) -> 
     """Neighbouring lines under the column's caption, each for another rate or another tax."""
     parts = {line: c for line, c in figures.items() if c.score >= HINTED and _is_a_part(sheet, c)}
     if parts.get(leader.spot.span.line) is not leader:
-        return None
+        if not parts or leader.score >= LIKELY:
+            return None
+        leader = max(parts.values(), key=lambda part: part.score)
     lines = [*reversed(list(_run(parts, leader, -1))), leader, *_run(parts, leader, 1)]
     told_by = [(caption_words(part.caption), _rates(sheet, part)) for part in lines]
     all_or_none_rated = len({bool(rates) for _, rates in told_by}) == 1

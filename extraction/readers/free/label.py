@@ -19,6 +19,7 @@ from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
 from extraction.readers.candidates.wording import word_set
 from extraction.readers.free.derived import worked_out
+from extraction.readers.free.solver import solved
 from extraction.schema.view import Column, ColumnType
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
@@ -72,6 +73,8 @@ def _read(survey: Survey, column: Column) -> list[Reading]:
 
 def _is_firm(survey: Survey, column: Column, leader: Candidate, others: list[Candidate]) -> bool:
     if leader.score < FIRM or worked_out(survey, column) or not is_clearly_whole(survey, column, leader.spot):
+        return False
+    if any(identity(column, r.value) != identity(column, leader.spot.value) for r in solved(survey, column)):
         return False
     # The order of a view's labels says which code or date it wants. Sums are parts of one another under any caption.
     by_rank = leader.exact and column.type is not ColumnType.DECIMAL

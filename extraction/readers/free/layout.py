@@ -23,7 +23,7 @@ from extraction.readers.free.derived import worked_out
 from extraction.readers.free.label import has_label_with_figures, is_clearly_whole
 from extraction.readers.free.marks import Place, claimants, letterhead, neighbours, places
 from extraction.readers.free.marks import fingerprint as fingerprint
-from extraction.readers.free.solver import solve
+from extraction.readers.free.solver import solved
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
@@ -47,7 +47,7 @@ Vote = dict[Hashable, Spot | None]
 def read_layout(request: Request) -> Iterator[Found]:
     for column in request.columns:
         teachings = request.teachings.get(column.name)
-        if teachings and (reading := _Replay(request, column).reading(teachings)):
+        if teachings and (reading := _Replay(request.survey, column).reading(teachings)):
             yield Found(column.name, reading)
 
 
@@ -72,8 +72,8 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
 class _Replay:
     """One column of one document, as earlier rows see it."""
 
-    def __init__(self, request: Request, column: Column) -> None:
-        self._request, self._survey, self._column = request, request.survey, column
+    def __init__(self, survey: Survey, column: Column) -> None:
+        self._survey, self._column = survey, column
         self._neighbours = neighbours(self._survey, column)
         self._claimants = claimants(self._survey, column)
         self._matches: dict[Marks, Spot | None] = {}
@@ -139,9 +139,7 @@ class _Replay:
             return False
         if (worked := worked_out(self._survey, column)) and value != worked.value:
             return True
-        solved = solve(replace(self._request, columns=(column,))) if value != self._leader else ()
-        proven = (reading for name, reading in solved if name == column.name and reading.proof)
-        return any(identity(column, reading.value) != value for reading in proven)
+        return any(r.proof and identity(column, r.value) != value for r in solved(self._survey, column))
 
     def _match(self, anchor: Marks) -> Spot | None:
         if anchor not in self._matches:

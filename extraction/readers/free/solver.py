@@ -46,10 +46,21 @@ Solution = tuple[_Option, ...]
 
 
 def solve(request: Request) -> Iterator[Found]:
-    wanted = {column.name for column in request.columns}
-    for rule in request.survey.view.rules:
-        if rule.equation and not any(term.field for term in rule.equation.terms) and wanted & set(rule.operands):
-            yield from _Puzzle(request.survey, rule, rule.equation).readings()
+    for column in request.columns:
+        for reading in solved(request.survey, column):
+            yield Found(column.name, reading)
+
+
+def solved(survey: Survey, column: Column) -> list[Reading]:
+    """A column's reading by each equation that it is a term of."""
+    rules = (rule for rule in survey.view.rules if rule.equation and column.name in rule.operands)
+    return [reading for rule in rules for name, reading in survey.shared(_solve, rule) if name == column.name]
+
+
+def _solve(survey: Survey, rule: Rule) -> list[Found]:
+    if rule.equation is None or any(term.field for term in rule.equation.terms):
+        return []
+    return list(_Puzzle(survey, rule, rule.equation).readings())
 
 
 class _Puzzle:

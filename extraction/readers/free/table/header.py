@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
 
 from extraction.core.records import Box
+from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, shared_width
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.vocabulary import vocabulary
@@ -58,7 +59,9 @@ def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
     headings = _assign(column, cells)
     named = [heading for heading in headings if heading.field]
     enough = len(named) >= min(3, len(column.parts)) or (len(named) == 2 and len(headings) <= 4)
-    return Header(last_line, headings, "\t" in line.text) if enough and any(h.sure for h in named) else None
+    if not enough or not any(heading.sure for heading in named):
+        return None
+    return Header(last_line, _with_the_text_field(column, headings), "\t" in line.text)
 
 
 def _split(sheet: Sheet, column: Column, phrase: Phrase) -> list[Heading]:
@@ -128,3 +131,18 @@ def _assign(column: Column, cells: list[Heading]) -> tuple[Heading, ...]:
     best = max(product(*options), key=worth) if len(column.parts) < 14 else tuple(fits[0] for fits in options)
     named = {at: (part, score >= _SURELY) for part, (score, at) in zip(column.parts, best, strict=True)}
     return tuple(Heading(cell.text, cell.box, *named.get(at, (None, False))) for at, cell in enumerate(cells))
+
+
+def _with_the_text_field(column: Column, headings: tuple[Heading, ...]) -> tuple[Heading, ...]:
+    """A list's only text goes under the widest of the headings that name nothing: its words are the trade's own."""
+    texts = [part for part in column.parts if kind_of(part) is Kind.TEXT]
+    widths = {
+        at: max(-shared_width(heading.box, following.box), 0) + heading.box.right - heading.box.left
+        for at, (heading, following) in enumerate(pairwise(headings))
+        if heading.field is None
+    }
+    if len(texts) != 1 or not widths or any(heading.field is texts[0] for heading in headings):
+        return headings
+    widest = max(widths, key=widths.__getitem__)
+    guessed = replace(headings[widest], field=texts[0], sure=len(widths) == 1)
+    return (*headings[:widest], guessed, *headings[widest + 1 :])

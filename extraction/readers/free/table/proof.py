@@ -107,9 +107,9 @@ def has_roles(column: Column, table: Table) -> bool:
     """Whether there is evidence for every field, as a sum vouches only for the one that was added up."""
     if not all(record.texts for record in table.records) and any(kind_of(p) not in FIGURES for p in column.parts):
         return False
-    if all(map(multiplies, table.records)):
-        return True
     header = table.header
+    if all(map(multiplies, table.records)):
+        return all(h.sure for h in header.headings if h.field and kind_of(h.field) not in FIGURES) if header else True
     if header is None or not all(heading.sure for heading in header.headings if heading.field):
         return False
     missed = len(header.fields) < len(column.parts) and len(header.headings) > len(header.fields)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot, shared_width
+from extraction.readers.candidates.captions import DATED
 from extraction.readers.free.table.header import Header, Heading
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 
-FIGURES = (Kind.NUMBER, Kind.DATE)
+FIGURES = (Kind.NUMBER, *DATED)
 _FLUSH = 0.15
 """A word within this many line heights of a heading's left edge starts that heading's cell."""
 _OUTDENT = 1.5

@@ -15,6 +15,8 @@ _COMPOUND_NUMBER = re.compile(rf"(?<=\w{{3}}){any_of('spelling.number_endings')}
 _UNSPACED = "\\u0e01-\\u0e4e\\u3041-\\u30ff\\u4e00-\\u9fff"
 """Thai, Japanese and Chinese, which leave no space between words."""
 _RUN = re.compile(rf"[{_UNSPACED}]+|[^\W\d_{_UNSPACED}]+")
+_WITHIN_A_WORD = re.compile('\N{ARABIC TATWEEL}|(?<=[\u05d0-\u05ea])["\u05f4](?=[\u05d0-\u05ea])')
+"""The stroke that stretches an Arabic word, and the mark of a Hebrew abbreviation."""
 _DIGIT = re.compile(r"\d")
 _ENDING = re.compile(rf"(?<=\w{{3}}){any_of('spelling.endings')}$")
 
@@ -37,7 +39,7 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=20_000)
 def words(text: str) -> tuple[str, ...]:
     """The words of a caption or description, each in its standard spelling; figures are left out."""
-    runs = _RUN.findall(unaccent(_NUMBER_SIGN.sub(" no ", text)).replace("\N{ARABIC TATWEEL}", ""))
+    runs = _RUN.findall(_WITHIN_A_WORD.sub("", unaccent(_NUMBER_SIGN.sub(" no ", text))))
     found = runs if text.isascii() else [word for run in runs for word in _known_words().split(run) if word]
     return tuple(_STANDARD.get(word) or _COMPOUND_NUMBER.sub("no", word) for word in found)
 

@@ -42,17 +42,17 @@ _own = APIRouter(include_in_schema=False)
 
 def create_app(workspace: Path | str | None, options: Options, hosts: Collection[str] = ()) -> FastAPI:
     """`hosts` are the names, beside localhost and addresses, by which clients may reach it."""
-    context, painter = Context.of(workspace, options), Painter(options.passwords)
+    context = Context.of(workspace, options)
     mcp_routes, mcp_lifespan = mcp_of(context)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with kept_loaded(), outbox.in_background(context.root), closing(painter), closing(context.background):
+        with kept_loaded(), outbox.in_background(context.root), closing(context):
             async with mcp_lifespan(), taking_over(context):
                 yield
 
     app = FastAPI(title="Metadata Views", version=version("metadata-views"), lifespan=lifespan, openapi_url=None)
-    app.state.context, app.state.painter = context, painter
+    app.state.context = context
     for router in _API:
         app.include_router(router, prefix="/api", max_body_size=_JSON_BYTES)
     app.include_router(defining.trials, prefix="/api", max_body_size=MAX_REQUEST_BYTES)

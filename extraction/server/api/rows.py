@@ -10,6 +10,7 @@ from extraction.core.records import Json, Row, Status
 from extraction.documents.document import Page
 from extraction.operations.access.roles import Action
 from extraction.operations.addressing import column_named, original_of
+from extraction.operations.holds import flagged
 from extraction.operations.prior import prior
 from extraction.operations.review.candidates import candidates
 from extraction.operations.review.history import history
@@ -17,7 +18,7 @@ from extraction.operations.review.lines import lines_of
 from extraction.operations.revise import document_of
 from extraction.server import picking
 from extraction.server.api import shapes
-from extraction.server.api.given import Id, NamedRow, Workspace, edition_of, needs
+from extraction.server.api.given import Id, NamedRow, Shared, Workspace, edition_of, needs
 from extraction.store import content, listing, rows
 from extraction.store.database import Store
 from extraction.store.review import versions
@@ -59,7 +60,7 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
         edition, original = edition_of(store, head), original_of(store, head)
         (record,) = listing.records(store, edition, [head.id])
         row = rows.load(store, original)
-        notes = versions.notes(store, original.id)
+        notes = [made for made in versions.notes(store, original.id) if made.action != flagged.ACTION]
     return record | {
         "id": head.id,
         "view": edition.view.name,
@@ -84,10 +85,9 @@ def read_row(store: Workspace, head: NamedRow) -> Json:
 
 
 @router.get("/pages/{page}/image", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
-def page_image(request: Request, store: Workspace, head: NamedRow, page: Id) -> Response:
+def page_image(context: Shared, store: Workspace, head: NamedRow, page: Id) -> Response:
     """A picture of the page. The file's own bytes are never served, so nothing in a document can run."""
-    _page(store, head, page)
-    return Response(request.app.state.painter.jpeg(content.get(store, head.hash or ""), page), media_type="image/jpeg")
+    return Response(context.picture(store, head.hash or "", _page(store, head, page)), media_type="image/jpeg")
 
 
 @router.get("/pages/{page}/words")

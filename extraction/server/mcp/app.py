@@ -39,6 +39,6 @@ def routes(context: Context) -> tuple[list[BaseRoute], Callable[[], AbstractAsyn
 
 def serve_stdio(context: Context, principal: Principal) -> None:
     """Serve until the host closes standard input."""
-    with kept_loaded(), closing(context.background):
+    with kept_loaded(), closing(context):
         context.background.submit_waiting(principal.name)
         build(context, principal).run("stdio")

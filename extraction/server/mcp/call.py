@@ -33,8 +33,18 @@ WaitSeconds = Annotated[
 USUAL_WAIT = 45.0
 """Many hosts give up on a tool after a minute."""
 
-Tool = TypeVar("Tool", bound=Callable[..., Result])
-TOOLS: dict[Callable[..., Result], Action] = {}
+
+@dataclass(frozen=True, slots=True)
+class Pictured:
+    """A result with a picture beside it."""
+
+    result: Result
+    jpeg: bytes
+
+
+ToolFunction: TypeAlias = Callable[..., Result | Pictured]
+Tool = TypeVar("Tool", bound=ToolFunction)
+TOOLS: dict[ToolFunction, Action] = {}
 
 
 @dataclass(frozen=True, slots=True)

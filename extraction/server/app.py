@@ -18,7 +18,6 @@ from extraction.server.api.given import needs
 from extraction.server.context import Context
 from extraction.server.mcp.app import MAX_REQUEST_BYTES
 from extraction.server.mcp.app import routes as mcp_of
-from extraction.server.painter import Painter
 from extraction.server.takeover import taking_over
 
 _FOLDER = Path(__file__).parent / "page"

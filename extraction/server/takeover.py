@@ -24,7 +24,7 @@ async def taking_over(context: Context) -> AsyncIterator[None]:
         seen: set[tuple[str, str]] = set()
         while True:
             with suppress(MetaviewsError):  # the workspace may be usable at the next look
-                await run_in_threadpool(_look, context, seen)
+                await run_in_threadpool(look, context, seen)
             await asyncio.sleep(EVERY)
 
     watching = asyncio.create_task(watch())
@@ -34,7 +34,7 @@ async def taking_over(context: Context) -> AsyncIterator[None]:
         watching.cancel()
 
 
-def _look(context: Context, seen: set[tuple[str, str]]) -> None:
+def look(context: Context, seen: set[tuple[str, str]]) -> None:
     """Only where the command used this server's model: nobody has agreed to send those files to another.
 
     A run that was stopped on purpose, by Ctrl-C or by its budget, is left for a person to take up.

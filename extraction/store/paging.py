@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -10,8 +10,10 @@ from typing import Literal, NamedTuple
 from extraction.store.database import Store, to_json
 from extraction.store.listing import Selection
 
-Condition = Literal["has", "eq", "min", "max", "empty"]
-_TESTS = {"has": "instr(sort, ?)", "eq": "sort = ?", "min": "sort >= ?", "max": "sort <= ?", "empty": "sort IS ?"}
+Condition = Literal["has", "has_digits", "eq", "min", "max", "empty"]
+_TESTS = {"has": "instr(sort, ?)", "eq": "sort = ?", "min": "sort >= ?", "max": "sort <= ?"}
+_SHOWN = "coalesce(r.duplicate_of, r.id)"
+"""The row whose cells `r` shows: a duplicate has none of its own."""
 _LUCK = 5
 """How many times the expected length of an index is walked, before the matches are sorted instead."""
 
@@ -20,7 +22,7 @@ class Filter(NamedTuple):
     column: str
     condition: Condition
     key: float | str | None
-    """As `rows.sort_key` gives it."""
+    """As `rows.sort_key` gives it; for `has_digits`, part of a number as it is written."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,49 +37,86 @@ class Query:
     descending: bool = False
     batch: str | None = None
 
-    def where(self, one_by_one: bool = False) -> tuple[str, list[object]]:
+    def where(self, shown: str, one_by_one: bool = False) -> tuple[str, list[object]]:
         """A condition on `rows r`, and its parameters: to find all the rows, or to test a few `one_by_one`."""
 
         def among(own: str, table: str, key: str, test: str) -> str:
             if one_by_one:
-                return f" AND EXISTS (SELECT 1 FROM {table} WHERE {key} = {own} AND {test})"
-            return f" AND {own} IN (SELECT {key} FROM {table} WHERE {test})"
+                return f"EXISTS (SELECT 1 FROM {table} WHERE {key} = {own} AND {test})"
+            return f"{own} IN (SELECT {key} FROM {table} WHERE {test})"
 
         where, parameters = Selection(statuses=self.statuses, batch=self.batch).where(self.view_id)
         if self.file:
-            where += among("r.file_id", "files", "id", "path LIKE ? ESCAPE '!'")
-            parameters.append("%{}%".format(re.sub("[%_!]", r"!\g<0>", self.file)))
+            # macOS writes an accent as a character of its own.
+            spellings = {unicodedata.normalize(form, self.file) for form in ("NFC", "NFD")}
+            either = " OR ".join("path GLOB ?" for _ in spellings)
+            where += " AND " + among("r.file_id", "files", "id", f"({either})")
+            parameters += map(_in_any_case, spellings)
         for column, condition, key in self.filters:
-            where += among("r.id", "cells", "row_id", f"view_id = ? AND name = ? AND {_TESTS[condition]}")
-            parameters += [self.view_id, column, key]
+            if condition == "has_digits":  # the index has numbers as floats, which have lost their zeros
+                where += f""" AND EXISTS (SELECT 1 FROM rows s, json_each(s.data) v
+                                          WHERE s.id = {shown} AND v.key = ? AND instr(v.value, ?))"""
+                parameters += [column, key]
+            elif condition == "empty":  # a row that has failed, or is not read yet, has no cell at all
+                where += " AND NOT " + among(shown, "cells", "row_id", "view_id = ? AND name = ? AND sort NOT NULL")
+                parameters += [self.view_id, column]
+            else:
+                where += " AND " + among(shown, "cells", "row_id", f"view_id = ? AND name = ? AND {_TESTS[condition]}")
+                parameters += [self.view_id, column, key]
         return where, parameters
+
+
+def _in_any_case(part: str) -> str:
+    """A GLOB pattern for paths that hold this text. LIKE knows the cases of ASCII letters alone."""
+
+    def either(character: str) -> str:
+        cases = "".join({case for case in (character, character.lower(), character.upper()) if len(case) == 1})
+        return f"[{cases}]" if len(cases) > 1 or character in "*?[" else character
+
+    return f"*{''.join(map(either, part))}*"
 
 
 def page(store: Store, query: Query, limit: int = -1, offset: int = 0) -> tuple[list[int], int]:
     """The page's row ids, and how many rows match in all. Call it inside a snapshot."""
-    where, parameters = query.where()
+    has_duplicates = store.one(
+        "SELECT 1 FROM rows INDEXED BY rows_by_original WHERE duplicate_of NOT NULL AND view_id = ?", query.view_id
+    )
+    shown = _SHOWN if has_duplicates else "r.id"  # which the indexes serve better
+    where, parameters = query.where(shown)
     total: int = store.one(f"SELECT count(*) FROM rows r WHERE {where}", *parameters)
     if total <= offset:
         return [], total
     way = "DESC" if query.descending else "ASC"
     if limit > 0:
-        ids = _from_index(store, query, way, limit, offset, total)
+        ids = _from_index(store, query, shown, way, limit, offset, total)
         if len(ids) == min(limit, total - offset):
             return ids, total
     if query.sort is None:
         join, order = "JOIN files f ON f.id = r.file_id", f"f.path {way}"
     else:
-        join, order = "LEFT JOIN cells c ON c.row_id = r.id AND c.name = ?", f"c.sort {way} NULLS LAST"
+        join, order = (
+            f"LEFT JOIN cells c ON c.row_id = {shown} AND c.name = ?",
+            f"c.sort {way} NULLS LAST, {shown} {way}",
+        )
         parameters = [query.sort, *parameters]
     sql = f"SELECT r.id FROM rows r {join} WHERE {where} ORDER BY {order}, r.id {way} LIMIT ? OFFSET ?"
     return [row_id for (row_id,) in store.query(sql, *parameters, limit, offset)], total
 
 
-def _from_index(store: Store, query: Query, way: str, limit: int, offset: int, total: int) -> list[int]:
+def _from_index(store: Store, query: Query, shown: str, way: str, limit: int, offset: int, total: int) -> list[int]:
     """An index has the rows in order, up to the empty cells. Where matches are common, a page is near its start."""
     if query.sort is None:
         sql = f"""SELECT r.id FROM files f CROSS JOIN rows r ON r.file_id = f.id AND r.view_id = ?1
                   ORDER BY f.path {way} LIMIT ?2 OFFSET ?3"""
+    elif shown == _SHOWN:
+        sql = f"""SELECT id FROM (
+                      SELECT sort, row_id, row_id AS id FROM cells WHERE view_id = ?1 AND name = ?4 AND sort NOT NULL
+                      UNION ALL
+                      SELECT sort, row_id, r.id FROM rows r INDEXED BY rows_by_original
+                      CROSS JOIN cells c ON c.row_id = r.duplicate_of AND c.name = ?4
+                      WHERE r.duplicate_of NOT NULL AND r.view_id = ?1 AND sort NOT NULL
+                      ORDER BY 1 {way}, 2 {way}, 3 {way} LIMIT ?2 OFFSET ?3
+                  )"""
     else:
         sql = f"""SELECT row_id FROM cells WHERE view_id = ?1 AND name = ?4 AND sort NOT NULL
                   ORDER BY sort {way}, row_id {way} LIMIT ?2 OFFSET ?3"""
@@ -90,7 +129,7 @@ def _from_index(store: Store, query: Query, way: str, limit: int, offset: int, t
     length = _LUCK * (offset + limit) * store.one("SELECT max(id) FROM rows") // total
     if length > total:
         return []
-    where, parameters = query.where(one_by_one=True)
+    where, parameters = query.where(shown, one_by_one=True)
     matching = f"""SELECT r.id FROM json_each(?) walked CROSS JOIN rows r ON r.id = walked.value WHERE {where}
                    ORDER BY walked.key LIMIT ? OFFSET ?"""
     return [row_id for (row_id,) in store.query(matching, to_json(walk(length, 0)), *parameters, limit, offset)]

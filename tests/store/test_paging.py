@@ -15,6 +15,9 @@ def fill(store, chance):
         status = chance.choice(["verified", "verified", "review"])
         store.query("INSERT INTO files (id, location, path) VALUES (?1, ?2, ?2)", row, path)
         store.query("INSERT INTO rows (id, view_id, file_id, status) VALUES (?1, 1, ?1, ?2)", row, status)
+        if row % 9 == 0:
+            store.query("UPDATE rows SET duplicate_of = ? WHERE id = ?", row - chance.randrange(1, 9), row)
+            continue
         total = chance.randrange(100) if chance.random() < 0.9 else None
         store.query("INSERT INTO cells VALUES (?, 'total', 1, ?, ?)", row, status, total)
 
@@ -34,5 +37,5 @@ def test_part_of_a_path_is_taken_literally_in_any_case(tmp_path):
     with Store(tmp_path, create=True) as store, store.transaction():
         fill(store, random.Random(1))
         paths = [path.lower() for (path,) in store.query("SELECT path FROM files")]
-        for part in ("IN_B", "%", "!"):
+        for part in ("IN_B", "%", "!", "*", "[", "]"):
             assert paging.page(store, Query(1, file=part))[1] == sum(part.lower() in path for path in paths)

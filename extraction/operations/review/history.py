@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import zip_longest
 
 from extraction.core.records import Cell, Json, Row, Status
 from extraction.operations.addressing import column_named, edition_of, original_of
@@ -11,6 +13,8 @@ from extraction.store import rows
 from extraction.store.database import Store
 from extraction.store.rows import Head
 
+_MOST_LINES = 5
+"""Of a list, that a summary tells one by one."""
 _UNREAD = Cell(None, Status.PENDING)
 
 
@@ -70,7 +74,7 @@ def _summary(before: Row, row: Row, changes: tuple[CellChange, ...], only: str |
         if change.column not in before.cells:
             by_status.setdefault("read", []).append(f"{only} = {_shown(change.value)}" if only else change.column)
         elif change.before != change.value:
-            parts.append(f"{change.column}: {_shown(change.before)} -> {_shown(change.value)}")
+            parts.append(f"{change.column}: {_difference(change.before, change.value)}")
         else:
             by_status.setdefault(change.status, []).append(change.column)
     parts += [f"{word}: {', '.join(n) if len(n) <= 3 else f'{len(n)} cells'}" for word, n in by_status.items()]
@@ -79,6 +83,35 @@ def _summary(before: Row, row: Row, changes: tuple[CellChange, ...], only: str |
         codes = {problem.code for problem in row.problems}
         parts += [f"cleared: {problem.code}" for problem in before.problems if problem.code not in codes]
     return "; ".join(parts) or ("no change" if row.status == before.status else f"{before.status} -> {row.status}")
+
+
+def _difference(before: Json, after: Json) -> str:
+    if not (isinstance(before, list) and isinstance(after, list)):
+        return f"{_shown(before)} -> {_shown(after)}"
+    lines = _changed_lines(before, after)
+    more = [f"and {len(lines) - _MOST_LINES} more"] if len(lines) > _MOST_LINES else []
+    return ", ".join(lines[:_MOST_LINES] + more)
+
+
+def _changed_lines(before: list[Json], after: list[Json]) -> list[str]:
+    older, newer = ([json.dumps(entry, sort_keys=True) for entry in entries] for entries in (before, after))
+    told = []
+    for tag, *ends in SequenceMatcher(None, older, newer, autojunk=False).get_opcodes():
+        for old, new in zip_longest(range(*ends[:2]), range(*ends[2:])) if tag != "equal" else ():
+            if new is None:
+                told.append(f"line {old + 1} removed")
+            elif old is None:
+                told.append(f"line {new + 1} added")
+            else:
+                told.append(f"line {new + 1} {_changed_fields(before[old], after[new])}")
+    return told
+
+
+def _changed_fields(before: Json, after: Json) -> str:
+    if not (isinstance(before, dict) and isinstance(after, dict)):
+        return f"{_shown(before)} -> {_shown(after)}"
+    changed = [name for name in before | after if before.get(name) != after.get(name)]
+    return " and ".join(f"{name} {_shown(before.get(name))} -> {_shown(after.get(name))}" for name in changed)
 
 
 def _shown(value: Json) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel
 
 from extraction.core.errors import UsageError
@@ -19,7 +19,7 @@ from extraction.operations.revise import document_of
 from extraction.server import picking
 from extraction.server.api import shapes
 from extraction.server.api.given import Id, NamedRow, Shared, Workspace, edition_of, needs
-from extraction.store import content, listing, rows
+from extraction.store import listing, rows
 from extraction.store.database import Store
 from extraction.store.review import versions
 from extraction.store.rows import Head

@@ -15,6 +15,7 @@ from extraction.store.rows import sort_key
 from extraction.verify.entered import enter
 
 _FILTER = re.compile(r"(.+?):(has|eq|min|max|empty):(.*)", re.DOTALL)
+_NUMBERS = (ColumnType.DECIMAL, ColumnType.INTEGER)
 _WORDED = (ColumnType.TEXT, ColumnType.URL, ColumnType.DATETIME)
 
 
@@ -50,5 +51,8 @@ def _filter(view: View, text: str) -> paging.Filter:
         raise UsageError(f"The filter on {column.name} needs a value.")
     if condition == "has" and column.type in _WORDED:
         return paging.Filter(column.name, condition, typed.casefold())
+    if condition == "has" and column.type in _NUMBERS:
+        digits = typed if re.fullmatch(r"-?[0-9.]+", typed) else str(enter(view, column.name, typed)[0])
+        return paging.Filter(column.name, "has_digits", digits)
     key = sort_key(column, enter(view, column.name, typed)[0])
     return paging.Filter(column.name, "eq" if condition == "has" else condition, key)

@@ -21,6 +21,8 @@ WHO_MAY = [
     ("query_sql", {"query": "select file from rows"}, ALL),
     ("search", {"query": "invoice"}, ALL),
     ("get_critiques", {}, ALL),
+    ("get_page_text", {"fileId": GOOD}, ALL),
+    ("get_page_picture", {"fileId": GOOD}, ALL),
     ("wait_for_events", {"waitSeconds": 0}, ALL),
     ("list_files", {"path": "critique"}, ALL),
     ("list_files", {"path": "approved"}, ALL - {"executor"}),
@@ -69,6 +71,7 @@ def test_every_role_against_every_tool(filled):
         agent = filled.agent(role)
         found = [(tool, arguments, is_allowed(agent, tool, **arguments)) for tool, arguments, _ in WHO_MAY]
         assert found == [(tool, arguments, role in roles) for tool, arguments, roles in WHO_MAY], role
+        assert {tool.name for tool in agent.tools()} == {tool for tool, _, roles in WHO_MAY if role in roles}, role
 
 
 def everything(agent):
@@ -151,6 +154,10 @@ def test_scoped_key_knows_nothing_outside_its_folders(filled):
     assert not is_allowed(agent, "write_file", path="incoming/acme-2/a.txt", content="")
     with pytest.raises(Refused, match="sees no row"):
         agent("re_extract_file", fileId=BAD, column="total")
+    for tool in ("get_page_text", "get_page_picture"):
+        assert agent(tool, fileId=file)["pages"] == 1
+        with pytest.raises(Refused, match="sees no document"):
+            agent(tool, fileId=BAD)
 
 
 def test_paths_cannot_leave_the_workspace(served, desk):

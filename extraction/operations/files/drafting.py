@@ -12,11 +12,11 @@ from extraction.operations.files import folders
 from extraction.operations.files.sources import Inputs, from_bytes
 from extraction.operations.run.batch import run_view
 from extraction.operations.session import Options
+from extraction.schema.describing.starter import drafted
 from extraction.schema.draft import Draft
 from extraction.schema.load import load_text
 from extraction.schema.source import read_yaml, to_yaml
 from extraction.schema.spec import as_mapping, fold
-from extraction.schema.starter import drafted
 from extraction.store import listing, views
 from extraction.store.database import Store
 

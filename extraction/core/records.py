@@ -48,6 +48,17 @@ class Box(NamedTuple):
         return Box(min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3]))
 
 
+class Span(NamedTuple):
+    """A stretch of a document's line number `line`, counted from 0 through all pages."""
+
+    line: int
+    start: int
+    end: int
+
+    def overlaps(self, other: Span) -> bool:
+        return self.line == other.line and self.start < other.end and other.start < self.end
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """Where a value is printed. Pages, and lines within a page, count from 1."""
@@ -160,6 +171,8 @@ class Reading:
     """The second way to read the same print: an ambiguous date's, or another transcription's."""
     witnesses: tuple[Witness, ...] = ()
     """What the page itself shows for the value, whoever read it."""
+    spans: tuple[Span, ...] = ()
+    """Exactly which characters it rests on."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,81 +2,59 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
-from extraction.core.records import Answer, Critique, Json, Reading, Status, Usage
+from extraction.core.records import Answer, Critique, Json, Reading, Usage, Witness
+from extraction.core.status import DECIDED
 from extraction.loop.job import Job
-from extraction.loop.knowledge import Example, Knowledge
+from extraction.loop.knowledge import Knowledge
+from extraction.loop.opening import open_document
 from extraction.models.question import Fault, Reply
-from extraction.readers.base import NO_MODEL, Found, Request
-from extraction.readers.candidates.survey import Survey
-from extraction.readers.free.layout import fingerprint
-from extraction.readers.model.inquiry import Inquiry, grounded
-from extraction.readers.registry import READERS
-from extraction.schema.keys import reading_key
+from extraction.readers.base import Cost, Found
+from extraction.readers.model.grounding import grounded, is_unusable
+from extraction.readers.registry import CRITIC, LOOK, OFFER, named
 from extraction.schema.view import Column, View
-from extraction.values.scanner import Habits
-from extraction.values.words import fold
-from extraction.verify.support import Proposal, proposals
+from extraction.verify.proposals import Proposal, proposals
+from extraction.verify.sums import shown_by_sums
 from extraction.verify.validate import Failure
-
-CRITIC = "critic"
-"""The reader's name under which a person's or an agent's doubt is kept among a cell's readings."""
-NOT_RETRIES = ("model", "second")
-DECIDED = (Status.APPROVED, Status.REJECTED)
-
-key_of = lru_cache(maxsize=2000)(reading_key)
+from extraction.verify.verdict import Verdict, at, shown_reading, verdict
 
 
 class Case:
-    def __init__(self, view: View, job: Job, knowledge: Knowledge) -> None:
-        self.view, self.job, self.knowledge = view, job, knowledge
-        self.survey = Survey(view, job.document, job.subject)
-        self.fingerprint = fingerprint(self.survey.sheet)
+    def __init__(self, view: View, job: Job, knowledge: Knowledge, will_ask: bool = False) -> None:
+        """With `will_ask`, replies that were of no use are forgotten, since their cause may have been cured."""
+        self.view, self.job, self.knowledge = knowledge.with_captions(view), job, knowledge
+        self.survey, self.fingerprint, self.readings = open_document(self.view, job, knowledge)
         self.locked = {name: cell for name, cell in job.prior.cells.items() if cell.status in DECIDED}
-        self.readings = self._free_readings(knowledge.alike(self.fingerprint, job.subject))
-        for column in view.columns:
-            self.readings[column.name] += self._kept_readings(column)
+        for column in self.view.columns:
+            kept = self._kept_readings(column)
+            self.readings[column.name] += [reading for reading in kept if not (will_ask and is_unusable(reading))]
         self.about = list(job.prior.readings)
         self.usage = Usage()
         self.stopped = False
+        self.pictures_refused = False
         self.proposals: dict[str, list[Proposal]] = {}
         self.chosen: dict[str, Proposal] = {}
+        self.verdicts: dict[str, Verdict] = {}
         self.failures: list[Failure] = []
         self.judged: dict[str, Json] | None = None
         """The values that `failures` is about."""
-        self.weigh()
-
-    def _free_readings(self, alike: list[Example]) -> dict[str, list[Reading]]:
-        self.survey.sheet.scanner.assume(self._habits(alike))
-        readings: dict[str, list[Reading]] = {column.name: [] for column in self.view.columns}
-        teachings = {
-            column.name: [example.columns[key_of(column)] for example in alike if key_of(column) in example.columns]
-            for column in self.view.columns
-        }
-        request = Request(self.survey, NO_MODEL, self.view.columns, teachings=teachings)
-        for reader in READERS:
-            for found in reader.read(request):
-                assert isinstance(found, Found)
-                readings[found.column].append(found.reading)
-        return readings
-
-    def _habits(self, alike: list[Example]) -> Habits:
-        """What the same sender's other documents showed. A shared layout alone is not enough: templates travel."""
-        text = fold(self.job.document.text[:4000]) if alike else ""
-        own = [example.habits for example in alike if example.sender and example.sender in text]
-        orders = {habits.day_first for habits in own} - {None}
-        marks = {habits.decimal_mark for habits in own} - {None}
-        return Habits(orders.pop() if len(orders) == 1 else None, marks.pop() if len(marks) == 1 else None)
 
     def _kept_readings(self, column: Column) -> list[Reading]:
-        cell = self.job.prior.cells.get(column.name)
-        kept = [
-            grounded(self.survey, column, r) for r in (cell.readings if cell else ()) if r.model or r.reader == CRITIC
-        ]
+        """What the free readers cannot give again: models' answers, and what people and agents have said."""
+        cell, kept = self.job.prior.cells.get(column.name), []
+        for reading in cell.readings if cell else ():
+            if reading.reader in (LOOK.name, CRITIC.name):
+                kept.append(reading)
+            elif reading.model or reading.reader == OFFER.name:
+                from_picture = Witness.PICTURE in named(reading.reader).witnesses
+                kept.append(grounded(self.survey, column, reading, from_picture))
+        if column.name in self.job.offered:
+            offer = Reading(OFFER.name, Answer.CANNOT_TELL, said=self.job.offered[column.name])
+            kept.append(grounded(self.survey, column, offer))
         if doubt := self.job.reopened.get(column.name):
-            kept.append(Reading(CRITIC, Answer.CANNOT_TELL, flaw=replace(doubt, column=column.name)))
+            kept.append(Reading(CRITIC.name, Answer.CANNOT_TELL, flaw=replace(doubt, column=column.name)))
         return kept
 
     @property
@@ -84,40 +62,47 @@ class Case:
         """Whether a model may still be asked about the document."""
         return not self.stopped and bool(self.survey.sheet.lines) and self.job.prior.status not in DECIDED
 
-    def weigh(self) -> None:
-        """Choose each cell's most believable value, before any rule is consulted."""
+    def choose(self) -> None:
+        """Take each cell's most believable value, before any rule is consulted."""
         for column in self.view.columns:
-            self.proposals[column.name] = proposals(column, self.readings[column.name], self.knowledge.rates)
+            self.proposals[column.name] = proposals(column, self.readings[column.name], self.survey.sheet)
         self.chosen = {name: found[0] for name, found in self.proposals.items() if found}
 
-    def hear(self, inquiry: Inquiry, reply: Reply, critiques: dict[str, list[Critique]]) -> None:
-        if self.note(reply):
-            for name, reading in inquiry.readings(self.survey, reply).items():
-                attempt = self.attempts(name) + (reading.reader not in NOT_RETRIES)
-                self.readings[name].append(
-                    replace(reading, attempt=attempt, prompted_by=tuple(critiques.get(name, ())))
-                )
+    def weigh(self) -> None:
+        """Give each chosen value its verdict."""
+        standing = {name: chosen for name, chosen in self.chosen.items() if name not in self.locked}
+        sums = shown_by_sums(self.view, self.values(), standing)
+        for column in self.view.columns:
+            name, chosen = column.name, self.chosen.get(column.name)
+            others = [proposal for proposal in self.proposals[name] if proposal is not chosen]
+            if chosen and name in sums.witnesses:
+                chosen = replace(chosen, witnesses=chosen.witnesses | sums.witnesses[name])
+            more = sums.doubts.get(name, ())
+            rates = self.knowledge.rates
+            self.verdicts[name] = verdict(self.survey, column, self.readings[name], others, chosen, rates, more)
+
+    def hear(self, found: Iterable[Found], critiques: Mapping[str, Sequence[Critique]]) -> None:
+        for name, reading in found:
+            attempt = self.attempts(name) + (named(reading.reader).cost is Cost.RETRY)
+            self.readings[name].append(replace(reading, attempt=attempt, prompted_by=tuple(critiques.get(name, ()))))
 
     def note(self, reply: Reply) -> bool:
-        """Count a reply, and say whether the model was in fact asked."""
+        """Count a reply, and say whether the model in fact answered."""
         self.usage += reply.usage
         self.stopped |= reply.fault is Fault.STOPPED
-        return reply.fault is not Fault.STOPPED
+        self.pictures_refused |= reply.fault is Fault.NO_PICTURES
+        return reply.fault not in (Fault.STOPPED, Fault.NO_PICTURES)
 
     def attempts(self, name: str) -> int:
-        return sum(bool(reading.model) and reading.reader not in NOT_RETRIES for reading in self.readings[name])
-
-    def shown(self, name: str) -> Reading | None:
-        """The reading behind a cell's value: the chosen one, or else the best of those that cannot stand."""
-        chosen = self.chosen.get(name)
-        if chosen and chosen.value is not None and chosen.confidence > 0.5:
-            return chosen.lead
-        flawed = [r for r in self.readings[name] if r.flaw and r.value is not None and not (r.model and r.weak)]
-        on_page = next((reading for reading in flawed if reading.evidence), None)
-        return on_page or (chosen.lead if chosen else next(iter(flawed), None))
+        return sum(named(reading.reader).cost is Cost.RETRY for reading in self.readings[name])
 
     def values(self) -> dict[str, Json]:
-        shown = {column.name: self.shown(column.name) for column in self.view.columns}
+        shown = {name: shown_reading(self.chosen.get(name), readings) for name, readings in self.readings.items()}
         values = {name: reading.value if reading else None for name, reading in shown.items()}
-        decided = {name: cell.value for name, cell in self.locked.items() if name in values}
-        return values | decided
+        return values | {name: cell.value for name, cell in self.locked.items() if name in values}
+
+    def breaches(self, name: str) -> list[Critique]:
+        """The failed rules and constraints that a cell takes part in."""
+        failures = (failure for failure in self.failures if name in failure.columns)
+        shown = self.verdicts[name].shown
+        return [at(shown, Critique(f.code, f.message, name, f.record, f.field, level=f.level)) for f in failures]

@@ -31,6 +31,8 @@ class Job:
     """
     reopened: Mapping[str, Critique] = field(default_factory=dict)
     """Columns that a person or an agent doubts, and why. Each gets one fresh strategy, past the view's cap."""
+    offered: Mapping[str, Json] = field(default_factory=dict)
+    """Values that an agent offers, each as `{"value", "quotes", "caption"}`. They are checked, and witness nothing."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,17 @@
-"""A read-only snapshot of what earlier rows of a view have taught: layouts, which strategies work, and rates."""
+"""A read-only snapshot of what earlier rows of a view have taught: layouts, captions, what retries work, and rates."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from extraction.core.records import Json
 from extraction.readers.base import Marks, Teaching
+from extraction.schema.keys import reading_key
+from extraction.schema.view import Column, View
 from extraction.values.scanner import Habits
 from extraction.verify.rates import Rates, Tally
 
@@ -17,6 +19,8 @@ _MOST_EXAMPLES = 3000
 _NEIGHBOURS = 24
 _SAME_LAYOUT = 0.45
 Key = TypeVar("Key")
+
+key_of = lru_cache(maxsize=2000)(reading_key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +41,14 @@ class Knowledge:
     strategies: Mapping[tuple[str, str], Tally] = field(default_factory=dict)
     """How often each strategy, by column and name, gave the value that was then verified."""
     rates: Rates = field(default_factory=Rates)
+    captions: Mapping[tuple[str, str], bool] = field(default_factory=dict)
+    """By reading key and caption, whether it names that column. One that was revoked stays so."""
 
     def taught(self, lessons: Iterable[Json]) -> Knowledge:
         """A new snapshot that also knows these lessons, given oldest first."""
         examples = {example.subject: example for example in self.examples}
         strategies, reviews = dict(self.strategies), dict(self.rates.reviews)
+        captions = dict(self.captions)
         for lesson in filter(None, lessons):
             if lesson["columns"]:
                 examples.pop(lesson["subject"], None)
@@ -50,7 +57,26 @@ class Knowledge:
                 _count(strategies, (column, strategy), worked)
             for model, column, support, right in lesson["reviews"]:
                 _count(reviews, (model, column, support), right)
-        return Knowledge(tuple(examples.values())[-_MOST_EXAMPLES:], strategies, Rates(reviews))
+            for key, caption, names_it in lesson.get("captions", ()):
+                captions[key, caption] = names_it and captions.get((key, caption), True)
+        return Knowledge(tuple(examples.values())[-_MOST_EXAMPLES:], strategies, Rates(reviews), captions)
+
+    def captions_of(self, column: Column) -> tuple[str, ...]:
+        """The captions that were judged to name a column."""
+        return self._by_column.get(key_of(column), ())
+
+    def with_captions(self, view: View) -> View:
+        if not self._by_column:
+            return view
+        return replace(view, columns=tuple(replace(c, learned=self.captions_of(c)) for c in view.columns))
+
+    @cached_property
+    def _by_column(self) -> dict[str, tuple[str, ...]]:
+        found: dict[str, tuple[str, ...]] = {}
+        for (key, caption), names_it in self.captions.items():
+            if names_it:
+                found[key] = (*found.get(key, ()), caption)
+        return found
 
     def alike(self, fingerprint: Marks, subject: str) -> list[Example]:
         """Other documents of the same layout: people's corrections first, then the most alike, then the newest."""

@@ -1,146 +1,163 @@
-"""Which cells are read next, and how. No cell is asked for in the same way twice."""
+"""Which cells are read next, and how. The part that is open chooses the way, and none is tried twice."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from extraction.core.records import Critique
-from extraction.loop.case import CRITIC, NOT_RETRIES, Case
+from extraction.core.records import Critique, Part, Reading, Witness
+from extraction.loop.case import Case
 from extraction.loop.job import Models
-from extraction.loop.verdict import breaches, doubts
 from extraction.models.question import Traits
-from extraction.readers.base import Request
-from extraction.readers.model.choice import choose, options
-from extraction.readers.model.focus import focus
-from extraction.readers.model.inquiry import Inquiry
-from extraction.readers.model.whole import first_reading, second_reading, wide_reading
+from extraction.readers.base import Inquiry, Reader, Request
+from extraction.readers.model.grounding import is_unusable
+from extraction.readers.model.pictures import has_picture, is_short_scan
+from extraction.readers.registry import CRITIC, CROP, FOCUS, LOOK, MODEL, PICTURE, SECOND, SHORT, WIDE
 from extraction.schema.view import Column, Mode
-from extraction.verify.support import GEOMETRY
+from extraction.verify.proposals import Proposal, speaks_as
 
 Critiques = dict[str, list[Critique]]
 
-_READERS: dict[str, Callable[[Request], list[Inquiry]]] = {
-    "model": first_reading,
-    "second": second_reading,
-    "focus": focus,
-    "choice": choose,
-    "wide": wide_reading,
-}
-_WANTS_A_WITNESS = ("uncorroborated", "low_confidence")
-_NO_READING_HELPS = ("ambiguous", "illegible", "xml_disagrees")
+_FOR_A_PERSON = ("ambiguous", "xml_disagrees", "not_printed")
+"""No reading helps these."""
+_LACKS_A_WITNESS = ("uncorroborated", "low_confidence", "illegible", "unexplained", "rival", "readers_disagree")
+"""These are not a model's mistakes, and are never put to it as such."""
 
 
-def first_inquiries(case: Case, models: Models) -> list[Inquiry]:
-    """One reading of every cell that the free readers left unsettled."""
-    unread = [c for c in _open(case) if "model" not in _tried(case, c, models) and not _was_doubted(case, c.name)]
-    wanted = [c for c in unread if (found := doubts(case, c)) or not case.readings[c.name] if not _hopeless(found)]
-    if models.extractor.small:  # it reads a list no better than the free readers, and takes a minute to
-        wanted = [column for column in wanted if not (column.shape and case.readings[column.name])]
-    return first_reading(Request(case.survey, models.extractor, tuple(wanted))) if wanted else []
+class Step(NamedTuple):
+    reader: Reader
+    model: Traits
 
 
 def next_inquiries(case: Case, models: Models) -> tuple[list[Inquiry], Critiques]:
-    """The next strategy for each flagged cell that has one left, with the critiques that call for it."""
-    critiques = _flagged(case)
-    steps: dict[str, list[Column]] = {}
-    for name, found in critiques.items():
-        column = case.view.column(name)
-        if strategy := next(_strategies(case, column, found, models), None):
-            steps.setdefault(strategy, []).append(column)
-    if len(steps) > 1:  # repairs first, so that one blind check can cover the whole document
-        steps.pop("second", None)
-    faults = {name: [c for c in found if c.code not in _WANTS_A_WITNESS] for name, found in critiques.items()}
-    requests = {s: Request(case.survey, _model(s, models), tuple(c), faults, case.readings) for s, c in steps.items()}
-    return [inquiry for strategy, request in requests.items() for inquiry in _READERS[strategy](request)], critiques
+    """The next step for each cell in doubt that has one left, with the critiques that call for it."""
+    steps: dict[Step, list[Column]] = {}
+    for column in case.view.columns if case.is_open else ():
+        if column.name not in case.locked and (step := next(_steps(case, column, models), None)):
+            steps.setdefault(step, []).append(column)
+    if len(steps) > 1:  # readings first, so that one look can cover the whole document
+        steps = {step: columns for step, columns in steps.items() if step.reader is not LOOK}
+    inquiries, faults = [], {}
+    for step, columns in steps.items():
+        if step.reader in (FOCUS, WIDE):
+            faults |= {column.name: _faults(case, column) for column in columns}
+        pick = _to_look_at if step.reader is LOOK else _to_crop
+        doubted = {column.name: pick(case, column) for column in columns}
+        request = Request(case.survey, step.model, tuple(columns), faults, case.readings, doubted=doubted)
+        inquiries += [asked for asked in step.reader.read(request) if isinstance(asked, Inquiry)]
+    return inquiries, faults
 
 
-def _open(case: Case) -> list[Column]:
-    return [column for column in case.view.columns if column.name not in case.locked] if case.is_open else []
-
-
-def _hopeless(critiques: list[Critique]) -> bool:
-    codes = [critique.code for critique in critiques]
-    return "not_printed" in codes or any(code in _NO_READING_HELPS for code in codes[:1])
-
-
-def _flagged(case: Case) -> Critiques:
-    """The cells to re-read: those in doubt and, of a failed rule's, the ones with the least other support."""
-    flagged = {column.name: doubts(case, column) for column in _open(case)}
-    for failure in case.failures:
-        suspects = {name: _support(case, name) for name in failure.columns if name in flagged}
-        least = min(suspects.values(), default=1.0)
-        if failure.level == "error" and (least < case.view.min_confidence or len(failure.columns) == 1):
-            for name in (name for name, support in suspects.items() if support <= least + 0.05):
-                flagged[name] = [c for c in breaches(case, name) if c.level == "error"] + doubts(
-                    case, case.view.column(name)
-                )
-    return {name: found for name, found in flagged.items() if found and (_reopened(case, name) or not _hopeless(found))}
-
-
-def _support(case: Case, name: str) -> float:
-    chosen = case.chosen.get(name)
-    return chosen.confidence if chosen else 0.0
-
-
-def _reopened(case: Case, name: str) -> bool:
-    """Whether a critic has spoken since the model last did."""
-    return bool(case.readings[name]) and case.readings[name][-1].reader == CRITIC
-
-
-def _was_doubted(case: Case, name: str) -> bool:
-    """A doubted cell skips the blind first reading, so that the model hears what the critic said."""
-    return any(reading.reader == CRITIC for reading in case.readings[name])
-
-
-def _model(strategy: str, models: Models) -> Traits:
-    return models.checker if models.checker and strategy in ("second", "choice") else models.extractor
-
-
-def _tried(case: Case, column: Column, models: Models) -> set[str]:
-    asked = (reading for reading in case.readings[column.name] if reading.model)
-    return {"focus" if r.reader == "record" else r.reader for r in asked if r.model == _model(r.reader, models).name}
-
-
-def _strategies(case: Case, column: Column, critiques: list[Critique], models: Models) -> Iterator[str]:
-    """The strategies that could still settle a cell, the most promising first."""
-    tried, name = _tried(case, column, models), column.name
-    retries = ["focus", *(["choice"] if options(case.survey, column) else []), "wide"]
-    retries.sort(key=lambda strategy: -case.knowledge.success(name, strategy))
-    if _reopened(case, name):
-        yield from (strategy for strategy in [*retries, *NOT_RETRIES] if strategy not in tried)
+def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
+    """The steps that could still settle a cell, the most promising first."""
+    name, verdict = column.name, case.verdicts[column.name]
+    readings, chosen = case.readings[name], case.chosen.get(name)
+    tried = {(reading.reader, reading.model) for reading in readings}
+    retries = [Step(reader, _reader_of(models)) for reader in (FOCUS, WIDE)]
+    retries = [step for step in retries if (step.reader.name, step.model.name) not in tried]
+    retries.sort(key=lambda step: -case.knowledge.success(name, step.reader.name))
+    blind = [step for step in _blind(case, models.extractor) if (step.reader.name, step.model.name) not in tried]
+    if readings and readings[-1].reader == CRITIC.name:  # one fresh way, past the cap, that hears the critic
+        yield from (*retries, *blind)
         return
-    if case.view.max_attempts == 0:
+    breaks_a_rule = any(breach.level == "error" for breach in case.breaches(name))
+    if not verdict.doubts and not (breaks_a_rule and chosen and Witness.XML not in chosen.witnesses):
         return
-    has_witness = not models.extractor.small or bool(models.checker and models.checker.name != models.extractor.name)
-    if not has_witness:
-        retries = [strategy for strategy in retries if strategy in _worth_trying_alone(case, column)]
-    unwitnessed = any(proposal.has_model for proposal in case.proposals[name]) and column.mode is not Mode.WRITTEN
-    check = ["second"] if has_witness and unwitnessed else []
-    if case.attempts(name) >= case.view.max_attempts or _insists(case, name, critiques):
-        retries = []
-    only_lacks_a_witness = all(critique.code in _WANTS_A_WITNESS for critique in critiques)
-    # An answer given under a rule's pressure needs a blind witness before anything else is tried.
-    pressed = any(proposal.is_pressed for proposal in case.proposals[name])
-    order = (
-        check + retries if only_lacks_a_witness or pressed or critiques[0].code == "uncorroborated" else retries + check
+    codes = {doubt.code for doubt in verdict.doubts}
+    may_retry = case.attempts(name) < case.view.max_attempts
+    crops = [Step(CROP, model) for model in _seeing(case, models) if (CROP.name, model.name) not in tried]
+    crops = crops[:1] if may_retry and _to_crop(case, column) else []
+    if blind and not _was_read(readings, models.extractor):
+        if breaks_a_rule or not codes or not codes <= {*_FOR_A_PERSON, "illegible"}:
+            yield blind[0]
+        elif "illegible" in codes:
+            yield from blind[:1] if blind[0].reader is PICTURE else crops
+        return
+    if case.view.max_attempts == 0 or not codes.isdisjoint(_FOR_A_PERSON):
+        return
+    yield from crops
+    if (looker := _looker(models)) and _to_look_at(case, column):
+        yield Step(LOOK, looker)
+    if models.checker and not _was_read(readings, models.checker) and codes - {"illegible"}:
+        second = Step(SHORT if models.checker.small else SECOND, models.checker)
+        yield from [second] if (second.reader.name, second.model.name) not in tried else []
+    if may_retry and not _reader_of(models).small and _faults(case, column) and not _insists(readings):
+        yield from retries
+
+
+def _blind(case: Case, model: Traits) -> list[Step]:
+    if model.small:
+        return [Step(SHORT, model)]
+    sees = model.sees_pictures and not case.pictures_refused and is_short_scan(case.survey.sheet.document)
+    return [Step(PICTURE, model), Step(MODEL, model)] if sees else [Step(MODEL, model)]
+
+
+def _was_read(readings: Sequence[Reading], model: Traits) -> bool:
+    """Whether the model has had its say. If it made out nothing in the pictures, it is still to be shown the text."""
+    own = [reading for reading in readings if reading.model == model.name and reading.reader != LOOK.name]
+    if model.small:  # what an earlier release had it pick from a shortlist was no reading
+        return any(reading.reader == SHORT.name for reading in own)
+    return any(
+        reading.reader != CROP.name and not (reading.reader == PICTURE.name and is_unusable(reading)) for reading in own
     )
-    yield from (strategy for strategy in order if strategy not in tried)
 
 
-def _insists(case: Case, name: str, critiques: list[Critique]) -> bool:
-    """Whether the model has twice given the answer that another reader disputes. Only a person can settle that."""
-    last = [reading for reading in case.readings[name] if reading.model][-2:]
-    repeated = len(last) == 2 and not last[0].flaw and last[0].said == last[1].said
-    return repeated and any(critique.code == "readers_disagree" for critique in critiques)
+def _looker(models: Models) -> Traits | None:
+    return next((model for model in (models.checker, models.extractor) if model and not model.small), None)
 
 
-def _worth_trying_alone(case: Case, column: Column) -> tuple[str, ...]:
-    """The retries that can help a small model with no checker. Only clear geometry can vouch for it."""
-    readings = case.readings[column.name]
-    said = [reading.said for reading in readings if reading.model]
-    if column.shape or (len(said) > 1 and said[-1] == said[-2]):  # it does not change its mind a third time
-        return ()
-    geometry = (reading for reading in readings if reading.reader in GEOMETRY and not reading.tied)
-    if any(not reading.weak or reading.value is None for reading in geometry):
-        return ("focus", "choice")
-    return () if column.name in case.chosen else ("focus",)
+def _reader_of(models: Models) -> Traits:
+    return next((model for model in (models.extractor, models.checker) if model and not model.small), models.extractor)
+
+
+def _seeing(case: Case, models: Models) -> list[Traits]:
+    able = [model for model in (models.checker, models.extractor) if model and model.sees_pictures]
+    return [] if case.pictures_refused else able
+
+
+def _to_crop(case: Case, column: Column) -> list[Reading]:
+    verdict = case.verdicts[column.name]
+    if Part.CHARACTERS not in verdict.open_parts or verdict.shown is None:
+        return []
+    return [verdict.shown] if has_picture(case.survey.sheet.document, verdict.shown) else []
+
+
+def _to_look_at(case: Case, column: Column) -> list[Reading]:
+    """The chosen value and those that stand against it, where a look could settle something."""
+    verdict, chosen = case.verdicts[column.name], case.chosen.get(column.name)
+    if chosen is None or column.mode is Mode.WRITTEN or verdict.shown is not chosen.lead:
+        return []
+    breaks_a_rule = any(breach.level == "error" for breach in case.breaches(column.name))
+    if verdict.open_parts and verdict.open_parts <= {Part.CHARACTERS, Part.MEANING} and not breaks_a_rule:
+        return []
+    return [_quoted(p) for p in (chosen, *verdict.objectors) if p.look is None and _quoted(p).spans]
+
+
+def _quoted(proposal: Proposal) -> Reading:
+    """A model's reading, where there is one: it names the caption that the model went by."""
+    return next((reading for reading in proposal.readings if reading.model and reading.caption), proposal.lead)
+
+
+def _faults(case: Case, column: Column) -> list[Critique]:
+    """What a model can be told is wrong. It is not told of a sum that fails, as it would say anything to mend that."""
+    verdict, chosen = case.verdicts[column.name], case.chosen.get(column.name)
+    alone = {(f.code, f.message) for f in case.failures if f.level == "error" and len(f.columns) == 1}
+    found = [breach for breach in case.breaches(column.name) if (breach.code, breach.message) in alone]
+    for doubt in verdict.doubts:
+        if doubt.code == "missing_operand":
+            found.append(Critique(doubt.code, "no value was found, though the other amounts imply one", column.name))
+        elif doubt.code not in _LACKS_A_WITNESS and (doubt.code != "incomplete" or (chosen and chosen.fault)):
+            found.append(doubt)
+    for other in (*verdict.objectors, *([chosen] if chosen else [])):
+        if other.fault and other.look and other.look.flaw and other.has_capable_model:
+            found.append(other.look.flaw)
+        elif Witness.SECOND_LOOK in other.witnesses and Witness.MODEL not in other.witnesses and verdict.objectors:
+            quote = other.lead.evidence.quote[:80] if other.lead.evidence else ""
+            found.append(Critique("readers_disagree", f'the document also prints "{quote}"', column.name))
+    return list(dict.fromkeys(found))
+
+
+def _insists(readings: Sequence[Reading]) -> bool:
+    """Whether the model has given the same answer twice running. A third asking would only wear it down."""
+    last = [reading for reading in readings if speaks_as(reading, Witness.MODEL) and not is_unusable(reading)][-2:]
+    return len(last) == 2 and last[0].value == last[1].value and last[1].saw_all

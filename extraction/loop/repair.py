@@ -4,31 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from extraction.core.records import Part, Witness
 from extraction.loop.case import Case
 from extraction.schema.view import View
-from extraction.verify.support import Proposal
+from extraction.verify.parts import is_answered
+from extraction.verify.proposals import Proposal
 from extraction.verify.validate import Failure, validate
 
 Repair = dict[str, Proposal]
 
 
 def judge(view: View, cases: Sequence[Case]) -> None:
-    """Choose every cell's value and find the rules that fail, in one pass of pandera for the batch."""
+    """Choose every cell's value, find the rules that fail in one pass of pandera for the batch, and give verdicts."""
     for case in cases:
-        case.weigh()
+        case.choose()
     changed = [(case, values) for case in cases if (values := case.values()) != case.judged]
-    for (case, values), failures in zip(
-        changed, validate(view, [v for _, v in changed]) if changed else [], strict=True
-    ):
+    for (case, values), failures in zip(changed, validate(view, [values for _, values in changed]), strict=True):
         case.judged, case.failures = values, failures
     trials = [(case, repair) for case in cases for repair in _repairs(case)]
     rows = [case.values() | {name: proposal.value for name, proposal in repair.items()} for case, repair in trials]
     repaired: set[Case] = set()
-    for (case, repair), row, failures in zip(trials, rows, validate(view, rows) if rows else [], strict=True):
+    for (case, repair), row, failures in zip(trials, rows, validate(view, rows), strict=True):
         if case not in repaired and _errors(failures) < _errors(case.failures):  # removes a failure and adds none
             case.chosen |= repair
             case.judged, case.failures = row, failures
             repaired.add(case)
+    for case in cases:
+        case.weigh()
 
 
 def _errors(failures: list[Failure]) -> set[object]:
@@ -36,10 +38,9 @@ def _errors(failures: list[Failure]) -> set[object]:
 
 
 def _repairs(case: Case) -> Iterator[Repair]:
-    """Other values that readers found on the page for the cells of a failed rule: all at once, then one by one."""
-    blamed = dict.fromkeys(
-        name for f in case.failures if f.level == "error" for name in f.columns if name not in case.locked
-    )
+    """Other values that readers found on the page for the cells of a failed rule: one by one, then all at once."""
+    errors = (failure for failure in case.failures if failure.level == "error")
+    blamed = dict.fromkeys(name for failure in errors for name in failure.columns if name not in case.locked)
     options = {name: found for name in blamed if (found := _alternatives(case, name))}
     yield from ({name: proposal} for name, found in options.items() for proposal in found)
     if len(options) > 1:
@@ -47,11 +48,16 @@ def _repairs(case: Case) -> Iterator[Repair]:
 
 
 def _alternatives(case: Case, name: str) -> list[Proposal]:
+    """Passing a rule is no reason to drop a value that is plainly the document's: it may just misadd."""
     chosen = case.chosen.get(name)
-    if chosen is None or (chosen.corroborated and chosen.confidence >= case.view.min_confidence):
+    if chosen is None:
         return []
-    others = [proposal for proposal in case.proposals[name] if proposal is not chosen and proposal.value is not None]
-    others = [other for other in others if other.corroborated or not other.is_pressed]
-    if chosen.has_clear_label:  # that is what the document says: only a capable model, unprompted, may argue with it
-        return [other for other in others if other.has_strong_model and not other.is_pressed]
-    return [other for other in others if other.has_strong_model or other.support != "model"]
+    others = [p for p in case.proposals[name] if p is not chosen and p.value is not None and not p.fault]
+    if chosen.is_guess or chosen.is_empty or chosen.fault:
+        return [other for other in others if not (other.is_guess and other.lead.model)]
+    is_misread = not is_answered(Part.CHARACTERS, chosen.witnesses)
+    if is_answered(Part.ROLE, chosen.witnesses):
+        return [other for other in others if is_misread and other.lead in chosen.backers]
+    # An answer to a doubt was given under pressure, and a small model does not outweigh a clear caption.
+    unpressed = [other for other in others if any(not (r.weak or r.prompted_by) for r in other.readings)]
+    return [other for other in unpressed if other.has_capable_model or Witness.CAPTION not in chosen.witnesses]

@@ -8,15 +8,15 @@ from extraction.core.records import Answer, Reading
 from extraction.loop.case import Case
 from extraction.loop.job import Job, Models, Outcome
 from extraction.loop.knowledge import Knowledge
-from extraction.loop.ladder import Critiques, first_inquiries, next_inquiries
+from extraction.loop.ladder import Critiques, next_inquiries
 from extraction.loop.lesson import lesson
 from extraction.loop.repair import judge
-from extraction.loop.verdict import conclude
+from extraction.loop.conclude import conclude
 from extraction.readers.model import about
-from extraction.readers.model.inquiry import Inquiry
+from extraction.readers.base import Inquiry
 from extraction.schema.view import View
 
-LOOP_VERSION = 1
+LOOP_VERSION = 2
 """Raised whenever the same readings could get another verdict, so that stored rows are judged again."""
 
 Plan = tuple[Case, list[Inquiry], Critiques]
@@ -24,10 +24,9 @@ Plan = tuple[Case, list[Inquiry], Critiques]
 
 def settle(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models | None) -> list[Outcome]:
     """Read every cell, then re-read the flagged ones until each passes or has no strategy left."""
-    cases = [Case(view, job, knowledge) for job in jobs]
+    cases = [Case(view, job, knowledge, will_ask=bool(models)) for job in jobs]
     if models:
         _check_about(view, cases, models)
-        _ask(models, [(case, first_inquiries(case, models), {}) for case in cases])
     flagged = cases
     while flagged:
         judge(view, flagged)
@@ -41,7 +40,8 @@ def _ask(models: Models, plans: list[Plan]) -> list[Case]:
     asked = [(case, inquiry, critiques) for case, inquiries, critiques in plans for inquiry in inquiries]
     replies = models.ask([inquiry.question for _, inquiry, _ in asked]) if asked else []
     for (case, inquiry, critiques), reply in zip(asked, replies, strict=True):
-        case.hear(inquiry, reply, critiques)
+        if case.note(reply):
+            case.hear(inquiry.hear(reply), critiques)
     return [case for case, inquiries, _ in plans if inquiries]
 
 

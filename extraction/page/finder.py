@@ -10,12 +10,24 @@ from itertools import accumulate, groupby
 
 from rapidfuzz import fuzz
 
+from extraction.documents.document import GAP
 from extraction.page.kinds import suffix
 from extraction.page.sheet import Phrase, Sheet, Span
 from extraction.values.words import fold
 
 _PIECE = re.compile(r"[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")  # scripts without spaces break at every character
 _NEAR_ENOUGH = 88
+"""How alike, of 100, a miscopied text and the page's must be. It allows about one slip in ten letters."""
+_RESEMBLES = 70
+"""The same for two readings of one picture, where a short figure may differ in one digit of four."""
+_MOST_PIECES = 8
+_PIECE_REACH = 4
+"""How many lines down the next piece of a text may stand."""
+
+
+def digits(text: str) -> str:
+    """A text's digits alone, in ASCII whatever their script."""
+    return "".join(str(int(digit)) for digit in re.findall(r"\d", text))
 
 
 class _Stream:
@@ -40,16 +52,17 @@ class _Stream:
                 yield self._joined(first, last)
             at = self.text.find(wanted, at + 1)
 
-    def near(self, wanted: str) -> tuple[Span, ...] | None:
-        found = fuzz.partial_ratio_alignment(wanted, self.text, score_cutoff=_NEAR_ENOUGH - 5)
+    def near(self, wanted: str, least: int, same_digits: bool) -> tuple[Span, ...] | None:
+        found = fuzz.partial_ratio_alignment(wanted, self.text, score_cutoff=least - 5)
         if not found:
             return None
         first, last = bisect_right(self.edges, found.dest_start) - 1, bisect_left(self.edges, found.dest_end)
         options = [(a, b) for a in (first, first + 1) for b in (last - 1, last, last + 1) if a < b < len(self.edges)]
         scored = [(fuzz.ratio(wanted, self._between(a, b)), a, b) for a, b in options]
         likeness, first, last = max(scored, default=(0, 0, 0))
-        same_digits = re.sub(r"\D", "", wanted) == re.sub(r"\D", "", self._between(first, last))
-        return self._joined(first, last) if likeness >= _NEAR_ENOUGH and same_digits else None
+        if likeness < least or (same_digits and digits(wanted) != digits(self._between(first, last))):
+            return None
+        return self._joined(first, last)
 
     def _between(self, first: int, last: int) -> str:
         return self.text[self.edges[first] : self.edges[last]]
@@ -70,6 +83,49 @@ class TextFinder:
             self._found[text] = next(filter(None, (self._places(stream, text) for stream in self._streams())), [])
         return self._found[text]
 
+    def everywhere(self, text: str) -> list[tuple[Span, ...]]:
+        """As `exact`, with the places where it wraps within a column even if it also stands on one line."""
+        places = (spans for stream in self._streams() for spans in self._places(stream, text))
+        return sorted(set(places))
+
+    def pieced(self, text: str) -> tuple[Span, ...] | None:
+        """A text that a person would put together from neighbouring cells, such as an address in a form.
+
+        A piece may leave off only at the edge of a cell, so that no word is dropped from within a sentence.
+        """
+        pieces = _PIECE.findall(text)
+        for spans, taken in self._openings(pieces):
+            for _ in range(_MOST_PIECES):
+                if taken == len(pieces):
+                    return spans
+                onward = ((more, count) for more, count in self._openings(pieces[taken:]) if self._follows(spans, more))
+                if not (following := next(onward, None)):
+                    break
+                spans, taken = spans + following[0], taken + following[1]
+        return None
+
+    def _openings(self, pieces: list[str]) -> Iterator[tuple[tuple[Span, ...], int]]:
+        """The places of a text's first pieces, with how many those are; the longest first."""
+        by_count: list[list[tuple[Span, ...]]] = []
+        while len(by_count) < len(pieces) and fold("".join(pieces[: len(by_count) + 1])) in self._across.text:
+            by_count.append(list(self._across.exact(fold("".join(pieces[: len(by_count) + 1])))))
+        for count in range(len(by_count), 0, -1):
+            yield from ((spans, count) for spans in by_count[count - 1][:_MOST_PIECES] if self._stands_alone(spans))
+
+    def _follows(self, before: tuple[Span, ...], after: tuple[Span, ...]) -> bool:
+        last, first = before[-1], after[0]
+        if not (last < first and first.line - last.line <= _PIECE_REACH) or last.overlaps(first):
+            return False
+        rest = self._sheet.lines[last.line].text[last.end :].split(GAP)[0]
+        lead = self._sheet.lines[first.line].text[: first.start].split(GAP)[-1]
+        return not fold(rest) and (not fold(lead) or lead.rstrip().endswith(":"))
+
+    def resembling(self, text: str) -> tuple[Span, ...] | None:
+        """Where OCR has made something like this of the print. Digits may differ."""
+        found = (stream.near(fold(text), _RESEMBLES, same_digits=False) for stream in self._streams())
+        scored = [(fuzz.ratio(fold(text), fold(self._sheet.quote(spans))), spans) for spans in found if spans]
+        return self._punctuated(max(scored)[1], text) if scored else None
+
     def _places(self, stream: _Stream, text: str) -> list[tuple[Span, ...]]:
         alone = (spans for spans in stream.exact(fold(text)) if self._stands_alone(spans)) if fold(text) else ()
         return [self._punctuated(spans, text) for spans in alone if self._suffix(spans[-1]) == suffix(text)]
@@ -82,7 +138,11 @@ class TextFinder:
     def near(self, text: str) -> tuple[Span, ...] | None:
         """The page's spelling of a slightly miscopied text. Digits must match."""
         wanted = fold(text)
-        found = (stream.near(wanted) for stream in self._streams()) if len(wanted) >= 6 else ()
+        found = (
+            (stream.near(wanted, _NEAR_ENOUGH, same_digits=True) for stream in self._streams())
+            if len(wanted) >= 6
+            else ()
+        )
         return next((self._punctuated(spans, text) for spans in found if spans and self._stands_alone(spans)), None)
 
     def _streams(self) -> Iterator[_Stream]:

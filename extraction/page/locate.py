@@ -1,4 +1,4 @@
-"""The first two tests of a verified cell: what was said is of the column's type, and it is on the page."""
+"""Typing printed words as a column's value, and finding them on the page."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from extraction.core.records import Critique, Json
+from extraction.core.records import Answer, Critique, Derivation, Json, Reading, Witness
 from extraction.page.finder import TextFinder
 from extraction.page.kinds import identity, kind_of, suffix
 from extraction.page.sheet import Sheet, Span, Spot
@@ -20,9 +20,12 @@ from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
 from extraction.values.words import fold, has_digit
 
-LEGIBLE = 0.85
-"""Figures that OCR read with less confidence than this are left to a person."""
+FREE_TEXT = frozenset({Kind.NAME, Kind.ADDRESS, Kind.TEXT, Kind.IDENTIFIER, Kind.DURATION})
+"""The kinds that are kept as they are printed, and whose shape does not say where they end."""
 
+_TRANSCRIBED = frozenset({Witness.TEXT_LAYER, Witness.TWO_TRANSCRIPTIONS, Witness.PICTURE})
+_UNDERSTOOD = frozenset({Witness.PARSER, Witness.MODEL_VALUE})
+_WORKINGS_SHOWN = 3
 _NOTHING = {"", "null", "none", "na", "notprinted", "notstated", "notfound", "notspecified", "notprovided", "unknown"}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False, "ja": True, "nein": False, "oui": True, "non": False}
 _BIRTH = re.compile(r"birth|\bborn\b|\bdob\b", re.IGNORECASE)
@@ -36,6 +39,11 @@ class Located:
     value: Json = None
     spans: tuple[Span, ...] = ()
     flaw: Critique | None = None
+    witnesses: frozenset[Witness] = frozenset()
+    """What the page shows for it."""
+    other: Json = None
+    derivation: Derivation | None = None
+    caption: str = ""
 
 
 def is_nothing(said: Json) -> bool:
@@ -75,14 +83,50 @@ class Locator:
                 f"{int(v[:4]) - 100}{v[4:]}" if v > str(date.today()) and v[:4] not in quote else v for v in values
             ]
         if not values:
-            return self._flawed(column, "wrong_type", f'"{quote}" is not a whole number', None, spot.spans)
+            return self.flawed(column, "wrong_type", f'"{quote}" is not a whole number', None, spot.spans)
+        witnesses = self._witnesses(column, spot)
         if len(values) > 1:
             advice = "" if str(values[0]) == f"-{values[1]}" else "; a `locale` in the view would settle it"
             message = f'"{quote}" could be {values[0]} or {values[1]}{advice}'
-            return self._flawed(column, "ambiguous", message, values[0], spot.spans)
-        if has_digit(quote) and (self.sheet.legibility(spot.spans) < LEGIBLE or self._is_fragment(column, spot)):
-            return self._flawed(column, "illegible", f'"{quote}" is hard to make out', values[0], spot.spans)
-        return Located(values[0], spot.spans)
+            found = self.flawed(column, "ambiguous", message, values[0], spot.spans)
+            return replace(found, other=values[1], witnesses=witnesses - {Witness.PARSER})
+        if has_digit(quote) and self._is_fragment(column, spot):
+            return self.flawed(column, "illegible", f'"{quote}" may be a piece of a figure', values[0], spot.spans)
+        other = None if witnesses & _TRANSCRIBED else self._transcribed_otherwise(column, spot)
+        return Located(values[0], spot.spans, witnesses=witnesses, other=other)
+
+    def _witnesses(self, column: Column, spot: Spot) -> frozenset[Witness]:
+        witnesses = self.sheet.transcribed(spot.spans)
+        if not spot.unexplained:
+            witnesses.add(Witness.PARSER)
+        if kind_of(column) not in FREE_TEXT:  # the scanner takes a figure or a date whole, or not at all
+            witnesses.add(Witness.BOUNDARY)
+        return frozenset(witnesses)
+
+    def _transcribed_otherwise(self, column: Column, spot: Spot) -> Json:
+        """The value that a scan's second transcription has at the spot, if that is another."""
+        text, kind = self.sheet.other_transcription(spot.spans), kind_of(column)
+        if fold(text) == fold(self.sheet.quote(spot.spans)) or kind is Kind.JUDGEMENT:
+            return None
+        if kind in FREE_TEXT:
+            return text
+        return next((typed(column, mention.value) for mention in self.sheet.scanner.in_text(kind, text)), None)
+
+    def reading(self, reader: str, found: Located, note: str = "") -> Reading:
+        answer = Answer.FOUND if found.value is not None else Answer.CANNOT_TELL if found.flaw else Answer.ABSENT
+        return Reading(
+            reader,
+            answer,
+            found.value,
+            self.sheet.evidence(found.spans) if found.spans else None,
+            found.flaw,
+            note,
+            caption=found.caption,
+            derivation=found.derivation,
+            other=found.other,
+            witnesses=tuple(sorted(found.witnesses)),
+            spans=found.spans,
+        )
 
     def _is_fragment(self, column: Column, spot: Spot) -> bool:
         """Whether OCR has broken a figure with a speck, so that this is only a piece of it."""
@@ -103,7 +147,7 @@ class Locator:
         if column.shape:
             return self._compound(column, said, near)
         if isinstance(said, dict | list | bool):
-            return self._flawed(column, "wrong_type", f"{json.dumps(said)[:80]} is not a single value")
+            return self.flawed(column, "wrong_type", f"{json.dumps(said)[:80]} is not a single value")
         said, kind = str(said).strip(), kind_of(column)
         if kind in SCANNED and kind not in (Kind.IDENTIFIER, Kind.DURATION):
             found = self._scanned(column, kind, said, near)
@@ -115,8 +159,10 @@ class Locator:
         places = self.text.exact(said)
         if not places and kind_of(column) is not Kind.IDENTIFIER and (close := self.text.near(said)):
             places = [close]
+        if not places and (pieces := self.text.pieced(said)):
+            places = [pieces]
         if not places:
-            return self._off_page(column, said, said)
+            return self.off_page(column, said, said)
         spans = next((spans for spans in places if spans[0].line >= near), places[0])
         return self.at(column, Spot(self.sheet.quote(spans), spans))
 
@@ -127,7 +173,7 @@ class Locator:
             wanted = identity(column, value[:10] if kind is Kind.DATE else value)
             for spot in spots:
                 printed = (v[:10] if kind is Kind.DATE else v for v in (spot.value, spot.other) if v is not None)
-                if any(identity(column, v) == wanted for v in printed) and (timed := self._timed(column, spot, value)):
+                if any(identity(column, v) == wanted for v in printed) and (timed := self.timed(column, spot, value)):
                     return self.at(column, timed)
         if (
             kind is Kind.NUMBER and not self._normalised
@@ -136,8 +182,8 @@ class Locator:
                 if spot.value.startswith("-") and any(Decimal(value) == -Decimal(spot.value) for value in meant):
                     return self.at(column, spot)
         if not meant:
-            return self._flawed(column, "wrong_type", f'"{said[:80]}" is not {_TYPE_NAMES.get(kind, "valid")}')
-        return self._off_page(column, said, typed(column, meant[0]))
+            return self.flawed(column, "wrong_type", f'"{said[:80]}" is not {_TYPE_NAMES.get(kind, "valid")}')
+        return self.off_page(column, said, typed(column, meant[0]))
 
     def _meanings(self, kind: Kind, said: str) -> Iterator[str]:
         """What the words could mean, whether they were copied or, against instructions, normalised."""
@@ -151,7 +197,7 @@ class Locator:
         if kind is Kind.NUMBER and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", said):
             yield said
 
-    def _timed(self, column: Column, spot: Spot, value: str) -> Spot | None:
+    def timed(self, column: Column, spot: Spot, value: str) -> Spot | None:
         """The spot, if it has the time that was said or that time is printed apart from the day."""
         if column.type is not ColumnType.DATETIME or column.day_only or "T" not in value:
             return spot
@@ -169,18 +215,24 @@ class Locator:
         if answer is None or (value is None and is_nothing(answer)):
             return Located()
         if value is None:
-            return self._flawed(column, "wrong_type", f'"{answer}" is not one of {", ".join(column.choices or _TRUTH)}')
+            return self.flawed(column, "wrong_type", f'"{answer}" is not one of {", ".join(column.choices or _TRUTH)}')
         value = typed(column, value)
         if not is_nothing(quote) and fold(str(quote)) not in _TRUTH:
             spans = next(iter(self.text.exact(str(quote))), None) or self.text.near(str(quote))
-            return Located(value, spans) if spans else self._off_page(column, str(quote), value)
+            spans = spans or self.text.pieced(str(quote))
+            return self.judged(value, spans) if spans else self.off_page(column, str(quote), value)
         if value is False:
             return Located(False)
         cues = [str(value)] if column.choices else [*column.labels, column.name]
         spans = next((places[0] for cue in cues if (places := self.text.exact(cue))), None)
         if spans:
-            return Located(value, (self.sheet.phrase_at(spans[0]).span,))
-        return self._flawed(column, "not_on_page", f"nothing on the page was quoted for {json.dumps(value)}", value)
+            return self.judged(value, (self.sheet.phrase_at(spans[0]).span,))
+        return self.flawed(column, "not_on_page", f"nothing on the page was quoted for {json.dumps(value)}", value)
+
+    def judged(self, value: Json, spans: tuple[Span, ...]) -> Located:
+        """A model's judgement, which rests on these words."""
+        witnesses = self.sheet.transcribed(spans) | {Witness.MODEL_VALUE, Witness.BOUNDARY}
+        return Located(value, spans, witnesses=frozenset(witnesses))
 
     def _compound(self, column: Column, said: Json, near: int) -> Located:
         if isinstance(said, str):
@@ -200,11 +252,11 @@ class Locator:
                 flaw = found.flaw and replace(found.flaw, column=column.name, record=len(entries) + 1)
                 entries.append(replace(found, flaw=flaw))
                 near = found.spans[0].line + 1 if found.spans else near
-        return _together([entry.value for entry in entries if entry.value is not None] or None, entries)
+        return together([entry.value for entry in entries if entry.value is not None] or None, entries)
 
     def _record(self, column: Column, said: Json, near: int) -> Located:
         if not isinstance(said, dict):
-            return self._flawed(column, "wrong_type", f"{json.dumps(said)[:80]} is not a record")
+            return self.flawed(column, "wrong_type", f"{json.dumps(said)[:80]} is not a record")
         fields = {}
         for part in column.parts:
             found = self.locate(part, said.get(part.key, said.get(part.name)), near)
@@ -212,23 +264,23 @@ class Locator:
                 found, flaw=found.flaw and replace(found.flaw, column=column.name, field=part.name)
             )
         values = {name: found.value for name, found in fields.items()}
-        return _together(values if any(v is not None for v in values.values()) else None, list(fields.values()))
+        return together(values if any(v is not None for v in values.values()) else None, list(fields.values()))
 
     def _free(self, column: Column, said: Json) -> Located:
         """JSON of no set shape stands if every leaf is on the page."""
         if isinstance(said, dict | list):
             leaves = said.values() if isinstance(said, dict) else said
-            return _together(said, [self._free(column, leaf) for leaf in leaves])
+            return together(said, [self._free(column, leaf) for leaf in leaves])
         if said is None or isinstance(said, bool):
             return Located(said)
         types = (ColumnType.TEXT, ColumnType.DECIMAL, ColumnType.DATETIME)
         tries = [self.locate(replace(column, type=type_, shape=None), said) for type_ in types]
         return replace(next((found for found in tries if not found.flaw), tries[0]), value=said)
 
-    def _off_page(self, column: Column, said: str, value: Json) -> Located:
-        return self._flawed(column, "not_on_page", f'"{said[:80]}" is not printed in the document', value)
+    def off_page(self, column: Column, said: str, value: Json) -> Located:
+        return self.flawed(column, "not_on_page", f'"{said[:80]}" is not printed in the document', value)
 
-    def _flawed(
+    def flawed(
         self, column: Column, code: str, message: str, value: Json = None, spans: tuple[Span, ...] = ()
     ) -> Located:
         line = self.sheet.lines[spans[0].line] if spans else None
@@ -236,6 +288,18 @@ class Locator:
         return Located(value, spans, Critique(code, message, column.name, page=page, line=number))
 
 
-def _together(value: Json, parts: list[Located]) -> Located:
+def together(value: Json, parts: list[Located]) -> Located:
+    """A list or a record, which the page shows only as well as it does the worst of its parts."""
     spans = tuple(dict.fromkeys(span for part in parts for span in part.spans))
-    return Located(value, spans, next((part.flaw for part in parts if part.flaw), None))
+    placed = [part for part in parts if part.spans]
+    witnesses: set[Witness] = set()
+    for alike in (_TRANSCRIBED, _UNDERSTOOD):
+        if placed and all(part.witnesses & alike for part in placed):
+            witnesses |= {witness for part in placed for witness in part.witnesses & alike}
+    derived = [part.derivation for part in parts if part.derivation]
+    working = "; ".join(derivation.working for derivation in derived[:_WORKINGS_SHOWN])
+    working += "; and so on" if len(derived) > _WORKINGS_SHOWN else ""
+    operands = tuple(operand for derivation in derived for operand in derivation.operands)
+    flaw = next((part.flaw for part in parts if part.flaw), None)
+    derivation = Derivation(working, operands) if derived else None
+    return Located(value, spans, flaw, frozenset(witnesses), derivation=derivation)

@@ -5,27 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property, reduce
-from typing import NamedTuple
 
-from extraction.core.records import Box, Evidence, Json
+from extraction.core.records import Box, Evidence, Json, Witness
+from extraction.core.records import Span as Span
 from extraction.documents.document import GAP, Document
 from extraction.page.orders import order_lines
 from extraction.values.mention import Kind
 from extraction.values.scanner import Scanner
 
 _PHRASE = re.compile(f"[^{GAP}]+")
-
-
-class Span(NamedTuple):
-    """A stretch of the sheet's line number `line`, counted from 0 through all pages."""
-
-    line: int
-    start: int
-    end: int
-
-    def overlaps(self, other: Span) -> bool:
-        return self.line == other.line and self.start < other.end and other.start < self.end
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +52,7 @@ class Sheet:
         self.lines = [line for index, line in enumerate(lines) if index not in orders]
         self.scanner = Scanner([line.text for line in self.lines], locale)
         self._spots: dict[Kind, list[Spot]] = {}
+        self._by_value: dict[Kind, dict[object, list[Spot]]] = {}
         self._in_line: dict[tuple[Kind, int], list[Spot]] = {}
         self._neighbours: dict[tuple[Span, int, float], Phrase | None] = {}
         self._phrases: dict[int, list[Phrase]] = {}
@@ -71,6 +62,16 @@ class Sheet:
         if kind not in self._spots:
             self._spots[kind] = [spot for index in range(len(self.lines)) for spot in self.spots_in(kind, index)]
         return self._spots[kind]
+
+    def spots_with(self, kind: Kind, value: str) -> list[Spot]:
+        """The numbers, or the days, that can be read as this one."""
+        key = Decimal if kind is Kind.NUMBER else _day_of
+        if kind not in self._by_value:
+            self._by_value[kind] = {}
+            for spot in self.spots(kind):
+                for reading in {key(text) for text in (spot.value, spot.other) if text}:
+                    self._by_value[kind].setdefault(reading, []).append(spot)
+        return self._by_value[kind].get(key(value), [])
 
     def spots_in(self, kind: Kind, index: int) -> list[Spot]:
         if (found := self._in_line.get((kind, index))) is None:
@@ -154,15 +155,33 @@ class Sheet:
     def is_cover(self, span: Span) -> bool:
         return self.document.pages[self.page(span) - 1].cover
 
-    def legibility(self, spans: Sequence[Span]) -> float:
-        """OCR's confidence in the least certain word."""
-        read = (word for span in spans for word in self.lines[span.line].words_in(span.start, span.end))
-        return min((word.confidence for word in read), default=1.0)
+    def is_recognised(self, spans: Sequence[Span]) -> bool:
+        """Whether any of these characters was read from a picture."""
+        return self._has_recognised_text and any(self.lines[line].is_recognised(a, b) for line, a, b in spans)
+
+    @cached_property
+    def _has_recognised_text(self) -> bool:
+        return any(word.confidence < 1 for line in self.lines for word in line.words)
+
+    def transcribed(self, spans: Sequence[Span]) -> set[Witness]:
+        """What shows that these are the printed characters. One reading of a picture shows nothing."""
+        if not self.is_recognised(spans):
+            return {Witness.TEXT_LAYER}
+        confirmed = all(self.lines[line].is_confirmed(start, end) for line, start, end in spans)
+        return {Witness.TWO_TRANSCRIPTIONS} if confirmed else set()
+
+    def other_transcription(self, spans: Sequence[Span]) -> str:
+        """What the second transcription of a scan has in place of these characters."""
+        return " ".join(self.lines[span.line].other_reading(span.start, span.end) or self.text(span) for span in spans)
 
     def evidence(self, spans: Sequence[Span]) -> Evidence:
         first = self.lines[spans[0].line]
         box = reduce(Box.union, (self.box(span) for span in spans if self.page(span) == first.page))
         return Evidence(first.page, first.number, self.quote(spans), Box(*(round(side, 1) for side in box)))
+
+
+def _day_of(value: str) -> str:
+    return value[:10]
 
 
 def shared_width(one: Box, other: Box) -> float:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
-from extraction.core.records import Critique, Json, Reading, Witness
-from extraction.models.question import Question, Traits
+from extraction.core.records import Critique, Reading, Witness
+from extraction.models.question import Question, Reply, Traits
 from extraction.readers.candidates.survey import Survey
 from extraction.schema.view import Column
 
@@ -40,6 +40,8 @@ class Request:
     earlier: Mapping[str, Sequence[Reading]] = field(default_factory=dict)
     teachings: Mapping[str, Sequence[Teaching]] = field(default_factory=dict)
     """Where earlier rows of the same layout had each column."""
+    doubted: Mapping[str, Sequence[Reading]] = field(default_factory=dict)
+    """The readings to look at again, for a reader that checks others."""
 
 
 class Found(NamedTuple):
@@ -49,14 +51,10 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Inquiry:
-    """A question about some cells, whose reply gives a reading of each."""
+    """A question for a model, and how to turn its reply into readings."""
 
     question: Question
-    columns: tuple[Column, ...]
-    saw_all: frozenset[str]
-    """The columns for which the question shows every line that could matter."""
-    words_for: Callable[[Column, dict[str, Json]], Json]
-    """Picks one column's answer out of the reply."""
+    hear: Callable[[Reply], Iterable[Found]]
 
 
 class Cost(Enum):
@@ -77,7 +75,7 @@ class Reader:
     who: str
     """What a person is told it is."""
     cost: Cost
-    witness: Witness | None
-    """What a reading of its counts as, unless that is only a guess."""
+    witnesses: tuple[Witness, ...]
+    """What it can speak for. A reading of its counts as these, unless it is only a guess."""
     read: Callable[[Request], Iterable[Found | Inquiry]] = _nothing
-    """Left out where another reader's work also gives this one's readings."""
+    """Left out where its readings come from another reader's work, from outside, or from an earlier release."""

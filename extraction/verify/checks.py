@@ -178,6 +178,13 @@ def _is_url(text: str) -> bool:
     return parts.scheme in ("http", "https") and bool(parts.hostname) and not re.search(r"[\s\x00-\x1f]", text)
 
 
+def has_check_digits(column: Column, value: str) -> bool:
+    """Whether the value proves its own characters."""
+    if column.format == "vat":
+        return value[:2].isalpha() and _is_vat(value)
+    return column.format == "iban" and _is_iban(value)
+
+
 def _is_iban(text: str) -> bool:
     from stdnum import iban
 

@@ -1,31 +1,76 @@
-"""How often each kind of support is right. That rate is a cell's confidence.
-
-A kind is named for the readers that agree. `label` is a clear label, `hint` a partial one or a guess from the
-place on the page, and `tie` a label that fits other values as well. docs/accuracy.md gives the method.
-"""
+"""How often each kind of support is right. That rate is a cell's confidence; docs/accuracy.md gives the method."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
+from enum import StrEnum
 
-_WITHOUT_A_MODEL = {"equation": 0.99, "layout": 0.98, "xml+page": 0.99}
+from extraction.core.records import Witness
 
-# The embedded model picks among what geometry offers, so its agreement is credited with nothing: a value is as often
-# right as that kind of geometry was found to be alone.
-_GEOMETRY = {"label": 0.985, "place": 0.979, "hint": 0.818, "tie": 0.3}
-_EMBEDDED = {
-    f"{strategy}+{grade}": rate for strategy in ("model", "focus", "choice") for grade, rate in _GEOMETRY.items()
-} | {"absent+label": 0.96, "two_models": 0.95, "same_model": 0.6}
 
-_PRIORS = {
-    "model+label": 0.99, "focus+label": 0.98, "choice+label": 0.97, "model+place": 0.98, "focus+place": 0.97,
-    "choice+place": 0.96, "model+hint": 0.94, "focus+hint": 0.93, "choice+hint": 0.9, "model+tie": 0.9,
-    "focus+tie": 0.9, "choice+tie": 0.9, "absent+label": 0.99, "absent": 0.97, "two_models": 0.98, "same_model": 0.97,
-}  # fmt: skip
+class Support(StrEnum):
+    """Who gives a value its role."""
 
-# For a value with one witness. These only rank it against its rivals, as it is never verified.
-_ALONE = {"xml": 0.9, "correction": 0.9, "label": 0.85, "place": 0.8, "hint": 0.6, "tie": 0.29}
+    XML = "xml+page"
+    EQUATION = "equation"
+    LAYOUT = "layout"
+    MODEL_AND_CAPTION = "model+label"
+    MODEL_AND_PLACE = "model+place"
+    MODEL_AND_EQUATION = "model+equation"
+    TWO_MODELS = "two_models"
+    MODEL_AND_LOOK = "model+look"
+    CAPTION_AND_LOOK = "label+look"
+    ABSENT = "absent"
+    CAPTION = "label"
+    PLACE = "place"
+    MODEL = "model"
+    GUESS = "hint"
+
+
+_WITNESSES = {
+    Support.XML: {Witness.XML},
+    Support.EQUATION: {Witness.CAPTION, Witness.EQUATION},
+    Support.LAYOUT: {Witness.LAYOUT},
+    Support.MODEL_AND_CAPTION: {Witness.MODEL, Witness.CAPTION},
+    Support.MODEL_AND_PLACE: {Witness.MODEL, Witness.PLACE},
+    Support.MODEL_AND_EQUATION: {Witness.MODEL, Witness.EQUATION},
+    Support.TWO_MODELS: {Witness.SECOND_MODEL},
+    Support.MODEL_AND_LOOK: {Witness.MODEL, Witness.SECOND_LOOK},
+    Support.CAPTION_AND_LOOK: {Witness.CAPTION, Witness.SECOND_LOOK},
+    Support.CAPTION: {Witness.CAPTION},
+    Support.PLACE: {Witness.PLACE},
+    Support.MODEL: {Witness.MODEL},
+    Support.GUESS: set(),
+}
+_WITH_NO_MODEL = {
+    Support.XML: 0.99,
+    Support.EQUATION: 0.99,
+    Support.LAYOUT: 0.98,
+    Support.CAPTION: 0.85,
+    Support.PLACE: 0.8,
+    Support.GUESS: 0.6,
+}
+_WITH_A_CAPABLE_MODEL = {
+    Support.MODEL_AND_CAPTION: 0.99,
+    Support.MODEL_AND_PLACE: 0.98,
+    Support.MODEL_AND_EQUATION: 0.98,
+    Support.TWO_MODELS: 0.98,
+    Support.MODEL_AND_LOOK: 0.97,
+    Support.CAPTION_AND_LOOK: 0.96,
+    Support.ABSENT: 0.97,
+    Support.MODEL: 0.85,
+}
+_WITH_A_SMALL_MODEL = {
+    Support.MODEL_AND_CAPTION: 0.98,
+    Support.MODEL_AND_PLACE: 0.97,
+    Support.MODEL_AND_EQUATION: 0.97,
+    Support.TWO_MODELS: 0.95,
+    Support.MODEL_AND_LOOK: 0.95,
+    Support.CAPTION_AND_LOOK: 0.95,
+    Support.ABSENT: 0.96,
+    Support.MODEL: 0.5,
+}
 _WEIGHT = 50
 """A rate counts for this many decisions by reviewers, so that one correction moves it and does not overturn it."""
 
@@ -33,14 +78,24 @@ Tally = tuple[int, int]
 """How many were right, of how many."""
 
 
+def supports(witnesses: Set[Witness], is_empty: bool) -> list[Support]:
+    """Each kind of support that these witnesses amount to."""
+    if is_empty and Witness.MODEL in witnesses:
+        witnesses = witnesses & {Witness.XML, Witness.LAYOUT}
+        return [Support.ABSENT, *supports(witnesses, is_empty)]
+    return [support for support, needed in _WITNESSES.items() if needed <= witnesses]
+
+
+def needs_a_model(support: str) -> bool:
+    return support not in _WITH_NO_MODEL
+
+
 @dataclass(frozen=True, slots=True)
 class Rates:
     reviews: Mapping[tuple[str, str, str], Tally] = field(default_factory=dict)
     """People's decisions, by model, column and kind of support."""
 
-    def of(self, support: str, column: str, model: str, small: bool) -> float:
-        table = _EMBEDDED if small else _PRIORS
-        unaided = 0.5 if small else 0.85
-        rate = _WITHOUT_A_MODEL.get(support) or table.get(support) or _ALONE.get(support, unaided)
-        right, decided = self.reviews.get((model, column, support), (0, 0))
+    def of(self, support: Support, column: str, model: str, small: bool) -> float:
+        rate = _WITH_NO_MODEL.get(support) or (_WITH_A_SMALL_MODEL if small else _WITH_A_CAPABLE_MODEL)[support]
+        right, decided = self.reviews.get((model if needs_a_model(support) else "", column, support), (0, 0))
         return round((rate * _WEIGHT + right) / (_WEIGHT + decided), 3)

@@ -1,68 +1,63 @@
-"""The focus reader: only the flagged cells, the lines near their candidates, and the critique."""
+"""A close reading: only the doubted cells, the lines around them, and what is wrong."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 
 from extraction.core.records import Json
-from extraction.models.question import Question
-from extraction.readers.base import Request
-from extraction.readers.model.inquiry import Inquiry
-from extraction.readers.model.prompts import COPY, complaints, fields, inquiry
-from extraction.readers.model.wire import reply_tokens, said_of, shape
+from extraction.page.claims import Checker
+from extraction.page.columns import in_columns
+from extraction.page.entries import line_of_entry
+from extraction.readers.base import Inquiry, Request
+from extraction.readers.model.grounding import inquiry
+from extraction.readers.model.passages import excerpt
+from extraction.readers.model.prompts import complaints, question, room
 from extraction.schema.view import Column, Shape
 
-_SYSTEM = f"Read these lines of a document closely and fill in the fields. {COPY}"
-_BUDGET, _SMALL_BUDGET = 500, 150
+_TOKENS_A_COLUMN = 500
+_TOKENS_A_LIST = 3000
+_AROUND = 3
 
 
-def focus(request: Request) -> list[Inquiry]:
-    found = [asked for column in request.columns for asked in _one_record(request, column)]
-    rest = tuple(column for column in request.columns if not any(column in asked.columns for asked in found))
-    if request.model.small:
-        singly = (replace(request, columns=(column,)) for column in rest)
-        return found + [inquiry(one, "focus", _SYSTEM, _SMALL_BUDGET) for one in singly]
-    if rest:
-        request = replace(request, columns=rest)
-        budget = _BUDGET * len(rest) * (6 if any(column.shape for column in rest) else 1)
-        found.append(inquiry(request, "focus", _SYSTEM, budget, complaints(request)))
-    return found
+def read_closely(request: Request) -> list[Inquiry]:
+    by_entry = {column: asked for column in request.columns if (asked := _one_entry(request, column))}
+    rest = replace(request, columns=tuple(column for column in request.columns if column not in by_entry))
+    if not rest.columns:
+        return list(by_entry.values())
+    budget = min(sum(_TOKENS_A_LIST if column.shape else _TOKENS_A_COLUMN for column in rest.columns), room(rest))
+    earlier = (reading for column in rest.columns if not column.shape for reading in rest.earlier.get(column.name, ()))
+    lines = {span.line for reading in earlier for span in reading.spans[:_AROUND]}
+    around = [list(range(line - _AROUND, line + _AROUND + 1)) for line in sorted(lines)]
+    shown = excerpt(request.survey, rest.columns, budget, first=around)
+    return [*by_entry.values(), inquiry(rest, question(rest, "focus", shown.text, complaints(rest)), shown.complete)]
 
 
-def _one_record(request: Request, column: Column) -> Iterator[Inquiry]:
-    """Where every critique of a list names one record, ask for that record's flagged fields alone."""
-    critiques, survey = request.critiques.get(column.name, ()), request.survey
-    earlier = [r for r in request.earlier.get(column.name, ()) if isinstance(r.value, list)]
-    if column.shape is not Shape.RECORDS or not earlier or len({critique.record for critique in critiques}) != 1:
-        return
-    number, last = critiques[0].record, earlier[-1]
-    records = (
-        last.said if last.model else [{part.key: record[part.name] for part in column.parts} for record in last.value]
-    )
-    if not number or not isinstance(records, list) or len(records) != len(last.value) or number > len(records):
-        return
-    flagged = {critique.field for critique in critiques}
-    parts = tuple(part for part in column.parts if part.name in flagged or None in flagged)
-    known = (survey.locator.locate(part, records[number - 1].get(part.key)) for part in column.parts)
-    line = next((found.spans[0].line for found in known if found.spans), None)
-    if line is None:
-        return
-    around = "\n".join(near.text for near in survey.sheet.lines[max(line - 3, 0) : line + 4])
-    which = f"Answer for entry {number} of {column.key} alone, which is at: {survey.sheet.lines[line].text}"
-    prompt = "\n\n".join(
-        [fields(parts), which, *complaints(replace(request, columns=(column,))), f"<document>\n{around}\n</document>"]
-    )
-    small = request.model.small
-    question = Question(
-        request.model, "focus", _SYSTEM, prompt, shape(parts, small), reply_tokens(parts, 0, small), survey.subject
-    )
+def _one_entry(request: Request, column: Column) -> Inquiry | None:
+    """Where every doubt of a model's list is about one entry, ask for that entry's doubted fields alone."""
+    critiques, sheet = request.critiques.get(column.name, ()), request.survey.sheet
+    lists = [r for r in request.earlier.get(column.name, ()) if isinstance(r.said, dict) and r.value]
+    numbers = {critique.record for critique in critiques}
+    if column.shape is not Shape.RECORDS or not lists or len(numbers) != 1:
+        return None
+    number, last = numbers.pop(), lists[-1]
+    entries = last.said.get("value")
+    if not number or not isinstance(entries, list) or len(entries) != len(last.value) or number > len(entries):
+        return None
+    doubted = {critique.field for critique in critiques}
+    parts = tuple(part for part in column.parts if part.name in doubted or None in doubted)
+    line, texts = line_of_entry(Checker(request.survey.locator), column, entries, number), in_columns(sheet)
+    above = range(max(min(span.line for span in last.spans) - _AROUND, 0), line) if last.spans else range(0)
+    shown = sorted({*above[:_AROUND], *range(max(line - _AROUND, 0), min(line + _AROUND + 1, len(texts)))})
+    whole = replace(request, columns=(column,))
+    notes = [f"Answer for entry {number} of {column.key} alone, which is at: {texts[line]}", *complaints(whole)]
+    asked = question(replace(request, columns=parts), "focus", "\n".join(texts[at] for at in shown), notes)
 
     def patched(_: Column, data: dict[str, Json]) -> Json:
-        said = deepcopy(records)
-        said[number - 1] |= {part.key: said_of(part, data) for part in parts}
-        return said
+        said = deepcopy(entries)
+        for part in parts:
+            answer = data.get(part.key)
+            said[number - 1][part.key] = answer["value"] if isinstance(answer, dict) and not part.shape else answer
+        return {"value": said}
 
-    # The rest of the list is not read again, so this reading is no second witness for it.
-    yield Inquiry(replace(question, purpose="record"), (column,), frozenset(), patched)
+    return inquiry(whole, asked, [column.name] if last.saw_all else [], patched)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from math import log
 
 from extraction.models.tokens import estimate_tokens
+from extraction.page.columns import in_columns
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Spot
 from extraction.readers.candidates.candidate import LABELLED
@@ -29,19 +30,17 @@ class Excerpt:
     text: str
     complete: frozenset[str]
     """The columns for which it holds every line that could matter."""
-    options: Mapping[str, tuple[str | None, ...]] = field(default_factory=dict)
-    """For some columns, by key, the only answers that make sense: values printed in the text, and perhaps None."""
 
 
-def excerpt(survey: Survey, columns: Sequence[Column], budget: int, whole_if_it_fits: bool = True) -> Excerpt:
-    """The lines that matter to the columns, taken in turns by rank until `budget` tokens are spent."""
-    texts = [_plain(line.text) for line in survey.sheet.lines]
-    if whole_if_it_fits and estimate_tokens(whole := "\n".join(filter(None, texts))) <= budget:
+def excerpt(survey: Survey, columns: Sequence[Column], budget: int, first: Sequence[list[int]] = ()) -> Excerpt:
+    """The lines that matter to the columns, taken in turns by rank after `first`, until `budget` tokens are spent."""
+    texts = in_columns(survey.sheet)
+    if estimate_tokens(whole := "\n".join(filter(None, texts))) <= budget:
         return Excerpt(whole, frozenset(column.name for column in columns))
     wanted = {column.name: list(_passages(survey, column)) for column in columns}
     ranked = sorted((rank, at, lines) for at, found in enumerate(wanted.values()) for rank, lines in enumerate(found))
     taken: set[int] = set()
-    for _, _, lines in ranked:
+    for lines in [*first, *(lines for _, _, lines in ranked)]:
         fresh = [index for index in lines if index not in taken and 0 <= index < len(texts)]
         if (cost := sum(estimate_tokens(texts[index]) + 1 for index in fresh)) <= budget:
             taken.update(fresh)
@@ -73,10 +72,10 @@ def _is_elsewhere(survey: Survey, column: Column, lines: set[int]) -> bool:
 
 
 def _showing(survey: Survey, columns: Sequence[Column], taken: set[int]) -> Excerpt:
-    lines = survey.sheet.lines
-    everything = len(taken) == len(lines)
+    texts = in_columns(survey.sheet)
+    everything = len(taken) == len(texts)
     complete = (c.name for c in columns if everything or _holds_every_candidate(survey, c, taken))
-    shown = (("...\n" if at and at - 1 not in taken else "") + _plain(lines[at].text) for at in sorted(taken))
+    shown = (("...\n" if at and at - 1 not in taken else "") + texts[at] for at in sorted(taken))
     return Excerpt("\n".join(filter(None, shown)), frozenset(complete))
 
 

@@ -1,4 +1,4 @@
-"""The shapes in which a model answers. Values travel as printed text, and are typed by our own code."""
+"""The shapes in which a model answers. Values travel as text, so that no digit is lost, and our code checks them."""
 
 from __future__ import annotations
 
@@ -14,12 +14,15 @@ from extraction.page.kinds import kind_of
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.mention import Kind
 
-_LENGTHS = {Kind.NUMBER: 24, Kind.DATE: 48, Kind.CURRENCY: 12, Kind.IDENTIFIER: 40, Kind.NAME: 80, Kind.DURATION: 40}
-_TOKENS = {Kind.NUMBER: 24, Kind.DATE: 36, Kind.CURRENCY: 12, Kind.IDENTIFIER: 40, Kind.NAME: 50}
-_QUOTE = "_quote"
-
-Options = tuple[tuple[str, tuple[str | None, ...]], ...]
-"""Wire keys, each with the only answers allowed for it."""
+_TOKENS_A_FIELD = 200
+"""Room for a value, its quotes and its caption. Few need a third of it."""
+_MOST_TOKENS_FOR_LISTS = 12_000
+_TYPES = {
+    ColumnType.INTEGER: "whole number",
+    ColumnType.DECIMAL: "number",
+    ColumnType.BOOLEAN: "true or false",
+    ColumnType.URL: "web address",
+}
 
 
 def _as_text(value: object) -> object:
@@ -28,84 +31,104 @@ def _as_text(value: object) -> object:
     return value if value is None else str(value)
 
 
-def _text(**constraints: Json) -> Any:
-    """A nullable string. The constraints guide the model's grammar; what it says is judged later, cell by cell."""
-    schema = {"anyOf": [{"type": "string", **constraints}, {"type": "null"}]}
-    return Annotated[str | None, BeforeValidator(_as_text), WithJsonSchema(schema)]
+def _lean(schema: dict[str, Any]) -> None:
+    """Strict endpoints want closed objects. Titles and defaults would only cost tokens."""
+    schema.pop("title", None)
+    schema.pop("description", None)
+    for part in schema["properties"].values():
+        part.pop("title", None)
+        part.pop("default", None)
+    schema.update(required=list(schema["properties"]), additionalProperties=False)
 
 
-def _one_of(allowed: Sequence[str | None]) -> Any:
-    texts = [text for text in allowed if text is not None]
-    if None in allowed:
-        return _text(enum=texts)
-    return Annotated[str | None, BeforeValidator(_as_text), WithJsonSchema({"type": "string", "enum": texts})]
+Text = Annotated[str | None, BeforeValidator(_as_text), WithJsonSchema({"type": ["string", "null"]})]
 
 
-def _model(fields: dict[str, Any]) -> type[BaseModel]:
+class Said(BaseModel):
+    """One value with its evidence."""
+
+    model_config = ConfigDict(json_schema_extra=_lean)
+    value: Text
+    quotes: Annotated[list[Text] | None, WithJsonSchema({"type": "array", "items": {"type": "string"}})] = None
+    caption: Text = None
+
+
+def _as_said(value: object) -> object:
+    """Endpoints that cannot enforce a schema let a model answer with the bare value."""
+    if isinstance(value, dict) and "value" in value:
+        quotes = value.get("quotes")
+        return value | {"quotes": [quotes]} if isinstance(quotes, str) else value
+    return None if value is None else {"value": value}
+
+
+def model_of(fields: dict[str, Any], name: str = "Fields") -> type[BaseModel]:
     # Aliases, because a column may be called `schema` or `copy`, which pydantic keeps for itself.
-    specs: dict[str, Any] = {
-        f"f{at}": (type_, Field(alias=key, title=key)) for at, (key, type_) in enumerate(fields.items())
-    }
-    config = ConfigDict(json_schema_extra={"additionalProperties": False})
-    return create_model("Fields", __config__=config, **specs)
+    specs: dict[str, Any] = {f"f{at}": (type_, Field(alias=key)) for at, (key, type_) in enumerate(fields.items())}
+    return create_model(name, __config__=ConfigDict(json_schema_extra=_lean), **specs)
 
 
 @lru_cache(maxsize=500)
-def shape(columns: tuple[Column, ...], small: bool, options: Options = ()) -> type[BaseModel]:
+def shape(columns: tuple[Column, ...], name: str = "Fields") -> type[BaseModel]:
+    """Each value with its evidence. A list's entries are bare values, since their rows are their evidence."""
     fields: dict[str, Any] = {}
     for column in columns:
-        if column.mode is Mode.JUDGED:
-            fields[column.key + _QUOTE] = _text(maxLength=160) if small else _text()
-        allowed = dict(options).get(column.key) if column.mode is not Mode.JUDGED else None
-        fields[column.key] = _one_of(allowed) if allowed else _type(column, small)
-    return _model(fields)
+        if column.shape is Shape.RECORD:
+            fields[column.key] = shape(column.parts, column.key) | None
+        elif column.shape or column.mode is Mode.WRITTEN:
+            fields[column.key] = _bare(column)
+        else:
+            fields[column.key] = Annotated[Said | None, BeforeValidator(_as_said)]
+    return model_of(fields, name)
 
 
-def _type(column: Column, small: bool) -> Any:
+@lru_cache(maxsize=500)
+def values_shape(columns: tuple[Column, ...], name: str = "Fields") -> type[BaseModel]:
+    """Values with no evidence."""
+    return model_of({column.key: _bare(column) for column in columns}, name)
+
+
+def _bare(column: Column) -> Any:
     if column.type is ColumnType.BOOLEAN:
-        return Annotated[bool | str | None, WithJsonSchema({"anyOf": [{"type": "boolean"}, {"type": "null"}]})]
-    if column.choices:
-        return _text(enum=list(column.choices))
+        return Annotated[bool | str | None, WithJsonSchema({"type": ["boolean", "null"]})]
     if column.shape is Shape.RECORD:
-        return shape(column.parts, small) | None
+        return values_shape(column.parts, column.key) | None
     if column.shape in (Shape.RECORDS, Shape.LIST):
-        entry = shape(column.parts, small) if column.shape is Shape.RECORDS else _type(column.parts[0], small)
-        listed = Annotated[list[entry], Field(json_schema_extra={"maxItems": 12} if small else None)]  # type: ignore[valid-type]
-        return listed | None
-    return _text(maxLength=_LENGTHS.get(kind_of(column), 240)) if small else _text()
-
-
-def options_shape(options: dict[str, list[str]]) -> type[BaseModel]:
-    return _model({key: _text(enum=choices) for key, choices in options.items()})
+        entry = values_shape(column.parts, column.key) if column.shape is Shape.RECORDS else _bare(column.parts[0])
+        return list[entry] | None  # type: ignore[valid-type]
+    return Text
 
 
 def said_of(column: Column, data: dict[str, Json]) -> Json:
-    """A reply's words for one column."""
+    """A reply's answer for one column, in the form that `page.entries.check` takes."""
     said = data.get(column.key)
-    if column.mode is Mode.JUDGED:
-        return {"answer": said, "quote": data.get(column.key + _QUOTE)}
-    if column.shape is Shape.RECORDS and said:
-        return [{part.key: said_of(part, record) for part in column.parts} for record in said]
-    if column.shape is Shape.RECORD and said:
-        return {part.key: said_of(part, said) for part in column.parts}
-    return said
+    return {"value": said} if said and column.shape in (Shape.RECORDS, Shape.LIST) else said
 
 
 def describe(column: Column) -> str:
     """A column as a line of a prompt."""
-    line = f"{column.key}: {column.description or column.name}"
-    if column.mode is Mode.JUDGED:
-        return f"{line} (in {column.key}{_QUOTE}, copy the words that show it)"
+    notes = ", ".join(filter(None, [_type_of(column), "only if printed" if column.printed_only else ""]))
+    head = f"{column.key} ({notes})" if notes else column.key
+    line = f"{head}: {column.description or column.name}"
+    if column.shape in (Shape.RECORD, Shape.RECORDS):
+        return "\n  - ".join([line, *map(describe, column.parts)])
+    return line
+
+
+def _type_of(column: Column) -> str:
     if column.mode is Mode.WRITTEN:
-        return f"{line} (write this yourself)"
-    if column.shape is Shape.FREE:
-        return f"{line} (as JSON text)"
-    parts = "; ".join(map(describe, column.parts)) if column.shape is not Shape.LIST else ""
-    return f"{line} ({parts})" if parts else line
+        return "write this yourself"
+    if column.choices:
+        return "one of " + ", ".join(json.dumps(choice, ensure_ascii=False) for choice in column.choices)
+    if column.shape:
+        return {Shape.FREE: "JSON text", Shape.RECORD: "record"}.get(column.shape, "list")
+    if column.type is ColumnType.DATETIME:
+        return "date" if column.day_only else "date and time"
+    return "currency code" if kind_of(column) is Kind.CURRENCY else _TYPES.get(column.type, "")
 
 
-def reply_tokens(columns: Sequence[Column], document_tokens: int, small: bool) -> int:
+def reply_tokens(columns: Sequence[Column], document_tokens: int) -> int:
     """Room for the answer. A list can be longer than its document, as every record repeats the keys."""
-    plain = sum(_TOKENS.get(kind_of(column), 110) + 10 for column in columns if not column.shape)
-    lists = any(column.shape for column in columns)
-    return plain + 450 * lists + 10 if small else 3 * plain + min(600 + 3 * document_tokens, 12_000) * lists + 200
+    fields = sum(len(column.parts) if column.shape is Shape.RECORD else 1 for column in columns)
+    has_list = any(column.shape in (Shape.RECORDS, Shape.LIST, Shape.FREE) for column in columns)
+    for_lists = min(600 + 3 * document_tokens, _MOST_TOKENS_FOR_LISTS) if has_list else 0
+    return _TOKENS_A_FIELD * (fields + 1) + for_lists

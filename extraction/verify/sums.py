@@ -1,0 +1,83 @@
+"""What a view's equations show of a row's chosen values, beyond whether they hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from extraction.core.records import Critique, Json, Witness
+from extraction.schema.view import Equation, Rule, Term, View
+from extraction.verify.proposals import Proposal
+
+
+@dataclass(slots=True)
+class Shown:
+    """By column."""
+
+    witnesses: dict[str, set[Witness]] = field(default_factory=dict)
+    doubts: dict[str, list[Critique]] = field(default_factory=dict)
+
+
+def shown_by_sums(view: View, values: Mapping[str, Json], chosen: Mapping[str, Proposal]) -> Shown:
+    shown = Shown()
+    for rule in view.rules:
+        if not rule.equation:
+            continue
+        amounts = [_amount(term, values.get(term.column)) for term in rule.equation.terms]
+        doubts = [*_missing(rule, rule.equation, amounts), *_circular(rule, chosen)]
+        for doubt in doubts:
+            shown.doubts.setdefault(doubt.column or "", []).append(doubt)
+        if not doubts and all(amounts):
+            for name, witness in _vouched(rule.equation, amounts, chosen):
+                shown.witnesses.setdefault(name, set()).add(witness)
+    return shown
+
+
+def _amount(term: Term, value: Json) -> Decimal | None:
+    if value is None:
+        return None
+    figures = [entry.get(term.field) for entry in value] if isinstance(value, list) else [value]
+    if isinstance(value, dict):
+        figures = [value.get(term.field or "")]
+    return term.coefficient * sum((Decimal(figure) for figure in figures if figure is not None), Decimal(0))
+
+
+def _gap(amounts: list[Decimal | None]) -> Decimal:
+    return sum((amount for amount in amounts if amount), Decimal(0))
+
+
+def _missing(rule: Rule, equation: Equation, amounts: list[Decimal | None]) -> Iterator[Critique]:
+    """A rule skips a row with an empty operand. But the others may show that it cannot be empty."""
+    empty = [term for term, amount in zip(equation.terms, amounts, strict=True) if amount is None]
+    if rule.level == "error" and len(empty) == 1 and len(amounts) > 2 and abs(_gap(amounts)) > equation.tolerance:
+        others = " and ".join(term.column for term in equation.terms if term is not empty[0])
+        message = f"it is empty, but {others} leave {abs(_gap(amounts))} unaccounted for"
+        yield Critique("missing_operand", message, empty[0].column)
+
+
+def _circular(rule: Rule, chosen: Mapping[str, Proposal]) -> Iterator[Critique]:
+    """A value that is worked out from the rule's other operands would pass it whatever the document says."""
+    for name in rule.operands:
+        if name not in chosen or not all(r.derivation and not isinstance(r.value, list) for r in chosen[name].readings):
+            continue
+        for other in rule.operands:
+            theirs = {span for r in chosen[other].readings for span in r.spans} if other in chosen else set()
+            if other != name and any(mine.overlaps(span) for mine in chosen[name].lead.spans for span in theirs):
+                message = f"it is not printed, and was worked out from {other}, which a rule checks it against"
+                yield Critique("not_printed", message, name)
+                break
+
+
+def _vouched(
+    equation: Equation, amounts: list[Decimal | None], chosen: Mapping[str, Proposal]
+) -> Iterator[tuple[str, Witness]]:
+    gap = abs(_gap(amounts))
+    places = [chosen[term.column].lead.spans for term in equation.terms if term.column in chosen]
+    if len(set(places)) < len(equation.terms):  # one print, or a person's value, checks nothing
+        return
+    for term in equation.terms:
+        if term.field and gap <= equation.tolerance:
+            yield term.column, Witness.EQUATION
+        elif not gap and len(equation.terms) > 2:  # two equal figures could be misread alike
+            yield term.column, Witness.EXACT_SUM

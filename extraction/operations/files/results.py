@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Critique, Json, Row, Status
-from extraction.loop.case import CRITIC
+from extraction.readers.registry import CRITIC
 from extraction.operations.files.folders import APPROVED, BY_THE_LOOP, CRITIQUE, REVIEW, FileVersion
 from extraction.store import listing, rows, views
 from extraction.store.database import Store
@@ -111,7 +111,7 @@ def critique(store: Store, place: Place, may_read: MayRead, version: int | None 
         raise UsageError(f"{place.path(CRITIQUE)} has no version {version}. Its versions are 1 to {place.version}.")
     is_open = place.shows_values_to(may_read) and then.shows_values_to(may_read)
     readings = [reading for cell in row.cells.values() for reading in cell.readings]
-    outside = [reading.flaw for reading in readings if reading.reader == CRITIC and reading.flaw]
+    outside = [reading.flaw for reading in readings if reading.reader == CRITIC.name and reading.flaw]
     standing = [*row.problems, *(problem for cell in row.cells.values() for problem in cell.problems)]
     if then.shown_file != then.file:
         standing = [Critique("duplicate", f"The same bytes as {then.shown_file}.")]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Critique, Row, Status
-from extraction.loop.case import CRITIC
+from extraction.readers.registry import CRITIC
 from extraction.operations.addressing import column_named, edition_of, path_of
 from extraction.operations.holds.registry import ALLOWANCE
 from extraction.operations.prior import prior
@@ -41,7 +41,7 @@ def re_extract(
     edition = edition_of(store, head)
     name, row = column_named(edition.view, column).name, prior(store, edition, head)
     before = _open_cell(store, head, row, name)
-    requests = sum(reading.reader == CRITIC for reading in before.readings)
+    requests = sum(reading.reader == CRITIC.name for reading in before.readings)
     spent = requests >= ALLOWANCE
     used_up = f"{name} has used its {ALLOWANCE} re-extractions on request. It is in review, for a person to decide."
     if requests > ALLOWANCE and before.status == Status.REVIEW:
@@ -57,7 +57,7 @@ def re_extract(
                 raise stop  # an outage must not use up the allowance
     saved = save(store, edition, head, outcome, Cause(actor, "re-extracted", reason.strip() or None))
     after = saved.cells[name]
-    if after.readings[-1].reader == CRITIC:
+    if after.readings[-1].reader == CRITIC.name:
         no_way = f"No model or strategy is left to read {name} with. It is in review, for a person to decide."
         return Reopened(saved, True, used_up if spent else no_way)
     result = "the same value" if after.value == before.value else "another value"

@@ -12,7 +12,7 @@ from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Json, Row, Status, Usage
 from extraction.documents.document import Document
 from extraction.models.question import Ask, Question, Traits
-from extraction.readers.model.wire import describe, shape
+from extraction.readers.model.wire import describe, values_shape
 from extraction.schema.view import Column, ColumnType, Shape, View
 from extraction.verify.entered import enter
 from extraction.verify.validate import validate
@@ -29,7 +29,7 @@ def question(view: View, document: Document, model: Traits, feedback: str = "") 
     text = document.text.replace("\t", "  ")[: 2 * model.context_tokens]
     fields = "\n".join(f"- {describe(column)}" for column in view.columns)
     prompt = f"Document:\n{text}\n\nFields:\n{fields}{feedback}"
-    answer = typed_shape(view.columns) if model.small else shape(view.columns, small=False)
+    answer = typed_shape(view.columns) if model.small else values_shape(view.columns)
     return Question(model, "plain", SYSTEM, prompt, answer, 1000, examples=(EXAMPLE,))
 
 

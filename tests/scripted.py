@@ -15,6 +15,8 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests import looking
+
 PICTURE_TOKENS = 1105
 """What OpenAI counts for a page in portrait."""
 
@@ -58,7 +60,18 @@ class Request:
 
     @property
     def keys(self):
-        return list(self.schema.get("properties", {}))
+        """The columns that are asked about."""
+        return looking.fields_in(self.prompt) if self.is_look else list(self.schema.get("properties", {}))
+
+    @property
+    def is_look(self):
+        """Whether it is a second look. A handler that answers one with columns' values is taken to believe those."""
+        return looking.is_look(self.schema.get("properties", {}))
+
+    def as_answered(self, answer):
+        if isinstance(answer, dict) and self.is_look and not looking.is_look(answer):
+            return looking.verdicts(self.prompt, self.schema["properties"], answer)
+        return answer
 
 
 @dataclass
@@ -93,6 +106,7 @@ def _usage(prompt, completion):
 
 
 def _respond(request, answer):
+    answer = request.as_answered(answer)
     if isinstance(answer, dict) and "tools" in request.body:
         function = {"name": request.body["tools"][0]["function"]["name"], "arguments": json.dumps(answer)}
         answer = completion(None, "tool_calls", tool_calls=[{"id": "1", "type": "function", "function": function}])

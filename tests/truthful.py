@@ -3,7 +3,7 @@
     with ScriptedEndpoint(Truthful.of_fixtures()) as endpoint:
         extraction.run("invoices", "fixtures/invoices", model="scripted", base_url=endpoint.url)
 
-It tells the document from the words of the prompt, and copies each value as that document prints it. A column that
+It tells the document from the words of the prompt, and gives each value with its print. A column that
 it does not know is answered with null. Its replies test the plumbing and count tokens; they say nothing of accuracy.
 """
 
@@ -36,6 +36,7 @@ class Known:
     text: str
     truth: dict
     quotes: dict
+    lines: tuple = ()
 
 
 def read_cases(truth):
@@ -65,20 +66,22 @@ class Truthful:
     def add(self, text, truth, quotes=None):
         for word in _words(text):
             self._holders[word].append(len(self._known))
-        self._known.append(Known(" ".join(text.split()), truth, quotes or {}))
+        self._known.append(Known(" ".join(text.split()), truth, quotes or {}, tuple(text.splitlines())))
 
     def __call__(self, request):
         if request.keys == ["is_match"]:
             return {"is_match": True}
         known = self._subject(request.prompt)
-        truth = known.truth | {f"{key}_quote": quote for key, quote in known.quotes.items()}
+        truth = known.truth
+        if request.is_look:
+            return request.as_answered(truth)
         if entry := re.search(r"Answer for entry (\d+) of (\w+)", request.prompt):
             truth = dict(enumerate(truth.get(entry[2]) or [], 1)).get(int(entry[1]), {})
-        return _answer(request.schema, request.schema.get("$defs", {}), truth, known.text)
+        return _answer(request.schema, request.schema.get("$defs", {}), truth, known)
 
     def _subject(self, prompt):
         """The document that holds most of the prompt's words, and among equals the rarest."""
-        shown = re.search(r"<document>(.*)</document>|Document:(.*)Fields:|Options:(.*)", prompt, re.DOTALL)
+        shown = re.search(r"<document>(.*)</document>|Document:(.*)Fields:|from the quote (.*)", prompt, re.DOTALL)
         votes = Counter()
         for word in _words(shown[shown.lastindex] if shown else ""):
             holders = self._holders.get(word, ())
@@ -90,22 +93,30 @@ def _words(text):
     return sorted(set(re.findall(r"\w+(?:[.,/-]\w+)*", text)))
 
 
-def _answer(schema, definitions, value, text):
+def _answer(schema, definitions, value, known, name=""):
     schema = next((option for option in schema.get("anyOf", ()) if option.get("type") != "null"), schema)
     if "$ref" in schema:
         schema = definitions[schema["$ref"].rpartition("/")[2]]
     if value is None:
         return None
-    if "properties" in schema:
-        return {key: _answer(part, definitions, value.get(key), text) for key, part in schema["properties"].items()}
+    parts = schema.get("properties", {})
+    if "quotes" in parts:
+        quote = known.quotes.get(name) or printed(str(value), known.text) or str(value)
+        return {"value": value, "quotes": [quote], "caption": _caption(quote, known.lines)}
+    if parts:
+        return {key: _answer(part, definitions, value.get(key), known, key) for key, part in parts.items()}
     if isinstance(value, list):
-        return [_answer(schema.get("items", {}), definitions, entry, text) for entry in value]
-    if isinstance(value, bool | dict):
-        return value
+        return [_answer(schema.get("items", {}), definitions, entry, known) for entry in value]
     if "enum" in schema:
         fitting = [option for option in schema["enum"] if printed(str(value), option)]
         return min(fitting, key=len, default=None)
-    return printed(str(value), text) or str(value)
+    return value
+
+
+def _caption(quote, lines):
+    """The words just before the value, where it has no other figure between."""
+    leads = (line.partition(quote)[0].strip().split("\t")[-1] for line in reversed(lines) if quote in line)
+    return next((lead for lead in leads if re.fullmatch(r"\D{3,40}(\d+ ?%\D*)?", lead)), None)
 
 
 def printed(value, text):

@@ -12,7 +12,7 @@ from extraction.loop.knowledge import Knowledge
 from extraction.loop.opening import open_document
 from extraction.models.question import Fault, Reply
 from extraction.readers.base import Cost, Found
-from extraction.readers.model.grounding import grounded, is_unusable
+from extraction.readers.model.grounding import grounded
 from extraction.readers.registry import CRITIC, LOOK, OFFER, named
 from extraction.schema.view import Column, View
 from extraction.verify.proposals import Proposal, proposals
@@ -22,14 +22,12 @@ from extraction.verify.verdict import Verdict, at, shown_reading, verdict
 
 
 class Case:
-    def __init__(self, view: View, job: Job, knowledge: Knowledge, will_ask: bool = False) -> None:
-        """With `will_ask`, replies that were of no use are forgotten, since their cause may have been cured."""
+    def __init__(self, view: View, job: Job, knowledge: Knowledge) -> None:
         self.view, self.job, self.knowledge = knowledge.with_captions(view), job, knowledge
         self.survey, self.fingerprint, self.readings = open_document(self.view, job, knowledge)
         self.locked = {name: cell for name, cell in job.prior.cells.items() if cell.status in DECIDED}
         for column in self.view.columns:
-            kept = self._kept_readings(column)
-            self.readings[column.name] += [reading for reading in kept if not (will_ask and is_unusable(reading))]
+            self.readings[column.name] += self._kept_readings(column)
         self.about = list(job.prior.readings)
         self.usage = Usage()
         self.stopped = False

@@ -37,7 +37,8 @@ def next_inquiries(case: Case, models: Models) -> tuple[list[Inquiry], Critiques
             steps.setdefault(step, []).append(column)
     if len(steps) > 1:  # readings first, so that one look can cover the whole document
         steps = {step: columns for step, columns in steps.items() if step.reader is not LOOK}
-    inquiries, faults = [], {}
+    inquiries: list[Inquiry] = []
+    faults: Critiques = {}
     for step, columns in steps.items():
         if step.reader in (FOCUS, WIDE):
             faults |= {column.name: _faults(case, column) for column in columns}

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from extraction.core.records import Answer, Reading
 from extraction.loop.case import Case
+from extraction.loop.conclude import conclude
 from extraction.loop.job import Job, Models, Outcome
 from extraction.loop.knowledge import Knowledge
 from extraction.loop.ladder import Critiques, next_inquiries
 from extraction.loop.lesson import lesson
 from extraction.loop.repair import judge
-from extraction.loop.conclude import conclude
-from extraction.readers.model import about
 from extraction.readers.base import Inquiry
+from extraction.readers.model import about
 from extraction.schema.view import View
 
 LOOP_VERSION = 2
@@ -24,7 +24,7 @@ Plan = tuple[Case, list[Inquiry], Critiques]
 
 def settle(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models | None) -> list[Outcome]:
     """Read every cell, then re-read the flagged ones until each passes or has no strategy left."""
-    cases = [Case(view, job, knowledge, will_ask=bool(models)) for job in jobs]
+    cases = [Case(view, job, knowledge) for job in jobs]
     if models:
         _check_about(view, cases, models)
     flagged = cases

@@ -20,7 +20,7 @@ from extraction.models.settings import Endpoint
 from extraction.models.tokens import estimate_tokens
 from extraction.readers.base import Request
 from extraction.readers.candidates.survey import Survey
-from extraction.readers.model.whole import first_reading
+from extraction.readers.model.whole import read_blind
 from extraction.schema.compile import compile_view
 from extraction.schema.load import load_view
 
@@ -86,7 +86,7 @@ def _findings(caller: Caller, endpoint: Endpoint) -> Iterator[Finding]:
 def _question(endpoint: Endpoint) -> Question:
     view = compile_view(load_view(_VIEW)).view
     survey = Survey(view, parse(_SAMPLE.encode()))
-    return first_reading(Request(survey, endpoint.traits, view.columns))[0].question
+    return read_blind(Request(survey, endpoint.traits, view.columns))[0].question
 
 
 def _dialect(endpoint: Endpoint, dialect: Dialect) -> Iterator[Finding]:

@@ -229,9 +229,9 @@ class Checker:
         kind, text = kind_of(column), self.sheet.quote(place)
         spots = self._spots_at(kind, place)
         for spot in spots:
-            if any(_same(column, reading, value) for reading in (spot.value, spot.other) if reading):
-                if timed := self.locator.timed(column, spot, value):
-                    return self._agreed(column, timed, value)
+            agrees = any(_same(column, reading, value) for reading in (spot.value, spot.other) if reading)
+            if agrees and (timed := self.locator.timed(column, spot, value)):
+                return self._agreed(column, timed, value)
         if not _has_digits_of(kind, text, value) or typed(column, value) is None:
             message = f'"{text[:80]}" does not say {value}'
             return self.locator.flawed(column, "not_on_page", message, typed(column, value))

@@ -70,8 +70,8 @@ def _rounds_to(result: Decimal, value: Decimal) -> bool:
 def _arithmetic(figures: Sequence[Decimal]) -> Iterator[tuple[Decimal, str]]:
     if len(figures) == 1:
         (figure,) = figures
-        for (one, times), (other, others) in permutations(_TIMES_A_YEAR.items(), 2):
-            yield figure * times / others, f"{figure} a {one}, for a {other}: {figure} × {times} ÷ {others}"
+        for (given, times), (wanted, parts) in permutations(_TIMES_A_YEAR.items(), 2):
+            yield figure * times / parts, f"{figure} a {given}, for a {wanted}: {figure} × {times} ÷ {parts}"
         return
     every_way = product((1, -1), repeat=len(figures))
     for signs in every_way if len(figures) <= _MOST_SIGNED else [(1,) * len(figures), (-1,) * len(figures)]:

@@ -75,9 +75,9 @@ def verdict(
         against.setdefault(Part.EXTENT if chosen.is_empty else Part.ROLE, doubt)
     findings = []
     for part in [Part.EXTENT] if chosen.is_empty else Part:
-        finding, doubt = _finding(column, part, chosen, against.get(part))
+        finding, reason = _finding(column, part, chosen, against.get(part))
         findings.append(finding)
-        doubts += [doubt] if doubt else []
+        doubts += [reason] if reason else []
     model, small = _model_of(chosen)
     rated = {kind: rates.of(kind, column.name, model, small) for kind in supports(chosen.witnesses, chosen.is_empty)}
     support = max(rated, key=lambda kind: rated[kind])

@@ -10,6 +10,7 @@ from extraction.loop.settle import settle
 from extraction.models.question import Reply, Traits
 from extraction.schema.compile import compile_view
 from extraction.schema.load import load_text, load_view
+from tests import looking
 
 
 @cache
@@ -17,15 +18,18 @@ def view_of(source):
     return compile_view(load_text(source, "view.yaml") if "\n" in source else load_view(source)).view
 
 
-def model(answers, small=False):
+def model(answers, small=False, **traits):
     """Answers from a mapping of wire keys, or from a function of the question that gives one."""
 
     def reply(question):
         known = answers(question) if callable(answers) else answers
         keys = question.shape.model_json_schema()["properties"]
-        return Reply({key: known.get(key) for key in keys}, Usage(calls=1))
+        data = {key: known.get(key) for key in keys}
+        if looking.is_look(keys) and not looking.is_look(known):
+            data = looking.verdicts(question.prompt, keys, known)
+        return Reply(question.shape.model_validate(data).model_dump(by_alias=True), Usage(calls=1))
 
-    return Models(lambda questions: [reply(question) for question in questions], Traits("test", 8192, small))
+    return Models(lambda questions: [reply(question) for question in questions], Traits("test", 8192, small, **traits))
 
 
 def outcome(view, text, models=None, knowledge=None, **job):

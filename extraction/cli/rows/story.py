@@ -53,6 +53,11 @@ def _tell_cell(name: str, cell: Cell) -> None:
     if isinstance(cell.value, list) and any(isinstance(entry, dict) for entry in cell.value):
         for number, entry in enumerate(cell.value, 1):
             say(f"    {number}. {brief(entry)}")
+    if cell.derivation:
+        say(f"  Worked out: {cell.derivation.working}")
+    for finding in cell.findings:
+        mark = "" if finding.answered else "open: "
+        say(f"  {finding.part.capitalize()}: {mark}{finding.message}", "dim" if finding.answered else "yellow")
     _tell_readings(cell.readings)
     _tell_critiques("  !", cell.problems)
 

@@ -14,8 +14,8 @@ from urllib.parse import quote, unquote
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Critique, Json, Row, Status
-from extraction.readers.registry import CRITIC
 from extraction.operations.files.folders import APPROVED, BY_THE_LOOP, CRITIQUE, REVIEW, FileVersion
+from extraction.readers.registry import CRITIC
 from extraction.store import listing, rows, views
 from extraction.store.database import Store
 from extraction.store.review import places as stored_places

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Critique, Row, Status
-from extraction.readers.registry import CRITIC
 from extraction.operations.addressing import column_named, edition_of, path_of
 from extraction.operations.holds.registry import ALLOWANCE
 from extraction.operations.prior import prior
 from extraction.operations.progress import Progress
 from extraction.operations.revise import document_of, judged, latest, save
 from extraction.operations.session import Options, open_session
+from extraction.readers.registry import CRITIC
 from extraction.store import rows
 from extraction.store.database import Store
 from extraction.store.rows import DECIDED, Cause, Head

@@ -16,7 +16,7 @@ from extraction.page.locate import Locator, option_named, typed
 from extraction.readers.base import Found, Request
 from extraction.readers.candidates.candidate import FIRM
 from extraction.readers.candidates.survey import Survey
-from extraction.readers.model.inquiry import among_candidates
+from extraction.readers.model.grounding import among_candidates
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 
 _FIGURE = re.compile(r"[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][+-]?\d)?", re.ASCII)
@@ -183,5 +183,5 @@ def _beside_a_page(survey: Survey, search: _Search) -> Reading | None:
         message = f"the embedded XML has {'a value' if column.shape else value}: {objection}"
         flaw = found.flaw or Critique("xml_disagrees", message, column.name)
         return Reading("xml", Answer.FOUND, value, flaw=replace(flaw, code="xml_disagrees", message=message))
-    found = among_candidates(survey, column, found, small=False) if found.spans else found
+    found = among_candidates(survey, column, found) if found.spans else found
     return survey.reading("xml", found, "in the embedded XML")

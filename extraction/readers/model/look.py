@@ -34,7 +34,8 @@ DENIED, PARTIAL = "other_label", "incomplete"
 _SYSTEM = f"You check evidence taken from a document. Go only by what is shown. {IS_DATA}"
 _ABOUT_VALUES = """\
 For each value, list the fields that it is the answer to. List none if it is something else: another date, another \
-party, or one of several amounts that make up a field. `whole` is false if a text is cut short or takes in other words."""
+party, or one of several amounts that make up a field. `whole` is false if a text is cut short or takes in other \
+words."""
 _ABOUT_LISTS = (
     "For each list or record, say whether it is right for its field, with no entry missing, added or altered."
 )

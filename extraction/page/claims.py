@@ -18,6 +18,7 @@ from extraction.page.kinds import identity, kind_of
 from extraction.page.locate import FREE_TEXT, Located, Locator, is_nothing, typed
 from extraction.page.sheet import Spot
 from extraction.schema.view import Column, ColumnType, Mode
+from extraction.values.currencies import signs
 from extraction.values.dates import month_number
 from extraction.values.mention import Kind
 from extraction.values.periods import periods
@@ -94,7 +95,10 @@ class Checker:
             found = self.locator.locate(column, value)
             return [self._seen(found)] if found.spans else []
         wanted = value[:10] if kind is Kind.DATE else value
-        spots = (self.locator.timed(column, spot, value) for spot in self.sheet.spots_with(kind, wanted))
+        found_at = self.sheet.spots_with(kind, wanted)
+        if kind is Kind.DATE and not found_at:  # a year of birth in two digits is typed a century late at first
+            found_at = [s for s in self.sheet.spots(kind) if self.locator.at(column, s).value == typed(column, value)]
+        spots = (self.locator.timed(column, spot, value) for spot in found_at)
         return [self._agreed(column, spot, value) for spot in spots if spot]
 
     def _places(self, text: str, loosely: bool = True) -> list[Place]:
@@ -235,6 +239,9 @@ class Checker:
         if not _has_digits_of(kind, text, value) or typed(column, value) is None:
             message = f'"{text[:80]}" does not say {value}'
             return self.locator.flawed(column, "not_on_page", message, typed(column, value))
+        if kind is Kind.NUMBER and not self._stands_plainly(value, place):
+            message = f'"{text[:80]}" is printed with signs that may make it something other than {value}'
+            return self.locator.flawed(column, "ambiguous", message, typed(column, value), place)
         rivals = [spot for spot in spots if digits(self.sheet.quote(spot.spans)) == digits(text)]
         if rivals:
             message = f'"{text}" could be {value} or {rivals[0].value}'
@@ -243,6 +250,17 @@ class Checker:
                 found, other=typed(column, rivals[0].value), witnesses=frozenset(self.sheet.transcribed(place))
             )
         return self._seen(self.locator.judged(typed(column, value), place))
+
+    def _stands_plainly(self, value: str, place: Place) -> bool:
+        """Whether nothing that touches a figure could change it: a bound, a sign, a scale, or more figures."""
+        first, last = (self.sheet.lines[span.line].text for span in (place[0], place[-1]))
+        before = re.search(r"(?:[<>≤≥~] ?)?\S*$", first[: place[0].start])
+        after = re.match(r"\S*(?: [^\W\d]+)?", last[place[-1].end :])
+        around = f"{before[0] if before else ''}{self.sheet.quote(place)}{after[0] if after else ''}"
+        is_signed = bool(re.search(r"[-−–—(]", around))
+        words = [word for word in re.findall(r"[^\W\d]+", around.split(":")[-1]) if word not in signs()]
+        is_alone = digits(around) == digits(self.sheet.quote(place)) and not re.search("[<>≤≥~]", around)
+        return is_alone and not words and is_signed == value.startswith("-")
 
     def misread(self, column: Column, value: Json, quote: str) -> Located:
         """What the model makes out in the picture, where our OCR has other characters or none."""

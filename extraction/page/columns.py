@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extraction.documents.document import GAP
 from extraction.page.sheet import Phrase, Sheet, shared_width
 from extraction.values.words import fold
 
@@ -11,7 +12,7 @@ _MOST_LINES_APART = 3
 
 
 def in_columns(sheet: Sheet) -> list[str]:
-    """Each line's text, with a bar between cells. A line with no letter or digit is empty."""
+    """Each line's text, with a bar between a table's cells. A line with no letter or digit is empty."""
     texts: list[str] = []
     grid: list[Phrase] = []
     apart = 0
@@ -23,7 +24,8 @@ def in_columns(sheet: Sheet) -> list[str]:
             grid = phrases if len(phrases) > 1 or apart > _MOST_LINES_APART else grid
             slots = list(range(len(phrases)))
         cells = dict(zip(slots, (phrase.text for phrase in phrases), strict=True))
-        text = _BAR.join(cells.get(slot, "") for slot in range(max(slots, default=-1) + 1))
+        is_table = len(grid) > 2 or len(cells) <= max(slots, default=-1)
+        text = (_BAR if is_table else GAP).join(cells.get(slot, "") for slot in range(max(slots, default=-1) + 1))
         texts.append(text.replace("|  |", "| |").replace("|  |", "| |").strip() if fold(line.text) else "")
     return texts
 

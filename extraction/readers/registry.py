@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from extraction.core.records import Witness
 from extraction.readers.base import Cost, Reader
 from extraction.readers.free.label import read_labels
@@ -22,7 +24,7 @@ _CAPABLE = (Witness.MODEL, Witness.SECOND_READER)
 
 CORRECTION = Reader("correction", "a correction of an earlier document", Cost.FREE, _LEARNED)
 MODEL = Reader("model", "the model", Cost.CALL, _CAPABLE, read_blind)
-SHORT = Reader("short", "the model", Cost.CALL, (Witness.MODEL,), read_blind)
+SHORT = Reader("short", "the model", Cost.CALL, (Witness.MODEL,), partial(read_blind, reader="short"))
 PICTURE = Reader("picture", "the model", Cost.CALL, (*_CAPABLE, Witness.PICTURE), read_pictures)
 SECOND = Reader("second", "the second model", Cost.CALL, _CAPABLE, read_second)
 LOOK = Reader("look", "a second look", Cost.CALL, (Witness.SECOND_LOOK,), look_again)

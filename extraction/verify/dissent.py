@@ -69,7 +69,15 @@ def _is_dismissed(chosen: Proposal, other: Proposal, credible: Sequence[Reading]
     by_the_page = all(reading.model is None and reading.reader != OFFER.name for reading in credible)
     if by_the_page and Witness.EQUATION in chosen.witnesses and Witness.EQUATION not in other.witnesses:
         return True
-    return bool(other.fault) and Witness.SECOND_LOOK in chosen.witnesses
+    if not other.fault or Witness.SECOND_LOOK not in chosen.witnesses:
+        return False
+    # A model that holds a wrong idea will hold it at a second look too, so against the page it needs evidence.
+    quoted = [
+        r for r in chosen.readings if isinstance(r.said, dict) and (r.said.get("quotes") or isinstance(r.value, list))
+    ]
+    if Witness.CAPTION in other.witnesses:
+        return any(reading.caption or reading.derivation for reading in quoted)
+    return bool(quoted) or Witness.PLACE not in other.witnesses
 
 
 def _last_words(readings: Sequence[Reading]) -> dict[str | None, Reading]:

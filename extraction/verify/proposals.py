@@ -215,6 +215,8 @@ def _standing(proposal: Proposal) -> tuple[object, ...]:
         is_sure = proposal.has_capable_model or not proposal.witnesses.isdisjoint((Witness.LAYOUT, Witness.CAPTION))
         weight = weight if Witness.XML in proposal.witnesses else _NOTHING if is_sure else 0.0
     weight -= {DENIED: _DENIED, PARTIAL: _PARTIAL}.get(proposal.fault, 0.0)
+    if Witness.CAPTION in proposal.witnesses and proposal.value is not None:  # a "none" never empties such a cell
+        weight = max(weight, _NOTHING + _GUESS / 2)
     seen = Witness.PICTURE in proposal.witnesses
     from_picture = any(speaks_as(reading, Witness.PICTURE) for reading in proposal.readings)
     is_bounded = is_answered(Part.EXTENT, proposal.witnesses)

@@ -82,7 +82,7 @@ def test_corrections_lower_the_confidence_of_the_support_that_failed():
 def test_strategies_that_keep_failing_drop_down_the_ladder():
     failing = [{"subject": "", "columns": {}, "reviews": [], "tried": [["reference", "focus", False]]}] * 10
     asked = []
-    answers = model(lambda question: asked.append(question.purpose) or truth(1) | {"reference": "nowhere"})
+    answers = model(lambda question: asked.append(question.purpose) or truth(1) | {"reference": "x" * len(asked)})
     outcome(VIEW, note(1), answers, Knowledge().taught(failing))
     assert [purpose for purpose in asked if purpose in ("focus", "wide")] == ["wide", "focus"]
 

@@ -31,8 +31,7 @@ TRUE_ANSWERS = {
     "venue": "Boathouse Hall",
     "guests": "1,250",
     "fee": "£2,480.50",
-    "deposit_paid": True,
-    "deposit_paid_quote": "your deposit has been received",
+    "deposit_paid": {"value": True, "quotes": ["your deposit has been received"]},
     "directions": "https://rowing.example/visit",
     "extras": [{"name": "stage", "price": "120.00"}, {"name": "lighting", "price": "85.50"}],
     "opens": "14 March 2027 at 6:30 pm",
@@ -60,9 +59,7 @@ def codes(cell):
 
 
 def questions(desk):
-    return [
-        request for request in desk.endpoint.requests if "<document>" in request.prompt or "Options:" in request.prompt
-    ]
+    return [request for request in desk.endpoint.requests if "<document>" in request.prompt or request.is_look]
 
 
 @pytest.mark.parametrize("answers", [TRUE_ANSWERS, TRUE_ANSWERS | NORMALISED], ids=["copied", "normalised"])
@@ -88,8 +85,7 @@ def test_values_that_are_not_on_the_page_are_never_verified(desk):
         "venue": "Grand Ballroom",
         "guests": "250",  # printed only as part of 1,250
         "fee": "480.50",
-        "deposit_paid": True,
-        "deposit_paid_quote": "paid in full by cheque",
+        "deposit_paid": {"value": True, "quotes": ["paid in full by cheque"]},
         "directions": "https://rowing.example/pay",
         "extras": [{"name": "stage", "price": "20.00"}],
         "opens": "15 March 2027 at 6:30 pm",
@@ -136,7 +132,9 @@ def test_a_wrong_field_of_one_record_is_asked_for_alone(desk):
 def test_a_model_that_never_answers_validly_ends_in_review_within_the_cap(desk, reply, cap):
     row = booking(desk, lambda _: reply, max_attempts=cap)
     assert row["status"] == "review"
-    assert max(cell["attempts"] for cell in row["cells"].values()) == cap
+    assert max(cell["attempts"] for cell in row["cells"].values()) == min(cap, 2), (
+        "there are two ways to read text again"
+    )
     assert "verified" not in {cell["status"] for cell in row["cells"].values()}
 
 
@@ -147,9 +145,11 @@ def test_no_question_is_asked_twice(desk):
     assert len(asked) == len(set(asked))
 
 
-def test_a_model_that_changes_its_answer_is_not_its_own_witness(desk):
-    venues = iter(["Boathouse Hall", "Harbour Rowing Club"] * 4)
-    row = booking(desk, lambda request: answering(TRUE_ANSWERS | {"venue": next(venues)})(request))
+def test_a_model_that_repeats_its_answer_is_not_its_own_witness(desk):
+    def handler(request):
+        return answering(TRUE_ANSWERS | ({} if request.is_look else {"venue": "Harbour Rowing Club"}))(request)
+
+    row = booking(desk, handler)
     assert row["cells"]["Venue"]["status"] == "review"
 
 
@@ -224,7 +224,7 @@ def test_the_checker_model_gives_the_second_opinion(desk):
     desk.put("inbox/a.txt", bill(0))
     row = desk.rows(checker_model="auditor")["a.txt"]
     assert row["status"] == "verified"
-    assert [(request.body["model"], request.keys) for request in desk.endpoint.requests][-1] == ("auditor", ["contact"])
+    assert [(r.body["model"], r.is_look) for r in desk.endpoint.requests] == [("scripted", False), ("auditor", True)]
 
 
 def test_a_sentence_that_gives_orders_is_not_shown_and_gets_nothing_verified(desk):

@@ -13,7 +13,7 @@ def cell(column, text, said, first=..., small=False):
 
     def answer(question):
         words = first if question.purpose == "model" and first is not ... else said
-        return words if isinstance(words, dict) else {"x": words}
+        return {"x": words}
 
     return outcome(f"columns:\n  x: {column}\n", f"Record\n{text}\n", model(answer, small)).row.cells["x"]
 
@@ -22,13 +22,13 @@ def cell(column, text, said, first=..., small=False):
     ("column", "text", "said", "value"),
     [
         (DECIMAL, "The price is Five Thousand Dollars ($5,000.00), payable at closing.", "$5,000.00", "5000.00"),
-        (DECIMAL, "Sum      (450)", "(450)", "-450"),
+        (DECIMAL, "Sum      (450)", {"value": "-450", "quotes": ["(450)"]}, "-450"),
         (DECIMAL, "Sum: $4.2 million", "$4.2 million", "4200000"),
         (DECIMAL, "Sum: £85k", "£85k", "85000"),
         (DECIMAL, "Sum: Rs 2.5 Cr", "Rs 2.5 Cr", "25000000"),
         ("The interest rate", "Interest rate: 6 1/2%", "6 1/2%", "6.5"),
         ("The blood group", "Mother: A+\nBaby: A-", "A-", "A-"),
-        ("{description: The group, choices: [O+, O-]}", "Group: O+", {"x": "O+", "x_quote": "O+"}, "O+"),
+        ("{description: The group, choices: [O+, O-]}", "Group: O+", {"value": "O+", "quotes": ["O+"]}, "O+"),
         ("{description: How long it lasts, type: text}", "Term: 1.5 years", "1.5 years", "1.5 years"),
         (
             "The email address",
@@ -41,7 +41,7 @@ def cell(column, text, said, first=..., small=False):
         ("The date and time of the start", "10:30 pm, 15 March 2026", "10:30 pm, 15 March 2026", "2026-03-15T22:30:00"),
         ("The date and time of the start", "15 March 2026, 2:00 - 4:00 pm", "2026-03-15T14:00", "2026-03-15T14:00:00"),
         ("The start date", "Start date: 3-7 March 2026", "3 March 2026", "2026-03-03"),
-        ("The date of birth", "Date of birth: 25/03/48", "25/03/48", "1948-03-25"),
+        ("The date of birth", "Date of birth: 25/03/48", {"value": "1948-03-25", "quotes": ["25/03/48"]}, "1948-03-25"),
     ],
 )
 def test_a_true_copy_is_verified_with_its_true_value(column, text, said, value):
@@ -57,13 +57,13 @@ def test_a_doubtful_sign_or_a_bound_is_not_verified(text, said):
 @pytest.mark.parametrize(
     ("column", "text", "first", "said", "value"),
     [
-        ("The deposit amount", "The tenant shall lodge $2,400.00 as a bond.", None, "$2,400.00", "2400.00"),
+        ("The deposit amount", "The tenant shall lodge $2,400.00 as a bond.", "$2,040.00", "$2,400.00", "2400.00"),
         ("The monthly rent", "Previous monthly rent: $1,000.00\nNew: $1,200.00", "$1,000.00", "$1,200.00", "1200.00"),
         (
             "{description: Whether they smoke, labels: [Smoker]}",
             "Smoker: ☐ Yes ☒ No",
-            {"x": True, "x_quote": "Yes"},
-            {"x": False, "x_quote": "No"},
+            {"value": True, "quotes": ["Yes"]},
+            {"value": False, "quotes": ["No"]},
             False,
         ),
     ],

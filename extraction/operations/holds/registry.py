@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from extraction.core.records import Critique, Row, Status
-from extraction.readers.registry import CRITIC
 from extraction.operations.holds import approvals, lookups, python_checks, unique
 from extraction.operations.holds.marking import cells_held, held, released
+from extraction.readers.registry import CRITIC
 from extraction.store.database import Store
 from extraction.store.rows import DECIDED, Head
 from extraction.store.views import Edition
@@ -57,7 +57,7 @@ def _escalated(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     names = [
         name
         for name, cell in row.cells.items()
-        if cell.status == Status.VERIFIED and sum(reading.reader == CRITIC.name for reading in cell.readings) > ALLOWANCE
+        if cell.status == Status.VERIFIED and sum(r.reader == CRITIC.name for r in cell.readings) > ALLOWANCE
     ]
     reason = Critique("escalated", "it is still doubted after its re-extractions, so a person must decide")
     return cells_held(edition.view, row, names, reason) if names else row

@@ -12,7 +12,7 @@ from extraction.documents.document import Document
 from extraction.documents.formats.message import File, Message, joined
 from extraction.documents.formats.registry import format_of
 
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 """Part of the parse cache's key: raise it when the same bytes would give a different Document."""
 
 

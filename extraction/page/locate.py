@@ -290,7 +290,7 @@ class Locator:
 
 def together(value: Json, parts: list[Located]) -> Located:
     """A list or a record, which the page shows only as well as it does the worst of its parts."""
-    spans = tuple(dict.fromkeys(span for part in parts for span in part.spans))
+    spans = tuple(sorted({span for part in parts for span in part.spans}))
     placed = [part for part in parts if part.spans]
     witnesses: set[Witness] = set()
     for alike in (_TRANSCRIBED, _UNDERSTOOD):

@@ -35,7 +35,7 @@ def _objects(chosen: Proposal, other: Proposal, readings: Sequence[Reading]) -> 
         dismissed = other.fault == DENIED or not chosen.witnesses.isdisjoint((Witness.LAYOUT, Witness.XML))
         return not all(reading.weak and reading.model for reading in own) and not (by_the_page and dismissed)
     was_confirmed = Witness.SECOND_LOOK in other.witnesses and not other.fault
-    credible = [reading for reading in own if not reading.weak or other.is_correction or was_confirmed]
+    credible = [r for r in own if not r.weak or r.proof or other.is_correction or was_confirmed]
     return bool(credible) and not _is_dismissed(chosen, other, credible)
 
 
@@ -72,12 +72,15 @@ def _is_dismissed(chosen: Proposal, other: Proposal, credible: Sequence[Reading]
     if not other.fault or Witness.SECOND_LOOK not in chosen.witnesses:
         return False
     # A model that holds a wrong idea will hold it at a second look too, so against the page it needs evidence.
-    quoted = [
-        r for r in chosen.readings if isinstance(r.said, dict) and (r.said.get("quotes") or isinstance(r.value, list))
-    ]
+    quoted = [reading for reading in chosen.readings if _has_evidence(reading)]
     if Witness.CAPTION in other.witnesses:
         return any(reading.caption or reading.derivation for reading in quoted)
     return bool(quoted) or Witness.PLACE not in other.witnesses
+
+
+def _has_evidence(reading: Reading) -> bool:
+    """A list's rows are its quotes."""
+    return isinstance(reading.said, dict) and bool(reading.said.get("quotes") or isinstance(reading.value, list))
 
 
 def _last_words(readings: Sequence[Reading]) -> dict[str | None, Reading]:

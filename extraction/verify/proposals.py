@@ -163,7 +163,7 @@ def _witnesses(column: Column, proposal: Proposal, sheet: Sheet) -> set[Witness]
     for reading in (*firm, *(backer for backer in proposal.backers if not backer.weak)):
         # Whether a picture bears out the characters, and who has seen the ends, is for the page to show.
         found.update(set(named(reading.reader).witnesses) - {Witness.PICTURE, Witness.SECOND_READER})
-    if any(reading.proof for reading in firm):
+    if any(reading.proof for reading in proposal.readings):  # also where its caption is unknown
         found |= {Witness.EQUATION, Witness.BOUNDARY}
     if len({reading.model for reading in firm if speaks_as(reading, Witness.MODEL)}) > 1:
         found.add(Witness.SECOND_MODEL)
@@ -177,9 +177,10 @@ def _witnesses(column: Column, proposal: Proposal, sheet: Sheet) -> set[Witness]
 def _witnesses_of_extent(column: Column, proposal: Proposal, sheet: Sheet, found: set[Witness]) -> set[Witness]:
     if proposal.fault == PARTIAL:
         return set()
-    kind, lead, extent = kind_of(column), proposal.lead, set()
-    is_bounded = Witness.BOUNDARY in found or kind is Kind.DURATION
-    is_bounded = is_bounded or (kind in FREE_TEXT and bool(lead.spans) and is_whole(sheet, kind, lead.spans))
+    kind, extent = kind_of(column), set()
+    places = {reading.spans for reading in proposal.readings if reading.spans}
+    is_bounded = Witness.BOUNDARY in found or kind in (Kind.DURATION, Kind.NUMBER)
+    is_bounded = is_bounded or (kind in FREE_TEXT and any(is_whole(sheet, kind, spans) for spans in places))
     goes_on = any(not r.weak and _size(r.value) > _size(proposal.value) + 1 for r in proposal.backers)
     if is_bounded and not (goes_on and (kind in FREE_TEXT or column.shape)):
         extent.add(Witness.BOUNDARY)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar, cast
 
-from extraction.core.records import Answer, Reading
+from extraction.core.records import Reading
 from extraction.documents.document import Document
 from extraction.page.elements import Elements
 from extraction.page.kinds import kind_of
@@ -74,9 +74,7 @@ class Survey:
         return cast(Result, self._shared[work, key])
 
     def reading(self, reader: str, found: Located, note: str = "") -> Reading:
-        answer = Answer.FOUND if found.value is not None else Answer.CANNOT_TELL if found.flaw else Answer.ABSENT
-        evidence = self.sheet.evidence(found.spans) if found.spans else None
-        return Reading(reader, answer, found.value, evidence, found.flaw, note)
+        return self.locator.reading(reader, found, note)
 
     def _title(self, about: About) -> Title | None:
         if not (about.xml and self.elements.are_the_document):

@@ -12,6 +12,7 @@ from decimal import Decimal
 from itertools import combinations, product
 
 from extraction.core.records import Reading
+from extraction.page.locate import together
 from extraction.readers.base import Found, Request
 from extraction.readers.candidates.candidate import FIRM, HINTED, LABELLED, TIED_WITHIN, Candidate
 from extraction.readers.candidates.captions import is_amount
@@ -149,10 +150,8 @@ class _Puzzle:
             note = f'labelled "{candidate.short_caption}"' if known else "among the sums"
             return replace(survey.reading("solver", found, note + ending), caption=candidate.short_caption)
         operands = [survey.locator.at(column, operand.spot) for operand in pick.worked.operands]
-        spans = tuple(span for operand in operands for span in operand.spans)
-        flaw = next((operand.flaw for operand in operands if operand.flaw), None)
         captions = " and ".join(dict.fromkeys(f'"{operand.short_caption}"' for operand in pick.worked.operands))
-        found = replace(operands[0], value=str(pick.value), spans=spans, flaw=flaw)
+        found = together(str(pick.value), operands)
         reading = survey.reading("solver", found, f"worked out from {captions}{ending}")
         return replace(reading, caption=candidate.short_caption, derivation=pick.worked.derivation(survey.sheet))
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import accumulate, chain
 
 from extraction.core.records import Json, Reading
-from extraction.page.locate import Located
-from extraction.page.sheet import Span, Spot
+from extraction.page.locate import Located, together
+from extraction.page.sheet import Spot
 from extraction.readers.base import Found, Request
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.free.table.cutter import Cutter, headless
@@ -46,16 +46,14 @@ def _read(survey: Survey, column: Column) -> Reading | None:
 
 def _reading(survey: Survey, column: Column, table: Table, proof: str) -> Reading:
     values: list[Json] = []
-    spans: list[Span] = []
-    flaw = None
+    cells: list[Located] = []
     for number, record in enumerate(table.records, start=1):
         spots = record.figures | {name: Spot(survey.sheet.quote(at), tuple(at)) for name, at in record.texts.items()}
         found = {p.name: survey.locator.at(p, spots[p.name]) if p.name in spots else Located() for p in column.parts}
         values.append({name: located.value for name, located in found.items()})
         for name, located in found.items():
-            spans += located.spans
-            if located.flaw and not flaw:
-                flaw = replace(located.flaw, column=column.name, record=number, field=name)
-    reading = survey.reading("table", Located(values, tuple(sorted(spans)), flaw), f"{len(values)} rows of a table")
+            flaw = located.flaw and replace(located.flaw, column=column.name, record=number, field=name)
+            cells.append(replace(located, flaw=flaw) if flaw else located)
+    reading = survey.reading("table", together(values, cells), f"{len(values)} rows of a table")
     proof = proof if table.is_plain and has_roles(column, table) else ""
     return replace(reading, proof=proof, weak=not proof)

@@ -14,7 +14,7 @@ from decimal import Decimal
 from extraction.core.records import Derivation, Json, Span, Witness
 from extraction.page.derive import Operand, reread, work_out_date, work_out_number
 from extraction.page.finder import digits
-from extraction.page.kinds import identity, kind_of
+from extraction.page.kinds import identity, kind_of, precision_advice
 from extraction.page.locate import FREE_TEXT, Located, Locator, is_nothing, typed
 from extraction.page.sheet import Spot
 from extraction.schema.view import Column, ColumnType, Mode
@@ -23,6 +23,7 @@ from extraction.values.dates import month_number
 from extraction.values.mention import Kind
 from extraction.values.periods import periods
 from extraction.values.words import fold
+from extraction.values.years import is_plausible
 
 Place = tuple[Span, ...]
 
@@ -237,7 +238,7 @@ class Checker:
             if agrees and (timed := self.locator.timed(column, spot, value)):
                 return self._agreed(column, timed, value)
         if not _has_digits_of(kind, text, value) or typed(column, value) is None:
-            message = f'"{text[:80]}" does not say {value}'
+            message = f'"{text[:80]}" does not say {value}{precision_advice(column, text, self.sheet.scanner)}'
             return self.locator.flawed(column, "not_on_page", message, typed(column, value))
         if kind is Kind.NUMBER and not self._stands_plainly(value, place):
             message = f'"{text[:80]}" is printed with signs that may make it something other than {value}'
@@ -321,6 +322,8 @@ def _has_digits_of(kind: Kind, text: str, value: str) -> bool:
         return not decimals or bool(re.search(rf"\D\s?\d{{{decimals}}}\D*$", text))
     day = date.fromisoformat(value[:10])
     figures = [int(figure) for figure in re.findall(r"\d+", text)]
+    if not is_plausible(day.year):
+        return False
     has_year = day.year in figures or (len(figures) > 1 and figures[-1] == day.year % 100)
     is_compact = digits(text) in (f"{day:%Y%m%d}", f"{day:%d%m%Y}" if day.day > 12 else "")
     could_be_swapped = len(figures) > 2 and day.month != day.day <= 12 and figures[0] != day.year

@@ -12,7 +12,7 @@ from decimal import Decimal
 
 from extraction.core.records import Answer, Critique, Derivation, Json, Reading, Witness
 from extraction.page.finder import TextFinder
-from extraction.page.kinds import identity, kind_of, suffix
+from extraction.page.kinds import identity, kind_of, precision_advice, suffix
 from extraction.page.sheet import Sheet, Span, Spot
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.dates import time_in
@@ -29,7 +29,14 @@ _WORKINGS_SHOWN = 3
 _NOTHING = {"", "null", "none", "na", "notprinted", "notstated", "notfound", "notspecified", "notprovided", "unknown"}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False, "ja": True, "nein": False, "oui": True, "non": False}
 _BIRTH = re.compile(r"birth|\bborn\b|\bdob\b", re.IGNORECASE)
-_TYPE_NAMES = {Kind.NUMBER: "a number", Kind.DATE: "a date", Kind.URL: "a web address", Kind.CURRENCY: "a currency"}
+_TYPE_NAMES = {
+    Kind.MONTH: "a date or a month",
+    Kind.YEAR: "a date or a year",
+    Kind.NUMBER: "a number",
+    Kind.DATE: "a date",
+    Kind.URL: "a web address",
+    Kind.CURRENCY: "a currency",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,7 +189,8 @@ class Locator:
                 if spot.value.startswith("-") and any(Decimal(value) == -Decimal(spot.value) for value in meant):
                     return self.at(column, spot)
         if not meant:
-            return self.flawed(column, "wrong_type", f'"{said[:80]}" is not {_TYPE_NAMES.get(kind, "valid")}')
+            message = f'"{said[:80]}" is not {_TYPE_NAMES.get(kind, "valid")}'
+            return self.flawed(column, "wrong_type", message + precision_advice(column, said, self.sheet.scanner))
         return self.off_page(column, said, typed(column, meant[0]))
 
     def _meanings(self, kind: Kind, said: str) -> Iterator[str]:

@@ -17,6 +17,7 @@ from extraction.values.mention import Kind
 _TOKENS_A_FIELD = 200
 """Room for a value, its quotes and its caption. Few need a third of it."""
 _MOST_TOKENS_FOR_LISTS = 12_000
+_DATES = {Kind.MONTH: "date, or YYYY-MM if no day is printed", Kind.YEAR: "date, or YYYY-MM or YYYY as far as printed"}
 _TYPES = {
     ColumnType.INTEGER: "whole number",
     ColumnType.DECIMAL: "number",
@@ -122,7 +123,7 @@ def _type_of(column: Column) -> str:
     if column.shape:
         return {Shape.FREE: "JSON text", Shape.RECORD: "record"}.get(column.shape, "list")
     if column.type is ColumnType.DATETIME:
-        return "date" if column.day_only else "date and time"
+        return _DATES.get(kind_of(column), "date" if column.day_only else "date and time")
     return "currency code" if kind_of(column) is Kind.CURRENCY else _TYPES.get(column.type, "")
 
 

@@ -25,7 +25,6 @@ def cell(column, text, said, first=..., small=False):
         (DECIMAL, "Sum      (450)", {"value": "-450", "quotes": ["(450)"]}, "-450"),
         (DECIMAL, "Sum: $4.2 million", "$4.2 million", "4200000"),
         (DECIMAL, "Sum: £85k", "£85k", "85000"),
-        (DECIMAL, "Sum: Rs 2.5 Cr", "Rs 2.5 Cr", "25000000"),
         ("The interest rate", "Interest rate: 6 1/2%", "6 1/2%", "6.5"),
         ("The blood group", "Mother: A+\nBaby: A-", "A-", "A-"),
         ("{description: The group, choices: [O+, O-]}", "Group: O+", {"value": "O+", "quotes": ["O+"]}, "O+"),

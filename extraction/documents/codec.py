@@ -1,6 +1,6 @@
 """A Document as compressed JSON, for the parse cache and for the way back from a parser process.
 
-The pictures of scanned pages follow the JSON as they are. What the first release wrote has none, and still loads.
+The pictures of scanned pages and logos follow the JSON as they are. What the first release wrote has none, and still loads.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import zlib
 from typing import Any
 
 from extraction.core.records import Box
-from extraction.documents.document import Attachment, Document, Line, Page, Word
+from extraction.documents.document import Attachment, Document, Line, Logo, Page, Word
 
 
 def dump(document: Document) -> bytes:
@@ -22,7 +22,7 @@ def dump(document: Document) -> bytes:
         for index, attached in enumerate(document.attachments, 1)
     ]
     text = json.dumps([document.kind, pages, _packed(document.xml), document.gaps, *attachments], separators=(",", ":"))
-    return zlib.compress(text.encode("ascii"), 1) + b"".join(page.picture or b"" for page in document.pages)
+    return zlib.compress(text.encode("ascii"), 1) + b"".join(map(_pictures, document.pages))
 
 
 def load(data: bytes) -> Document:
@@ -32,19 +32,7 @@ def load(data: bytes) -> Document:
     origins = {number: index for index, (*_, numbers) in enumerate(attachments, 1) for number in numbers}
     return Document(
         kind,
-        tuple(
-            Page(
-                number,
-                width,
-                height,
-                tuple(_line(number, *line) for line in lines),
-                ocr,
-                cover,
-                picture=pictures.read(picture_size[0]) if picture_size else None,
-                attachment=origins.get(number, 0),
-            )
-            for number, width, height, ocr, cover, *picture_size, lines in pages
-        ),
+        tuple(_page(page, pictures, origins) for page in pages),
         _unpacked(xml),
         tuple(gaps),
         tuple(Attachment(name, kind, _unpacked(xml), tuple(gaps)) for name, kind, xml, gaps, _ in attachments),
@@ -69,15 +57,36 @@ def _unpacked(files: list[str]) -> tuple[bytes, ...]:
     return tuple(base64.b64decode(file) for file in files)
 
 
+def _pictures(page: Page) -> bytes:
+    return b"".join([page.picture or b"", *(logo.picture for logo in page.logos)])
+
+
 def _flatten_page(page: Page) -> list[object]:
-    picture_size = [len(page.picture)] if page.picture else []
+    logos = [(len(logo.picture), *logo.box) for logo in page.logos]
+    sizes = [len(page.picture or b""), *logos] if page.picture or logos else []
     lines = [_flatten(line) for line in page.lines]
-    return [page.number, page.width, page.height, page.ocr, page.cover, *picture_size, lines]
+    return [page.number, page.width, page.height, page.ocr, page.cover, *sizes, lines]
 
 
 def _flatten(line: Line) -> list[object]:
     words = [(word.start, len(word.text), word.confidence, *word.box, *word.others) for word in line.words]
     return [line.number, line.text, words]
+
+
+def _page(flat: list[Any], pictures: io.BytesIO, origins: dict[int, int]) -> Page:
+    number, width, height, ocr, cover, *sizes, lines = flat
+    picture_size, *logos = sizes or [0]
+    return Page(
+        number,
+        width,
+        height,
+        tuple(_line(number, *line) for line in lines),
+        ocr,
+        cover,
+        picture=pictures.read(picture_size) or None,
+        attachment=origins.get(number, 0),
+        logos=tuple(Logo(Box(*box), pictures.read(size)) for size, *box in logos),
+    )
 
 
 def _line(page: int, number: int, text: str, words: list[list[Any]]) -> Line:

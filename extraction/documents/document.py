@@ -102,6 +102,14 @@ def _x_at(word: Word, offset: int) -> float:
 
 
 @dataclass(frozen=True, slots=True)
+class Logo:
+    """The pictures at the head or the foot of a page, as one JPEG."""
+
+    box: Box
+    picture: bytes
+
+
+@dataclass(frozen=True, slots=True)
 class Page:
     number: int
     width: float
@@ -115,6 +123,8 @@ class Page:
     """A scanned page as an upright JPEG, in the frame of its words' boxes."""
     attachment: int = 0
     """Which of the message's attachments the page came from, counted from 1; 0 for the file's own pages."""
+    logos: tuple[Logo, ...] = ()
+    """Of a born-digital PDF's first page. They are not read until `logos.with_logos` is called."""
 
 
 @dataclass(frozen=True)

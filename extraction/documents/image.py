@@ -1,4 +1,4 @@
-"""Scans and photos: PNG, JPEG, TIFF and the like."""
+"""Scans and photos: PNG, JPEG, TIFF, HEIC and the like."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import io
 import math
 import warnings
 
+import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from extraction.core.errors import DocumentError
@@ -15,11 +16,13 @@ from extraction.documents.frame import drawable
 from extraction.documents.layout import arrange
 from extraction.documents.ocr.page import Scan, gaps_in, words_of
 
-_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP", "HEIF")
 _SHORT_SIDE = 595.0
 """In points. The resolution that pictures state is seldom true, so each is taken to be as wide as A4."""
 _WORKING_PIXELS = 9_000_000
 _SMALLER = "Save it at a lower resolution."
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def read(data: bytes) -> Document:
@@ -75,7 +78,8 @@ def _open(data: bytes) -> Image.Image:
 def _picture(data: bytes, number: int) -> Image.Image:
     """One page as a viewer shows it: turned as the camera noted, on white, with square pixels."""
     image = _open(data)
-    image.seek(number - 1)
+    if image.format == "TIFF":
+        image.seek(number - 1)
     limits.check(image.width * image.height, limits.MAX_PIXELS, "pixels on one page", _SMALLER)
     across, down = (float(dots) for dots in image.info.get("dpi", (1, 1)))
     image = _on_white(ImageOps.exif_transpose(image))

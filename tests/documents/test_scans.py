@@ -1,5 +1,6 @@
 import io
 import zlib
+from pathlib import Path
 
 import pypdf
 import pytest
@@ -10,6 +11,11 @@ from extraction.core.errors import DocumentError
 from extraction.documents import codec, limits, pictures
 from extraction.documents.ocr import networks
 from extraction.documents.parse import parse
+from extraction.documents.logos import with_logos
+from extraction.documents.render import render_page
+from extraction.readers.candidates.logos import survey_with_logos
+from extraction.schema.compile import compile_view
+from extraction.schema.load import load_view
 from tests.documents.making import ROWS, TEXT, boxes_hold_the_ink, invoice, pdf, picture, saved
 
 
@@ -94,9 +100,31 @@ def test_a_scan_that_the_first_release_parsed_still_opens_and_is_not_confirmed()
     assert (page.lines[0].text, page.picture, page.lines[0].is_confirmed(0, 5)) == ("Total", None, False)
 
 
-def test_a_logo_is_not_read():
-    document = parse(pdf(lambda c: (invoice(c), c.drawImage(ImageReader(picture()), 0, 225, 100, 35))))
+def with_a_logo(canvas):
+    logo = render_page(pdf(lambda c: c.drawString(8, 12, "Harwick Tools Ltd"), size=(120, 32)), 1, scale=3)
+    canvas.drawImage(ImageReader(logo), 30, 228, 120, 32)
+    canvas.translate(0, -40)
+    invoice(canvas)
+
+
+def test_a_logo_is_read_only_on_request_and_leaves_the_other_lines_their_numbers():
+    document = codec.load(codec.dump(parse(pdf(with_a_logo))))
     assert (document.text, document.pages[0].ocr) == (TEXT, False)
+    logo, *rest = with_logos(document).lines()
+    assert (logo.text, logo.is_recognised(0, 17), logo.is_confirmed(0, 17)) == ("Harwick Tools Ltd", True, True)
+    assert rest == list(document.lines())
+    assert logo.box(0, 17).left == pytest.approx(38, abs=2)
+
+
+@pytest.mark.parametrize(("column", "read"), [("seller", True), ("total", False)])
+def test_logos_are_read_for_a_view_that_wants_the_senders_name(column, read):
+    columns = {"seller": {"type": "text", "description": "The company that sent the invoice"}, "total": {"type": "decimal"}}
+    view = compile_view(load_view({"columns": {column: columns[column]}})).view
+    assert ("Harwick" in survey_with_logos(view, parse(pdf(with_a_logo))).sheet.document.text) is read
+
+
+def test_a_heic_photo_is_read():
+    assert parse((Path(__file__).parent / "invoice.heic").read_bytes()).text == TEXT
 
 
 def test_a_font_that_maps_to_the_wrong_characters_is_read_by_its_looks():

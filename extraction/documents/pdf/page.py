@@ -11,6 +11,7 @@ from extraction.documents.document import Page
 from extraction.documents.frame import Frame, main_direction
 from extraction.documents.layout import Piece, arrange
 from extraction.documents.pdf import forms, scans, words
+from extraction.documents.pdf.letterhead import keep_logos
 from extraction.documents.pdf.reading_order import in_reading_order
 from extraction.documents.pdf.spans import Display, Span, read_spans
 from extraction.documents.pdf.strikes import without_struck
@@ -38,7 +39,7 @@ class PdfPage:
             self._page.set_cropbox(*area)
             self._page.close()
             self._page = pdf[number - 1]
-        artwork = Artwork(self._page, display)
+        self._artwork = artwork = Artwork(self._page, display)
         self.is_blank = not artwork.count
         seen, unseen = artwork.sort_out(read_spans(self._page, display))
         layer = scans.scanner_layer(artwork, seen, unseen)
@@ -60,7 +61,8 @@ class PdfPage:
         """The page, and a sentence for each part of it that could not be read."""
         if self._garbled or self._unmapped or self._pictured:
             return self._recognise()
-        return self._assemble(self._frame, self._spans, []), []
+        logos = keep_logos(self._artwork) if self._number == 1 and not self._frame.angle else ()
+        return replace(self._assemble(self._frame, self._spans, []), logos=logos), []
 
     def frame(self) -> Frame:
         """The frame of the boxes that `read` gives."""

@@ -7,6 +7,7 @@ import unicodedata
 
 from extraction.core.records import Box
 from extraction.documents.frame import drawable
+from extraction.documents.pdf.letterhead import FOOT, HEAD
 from extraction.documents.pdf.spans import Span
 from extraction.documents.pdf.visibility import Artwork, overlap
 from extraction.documents.pdf.words import UNMAPPED
@@ -52,7 +53,7 @@ def has_unread_text(artwork: Artwork, spans: list[Span]) -> bool:
     if not spans:
         return bool(artwork.pictures or artwork.outlines)
     width, height = artwork.display.width, artwork.display.height
-    areas = [box for box in artwork.pictures if box.bottom > 0.2 * height and box.top < 0.86 * height]
+    areas = [box for box in artwork.pictures if box.bottom > HEAD * height and box.top < FOOT * height]
     if artwork.outlines > max(_MANY_OUTLINES, 10 * sum(len(span.text) for span in spans)):
         areas = [Box(0, 0, width, height)]
     if _share(artwork, areas) < _SMALLEST_SCAN:

@@ -50,6 +50,8 @@ class Artwork:
         self.pictures: list[Box] = []
         self.outlines = 0
         """Segments in filled shapes: many, where text has been turned into curves."""
+        self.drawings: list[Box] = []
+        """Those shapes."""
         self.strokes: list[Box] = []
         """Thin level lines that can be seen: rules, underlines, and what strikes text out."""
         self.colours: dict[int, Colour] = {}
@@ -83,14 +85,19 @@ class Artwork:
     def _note_path(self, item: Any, order: int) -> None:
         filled, stroked = ctypes.c_int(), ctypes.c_int()
         raw.FPDFPath_GetDrawMode(item, filled, stroked)
-        self._note_stroke(item, self.display.box(*self._bounds(item)))
+        box = self.display.box(*self._bounds(item))
+        self._note_stroke(item, box)
         if filled.value:
-            self.outlines += _curves(item)
+            self._note_curves(item, box)
         elif not (raw.FPDFPageObj_GetStrokeWidth(item, self._floats[0]) and self._floats[0].value > 3):
             return
-        box = self.display.box(*self._bounds(item))
         if min(box.height, box.right - box.left) > _TINY:
             self._fills.append((order, box, self._colour(item) if filled.value else None))
+
+    def _note_curves(self, item: Any, box: Box) -> None:
+        if segments := _curves(item):
+            self.outlines += segments
+            self.drawings.append(box)
 
     def _note_stroke(self, item: Any, box: Box) -> None:
         if not box.height < _THICKEST_STROKE < box.right - box.left:
@@ -111,8 +118,9 @@ class Artwork:
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             self.pictures.append(self.display.box(*outer.on_rect(*self._bounds(item))))
         elif kind == raw.FPDF_PAGEOBJ_PATH:
-            self.outlines += _curves(item)
-            self._note_stroke(item, self.display.box(*outer.on_rect(*self._bounds(item))))
+            box = self.display.box(*outer.on_rect(*self._bounds(item)))
+            self._note_curves(item, box)
+            self._note_stroke(item, box)
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             matrix = raw.FS_MATRIX()
             raw.FPDFPageObj_GetMatrix(item, matrix)
@@ -186,9 +194,12 @@ class Artwork:
             raw.FPDF_RenderPageBitmap(bitmap, self.page, -x, -y, width, height, 0, 0)
         return bitmap.to_numpy(), x, y
 
-    def without_text(self, scale: float) -> Image:
+    def without_text(self, scale: float, area: Box | None = None) -> Image:
+        width, height = self.display.width, self.display.height
+        left, top, right, bottom = area or (0, 0, width, height)
+        cut_off = (left, max(height - bottom, 0), max(width - right, 0), top)
         with self._only(set()):
-            image: Image = self.page.render(scale=scale, may_draw_forms=False, draw_annots=False).to_pil()
+            image: Image = self.page.render(scale, crop=cut_off, may_draw_forms=False, draw_annots=False).to_pil()
         return image
 
     @contextmanager

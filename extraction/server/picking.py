@@ -37,7 +37,10 @@ def picked(page: Page, column: Column, first: int, last: int) -> str:
 
 def around(document: Document, evidence: Evidence) -> str:
     """The words just before a value on its line, which are most often its label."""
-    line = next(page for page in document.pages if page.number == evidence.page).lines[evidence.line - 1]
+    lines = document.page(evidence.page).lines
+    if evidence.line > len(lines):
+        return ""  # the value was read in a logo
+    line = lines[evidence.line - 1]
     before = [word for word in line.words if word.box.right <= evidence.box.left + 1]
     end = before[-1].start + len(before[-1].text) if before else 0
     return line.text[:end].split(GAP)[-1][-60:]

@@ -9,9 +9,9 @@ from reportlab.lib.utils import ImageReader
 
 from extraction.core.errors import DocumentError
 from extraction.documents import codec, limits, pictures
+from extraction.documents.logos import with_logos
 from extraction.documents.ocr import networks
 from extraction.documents.parse import parse
-from extraction.documents.logos import with_logos
 from extraction.documents.render import render_page
 from extraction.readers.candidates.logos import survey_with_logos
 from extraction.schema.compile import compile_view
@@ -118,7 +118,10 @@ def test_a_logo_is_read_only_on_request_and_leaves_the_other_lines_their_numbers
 
 @pytest.mark.parametrize(("column", "read"), [("seller", True), ("total", False)])
 def test_logos_are_read_for_a_view_that_wants_the_senders_name(column, read):
-    columns = {"seller": {"type": "text", "description": "The company that sent the invoice"}, "total": {"type": "decimal"}}
+    columns = {
+        "seller": {"type": "text", "description": "The company that sent the invoice"},
+        "total": {"type": "decimal"},
+    }
     view = compile_view(load_view({"columns": {column: columns[column]}})).view
     assert ("Harwick" in survey_with_logos(view, parse(pdf(with_a_logo))).sheet.document.text) is read
 

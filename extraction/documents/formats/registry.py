@@ -28,7 +28,7 @@ class Format:
         return content
 
 
-_PICTURE = rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0"
+_PICTURE = rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|....ftyp(hei|mif1)"
 
 BINARY_FORMATS = (
     Format("pdf", begins(rb"%PDF-\d"), "pdf.file", takes_passwords=True),
@@ -58,7 +58,7 @@ _REFUSED = (
     (begins(signatures.ZIP), "an archive, or an office file of a kind that is not read. Unpack it, or save it as PDF"),
     (begins(rb"\{\\rtf"), "in Rich Text Format. Save it as PDF or .docx"),
     (begins(rb"%!PS"), "PostScript. Save it as PDF"),
-    (begins(rb"....ftyp(hei|mif|avif)"), "a HEIC or AVIF photo. Export it as JPEG"),
+    (begins(rb"....ftypavi[fs]"), "an AVIF photo. Export it as JPEG"),
     (begins(rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a"), "an archive. Unpack it first"),
 )
 

@@ -9,7 +9,7 @@ from extraction.operations.addressing import column_named, edition_of, original_
 from extraction.operations.prior import prior
 from extraction.operations.revise import document_of
 from extraction.page.kinds import identity
-from extraction.readers.candidates.survey import Survey
+from extraction.readers.candidates.logos import survey_with_logos
 from extraction.readers.free.label import contenders
 from extraction.store.database import Store
 from extraction.store.rows import Head
@@ -21,7 +21,7 @@ def candidates(store: Store, head: Head, column: str, limit: int = 8) -> list[tu
     edition = edition_of(store, head)
     wanted = column_named(edition.view, column)
     cell = prior(store, edition, head).cells.get(wanted.name)
-    survey = Survey(edition.view, document_of(store, head))
+    survey = survey_with_logos(edition.view, document_of(store, head))
     printed = (candidate.spot for candidate in contenders(survey, wanted)[: limit + 1])
     readings = [
         *(cell.readings if cell else ()),

@@ -1,6 +1,6 @@
 """A Document as compressed JSON, for the parse cache and for the way back from a parser process.
 
-The pictures of scanned pages and logos follow the JSON as they are. What the first release wrote has none, and still loads.
+The pictures of scanned pages and logos follow the JSON as they are. The first release wrote none.
 """
 
 from __future__ import annotations

@@ -15,6 +15,7 @@ from extraction.documents.document import Document, Page
 from extraction.documents.frame import drawable
 from extraction.documents.layout import arrange
 from extraction.documents.ocr.page import Scan, gaps_in, words_of
+from extraction.documents.pdf.reading_order import in_reading_order
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP", "HEIF")
 _SHORT_SIDE = 595.0
@@ -39,7 +40,8 @@ def read(data: bytes) -> Document:
             continue
         scan = Scan(picture, *_size(picture))
         runs, kept = scan.read(), pictures.keep(picture, scan.frame)
-        pages.append(Page(number, *scan.frame.size, arrange(words_of(runs), number), ocr=True, picture=kept))
+        lines = in_reading_order(arrange(words_of(runs), number))
+        pages.append(Page(number, *scan.frame.size, lines, ocr=True, picture=kept))
         gaps += gaps_in(runs, number)
     return Document("image", tuple(pages), gaps=tuple(gaps))
 

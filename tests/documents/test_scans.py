@@ -116,14 +116,31 @@ def test_a_logo_is_read_only_on_request_and_leaves_the_other_lines_their_numbers
     assert logo.box(0, 17).left == pytest.approx(38, abs=2)
 
 
-@pytest.mark.parametrize(("column", "read"), [("seller", True), ("total", False)])
+@pytest.mark.parametrize(("column", "read"), [("vendor", True), ("total", False)])
 def test_logos_are_read_for_a_view_that_wants_the_senders_name(column, read):
     columns = {
-        "seller": {"type": "text", "description": "The company that sent the invoice"},
+        "vendor": {"type": "text", "description": "The vendor's company name"},
         "total": {"type": "decimal"},
     }
     view = compile_view(load_view({"columns": {column: columns[column]}})).view
     assert ("Harwick" in survey_with_logos(view, parse(pdf(with_a_logo))).sheet.document.text) is read
+
+
+def test_a_scan_in_a_script_that_is_not_read_is_a_gap(monkeypatch):
+    def figures_only(*arguments):
+        """As the first reader does with Cyrillic or Hebrew: it passes over the letters, and is sure of the rest."""
+        return [char for char in networks.read_first(*arguments) if not char.text.isalpha()]
+
+    monkeypatch.setattr("extraction.documents.ocr.page.read_first", figures_only)
+    document = parse(saved(picture(), "PNG"))
+    assert "1,490.98" in document.text
+    assert document.gaps == ("Much of page 1 is illegible, or in a script that OCR does not read.",)
+
+
+def test_a_reader_for_another_script_that_cannot_be_loaded_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("METAVIEWS_OCR_READER", str(tmp_path / "cyrillic.onnx"))
+    with pytest.raises(DocumentError, match=r"METAVIEWS_OCR_READER.*cyrillic\.onnx"):
+        parse(saved(picture(), "PNG"))
 
 
 def test_a_heic_photo_is_read():

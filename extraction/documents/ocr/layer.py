@@ -56,7 +56,7 @@ def _spelled(pieces: list[Piece]) -> str:
 
 
 def _settle(run: Run, layer: list[Piece]) -> Run:
-    if _is_foreign(layer) or (layer and run.is_illegible):
+    if _is_foreign(layer) or (layer and not run.words):
         ours = share_out([piece.text for piece in layer], _spelled(run.words))
         words = [
             piece._replace(top=run.box.top, bottom=run.box.bottom, others=("", other))

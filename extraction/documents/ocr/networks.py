@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import os
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +18,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from extraction.core.errors import DocumentError
 from extraction.documents.child import cores
 
 Pixels = NDArray[Any]
@@ -58,6 +60,7 @@ class _Network:
         listed = self._session.get_modelmeta().custom_metadata_map.get("character", "")
         self.alphabet: list[str] = ["", *listed.splitlines(), " "]
         """What each of a reader's outputs stands for. The first is "nothing new here"."""
+        self.known = frozenset(self.alphabet)
 
     def run(self, planes: Pixels) -> Pixels:
         return np.asarray(self._session.run(None, {self._input: np.ascontiguousarray(planes[None])})[0][0])
@@ -85,9 +88,21 @@ def _finder() -> _Network:
     return _Network(_packaged("PP-OCRv6_det_small.onnx"))
 
 
-@cache
 def _first() -> _Network:
-    return _Network(_packaged("PP-OCRv6_rec_small.onnx"))
+    return _reader_at(os.environ.get("METAVIEWS_OCR_READER", ""))
+
+
+@cache
+def _reader_at(path: str) -> _Network:
+    """The user's reader, for a script that the packaged one lacks; or with no path, that one."""
+    if not path:
+        return _Network(_packaged("PP-OCRv6_rec_small.onnx"))
+    with suppress(Exception):  # onnxruntime's errors have no common class
+        reader = _Network(Path(path).expanduser())
+        if reader.known - {"", " "}:
+            return reader
+    message = f'METAVIEWS_OCR_READER is "{path}", which is not a PP-OCR recogniser in ONNX form with its characters.'
+    raise DocumentError(f"{message} Name such a file, or unset it.", "no_parser")
 
 
 @cache
@@ -105,13 +120,8 @@ def find_text(pixels: Pixels) -> Pixels:
     return np.asarray(_finder().run(_planes(pixels))[0])
 
 
-@cache
-def _known_characters() -> frozenset[str]:
-    return frozenset(_first().alphabet)
-
-
 def can_read(char: str) -> bool:
-    return char in _known_characters()
+    return char in _first().known
 
 
 def read_first(strip: Pixels, length: int | None = None) -> list[Character]:

@@ -6,6 +6,7 @@ import cmath
 import math
 from statistics import fmean
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from PIL.Image import Image
 
@@ -17,9 +18,17 @@ from extraction.documents.ocr.networks import Character, Pixels, read_first, rea
 from extraction.documents.ocr.strips import Strip, find_strips, pixels_of
 from extraction.documents.ocr.words import split_words
 
+# The first reader's mean confidence in a strip.
 _LEGIBLE = 0.5
-_UPRIGHT = 0.9
-"""Print that reads this well is not upside down."""
+"""Below this, nothing of it is kept."""
+_CLEAR = 0.85
+"""Below this it is worn away, upside down, or in another script and taken for the Latin letters that it resembles."""
+_SURE = 0.95
+_COVERED = 0.7
+"""The first reader passes over letters that it does not know, and the second spells something for each. A strip is
+read if the first has this share of the second's count."""
+_FEW, _MANY = 3, 24
+"""How many strips to read to tell which way up a page is: first, and if those leave a doubt."""
 _EM = 1.05
 """A word's box as a share of its strip's height: a fifth over the font's size, as lines on paper waver."""
 _OVERSHOOT = 0.6
@@ -32,7 +41,7 @@ class Run(NamedTuple):
     box: Box
     words: list[Piece]
     is_illegible: bool
-    """It is a line of print, and could not be read."""
+    """It is a line of print, and could not be read clearly."""
 
 
 class _Reading(NamedTuple):
@@ -40,6 +49,13 @@ class _Reading(NamedTuple):
     crop: Pixels
     first: list[Character]
     second: str
+
+    @property
+    def is_clear(self) -> bool:
+        letters = [char.text for char in self.first if not char.text.isspace()]
+        # The second reader makes two or three letters of one Chinese character.
+        count = sum(3 if east_asian_width(letter[0]) in "WF" else 1 for letter in letters)
+        return _legibility(self.first) >= _CLEAR and count >= _COVERED * len(self.second.replace(" ", ""))
 
 
 class Scan:
@@ -71,14 +87,18 @@ class Scan:
         long = [strip for strip in self._strips if strip.is_long]
         angle = main_direction([strip.angle for strip in long], [abs(strip.along) for strip in long])
         level = [strip for strip in long if strip.runs_along(angle)]
-        sample = sorted(level, key=lambda strip: abs(abs(strip.along) / abs(strip.down) - 9))[:5]
+        # Strips of about fifteen characters are long enough to tell, and quick to read.
+        sample = sorted(level, key=lambda strip: abs(abs(strip.along) / abs(strip.down) - 9))[:_MANY]
+        ways = (angle, (angle + 180) % 360)
+        for way in ways:
+            if all(self._read(strip.facing(way)).is_clear for strip in sample[:_FEW]):
+                return way
 
-        def legibility(way: float) -> float:
-            return fmean(_legibility(self._read(strip.facing(way)).first) for strip in sample)
+        def sure_characters(way: float) -> int:
+            read = (char for strip in sample for char in self._read(strip.facing(way)).first)
+            return sum(char.confidence > _SURE and char.text.isalnum() for char in read)
 
-        if not sample or legibility(angle) > _UPRIGHT or legibility(angle) >= legibility(angle + 180):
-            return angle
-        return (angle + 180) % 360
+        return max(ways, key=sure_characters)
 
     def _read(self, found: Strip) -> _Reading:
         if found not in self._readings:
@@ -106,7 +126,7 @@ class Scan:
         return "".join(f" {text_of(word)}" for word in own)
 
     def _run(self, found: Strip) -> Run:
-        strip, crop, first, second = self._read(found)
+        strip, crop, first, second = reading = self._read(found)
         is_legible = _legibility(first) >= _LEGIBLE
         words = split_words(crop, first, second) if is_legible else []
         centre = self.frame.upright(strip.centre * self._points)
@@ -122,7 +142,7 @@ class Scan:
             )
             for word, other in zip(words, share_out([word.text for word in words], second), strict=False)
         ]
-        return Run(box, placed, strip.is_long and not is_legible)
+        return Run(box, placed, strip.is_long and not reading.is_clear)
 
 
 def _count_digits(text: str) -> int:
@@ -137,7 +157,12 @@ def words_of(runs: list[Run]) -> list[Piece]:
     return [word for run in runs for word in run.words]
 
 
+def illegible_page(page: int) -> str:
+    return f"Much of page {page} is illegible, or in a script that OCR does not read."
+
+
 def gaps_in(runs: list[Run], page: int) -> list[str]:
+    """A signature, a stamp or a bar code accounts for a line or two. A fifth of the lines is a page not read."""
     illegible = sum(run.is_illegible for run in runs)
     lines = sum(run.box.right - run.box.left > 3 * run.box.height for run in runs)
-    return [f"Much of page {page} is illegible."] if illegible > max(2, lines / 4) else []
+    return [illegible_page(page)] if illegible > max(2, lines / 5) else []

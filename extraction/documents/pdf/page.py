@@ -80,7 +80,7 @@ class PdfPage:
     def _recognise(self) -> tuple[Page, list[str]]:
         from extraction.documents import pictures
         from extraction.documents.ocr.layer import with_layer
-        from extraction.documents.ocr.page import Scan, gaps_in, words_of
+        from extraction.documents.ocr.page import Scan, gaps_in, illegible_page, words_of
 
         picture, angle = self._picture(), None if self._direction_unknown else self._frame.angle
         scan = Scan(picture, self._display.width, self._display.height, angle)
@@ -96,7 +96,7 @@ class PdfPage:
         added = [piece for piece in recognised if not any(overlap(_core(piece), box) for box in taken)]
         gaps = gaps_in(runs, self._number)
         if len(printed) < len(self._spans) / 2 and not added:
-            gaps = [f"Much of page {self._number} is illegible."]
+            gaps = [illegible_page(self._number)]
         # Only level text is read from the picture, so what runs up a margin is kept as the scanner read it.
         page = self._assemble(scan.frame, printed + words.sideways(layer, scan.frame), added)
         return replace(page, picture=pictures.keep(picture, scan.frame) if page.ocr else None), gaps

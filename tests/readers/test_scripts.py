@@ -16,7 +16,15 @@ CHINESE = """增值税发票
 发票号码：A-1042
 开票日期：2026年3月5日
 付款截止日期：2026年4月30日
-销售方：苏州远帆贸易有限公司
+购      名称：南京晨溪文具有限公司
+买
+方
+
+
+
+销      名称：苏州远帆贸易有限公司
+售
+方
 小计 Subtotal      ¥12,000.00
 税额 Tax      ¥1,200.00
 价税合计 Total      ¥13,200.00
@@ -63,3 +71,8 @@ def test_the_built_in_view_reads_an_invoice_in_each_script(rows, currency):
     assert (row["invoice_number"], row["currency"]) == ("A-1042", currency)
     assert (str(row["issue_date"]), str(row["due_date"])) == ("2026-03-05", "2026-04-30")
     assert (row["net"], row["tax"], row["total"]) == (12000, 1200, 13200)
+
+
+def test_an_upright_caption_and_an_honorific_tell_the_parties_apart(rows):
+    assert (rows["CNY"]["seller"], rows["CNY"]["buyer"]) == ("苏州远帆贸易有限公司", "南京晨溪文具有限公司")
+    assert (rows["JPY"]["seller"], rows["JPY"]["buyer"]) == ("株式会社青葉工房", "北星商事株式会社")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from extraction.language import listed
 from extraction.page import boundary, parties
@@ -21,7 +21,7 @@ from extraction.schema.view import Column, View
 from extraction.values import names
 from extraction.values.mention import Kind
 from extraction.values.thesaurus import sense
-from extraction.values.words import fold, has_digit, words
+from extraction.values.words import fold, has_digit, script_of, words
 
 _CAPTION_ENDS = word_set("captions.last_words")
 _NAME_CAPTIONS = frozenset(keys(listed("parties.name_captions")))
@@ -65,9 +65,12 @@ class Blocks:
     def _captions(self, column: Column, phrase: Phrase) -> Iterator[tuple[str, Fit, int]]:
         """Ways to cut a phrase into a caption and the offset at which its value starts."""
         fit, text = vocabulary(column).fit, phrase.text
-        if cut := re.search(r":\s*|\s*\.{3,}[ .]*", text):
+        if cut := re.search(r"[:：]\s*|\s*\.{3,}[ .]*", text):
             if not is_prose(text[: cut.start()]):
-                yield text[: cut.start()], fit(text[: cut.start()]), cut.end()
+                caption = text[: cut.start()]
+                if "".join(words(caption)) in _NAME_CAPTIONS:
+                    caption = self._upright_caption(phrase) or caption
+                yield caption, fit(caption), cut.end()
         elif len(text) < 50 and not has_digit(text) and not names.has_legal_form(text) and fit(text).score:
             whole = fit(text)
             if (
@@ -81,6 +84,13 @@ class Blocks:
                 head = text[: gap.start()]
                 if text[gap.end()].isupper() and vocabulary(column).is_label(head) and not self.is_caption(phrase):
                     yield head, Fit(fit(head).score * _RUN_IN), gap.end()
+
+    def _upright_caption(self, entry: Phrase) -> str:
+        """The heading that runs down the left of a block, one character a line, as on Chinese forms."""
+        sheet = self._sheet
+        left = [phrase for phrase in sheet.phrases_in(entry.span.line) if phrase.span < entry.span][-1:]
+        stack = chain(left, *(sheet.column_from(phrase) for phrase in left))
+        return "".join(p.text for p in takewhile(lambda p: len(p.text) == 1 and script_of(p.text) == "CJK", stack))
 
     def _values(self, kind: Kind, caption: Phrase, rest: int) -> Iterator[tuple[Spot, float]]:
         """What a caption may refer to, each with how likely that is."""

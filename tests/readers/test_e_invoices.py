@@ -7,7 +7,7 @@ import pytest
 
 from extraction.core.records import Answer, Status
 from extraction.documents.parse import parse
-from tests.loop.harness import outcome, values
+from tests.loop.harness import model, outcome, values
 
 PAGE = """\
 Tern Paper Ltd                INVOICE
@@ -182,3 +182,21 @@ def test_a_domestic_account_number_is_no_iban():
     means = "<PaymentMeans><PayeeFinancialAccount><c:ID>{}</c:ID></PayeeFinancialAccount></PaymentMeans>"
     xml = ubl(more=means.format("5402-9681") + means.format("GB33 BUKB 2020 1555 5555 55"))
     assert from_xml(outcome("payables", xml).row, "iban").value == "GB33BUKB20201555555555"
+
+
+@pytest.mark.parametrize("xml", [ubl(), ubl("CreditNote", more=""), cii()], ids=["UBL", "credit note", "CII"])
+def test_an_e_invoice_is_verified_without_asking_the_model(xml):
+    xml = xml.replace("<Trade>", "<Trade><SellerTradeParty><Name>Tern Paper Ltd</Name></SellerTradeParty>")
+    xml = xml.replace("<Settlement>", "<Settlement><LineTotalAmount>100.00</LineTotalAmount>")
+    row = outcome("payables", xml, model({})).row
+    assert (row.status, row.usage.calls) == (Status.VERIFIED, 0)
+
+
+def test_an_e_invoice_that_misadds_goes_to_review_unchanged():
+    cell = outcome("invoices", ubl().replace("120.00", "125.00")).row.cells["total"]
+    assert (cell.value, cell.status) == ("125.00", Status.REVIEW)
+
+
+def test_a_due_date_in_a_note_is_not_verified_as_empty():
+    row = outcome("invoices", ubl(more="<PaymentTerms><Note>Please pay by 4 April 2026</Note></PaymentTerms>")).row
+    assert (row.cells["due_date"].value, row.cells["due_date"].status) != (None, Status.VERIFIED)

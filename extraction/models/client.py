@@ -251,7 +251,8 @@ def _usage(completion: ChatCompletion, question: Question, text: str) -> Usage:
     written = _count(completion.usage, "completion_tokens")
     if read:  # hidden reasoning is paid for as output, but may show only in the total
         written = max(written, _count(completion.usage, "total_tokens") - read)
-    return Usage(1, read or prompt_tokens(question), written or estimate_tokens(text))
+    cached = _count(getattr(completion.usage, "prompt_tokens_details", None), "cached_tokens")
+    return Usage(1, read or prompt_tokens(question), written or estimate_tokens(text), min(cached, read))
 
 
 def _count(usage: object, name: str) -> int:

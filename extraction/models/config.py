@@ -22,6 +22,8 @@ class Prices(BaseModel):
 
     input: Decimal = Field(ge=0)
     output: Decimal = Field(ge=0)
+    cached_input: Decimal | None = Field(default=None, ge=0)
+    """Left out, cached tokens cost as much as other input."""
 
 
 class Section(BaseModel):

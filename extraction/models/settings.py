@@ -81,7 +81,9 @@ class Endpoint:
         """In the currency of the prices; None where none were given."""
         if self.prices is None:
             return None
-        return (usage.prompt_tokens * self.prices.input + usage.completion_tokens * self.prices.output) / 1_000_000
+        cached_price = self.prices.input if self.prices.cached_input is None else self.prices.cached_input
+        read = (usage.prompt_tokens - usage.cached_tokens) * self.prices.input + usage.cached_tokens * cached_price
+        return (read + usage.completion_tokens * self.prices.output) / 1_000_000
 
 
 def resolve_models(

@@ -331,6 +331,12 @@ MIGRATIONS: tuple[tuple[str, str], ...] = (
         WHERE s.is_right IS NOT NULL;
         """,
     ),
+    (
+        "cached tokens",
+        """
+        ALTER TABLE replies ADD COLUMN cached_tokens INTEGER NOT NULL DEFAULT 0;
+        """,
+    ),
 )
 
 

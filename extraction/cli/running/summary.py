@@ -129,7 +129,8 @@ def _show_totals(report: Report) -> None:
     )
     cost = "" if report.cost is None else f", cost {report.cost:.4f}"
     took = f"{report.seconds:.1f} s" if report.seconds < 60 else timedelta(seconds=round(report.seconds))
-    tokens = f"{usage.prompt_tokens:,} prompt and {usage.completion_tokens:,} completion tokens"
+    cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
+    tokens = f"{usage.prompt_tokens:,} prompt{cached} and {usage.completion_tokens:,} completion tokens"
     say(f"{count(usage.calls, 'model call')}, {tokens}{cost}, in {took}.")
     if intake.moved:
         old, new = intake.moved[0]

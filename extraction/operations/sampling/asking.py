@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from extraction.core.errors import MetaviewsError
 from extraction.models.question import Ask, Question, Traits
@@ -38,6 +38,12 @@ class ProposedTable(BaseModel):
     columns: list[ProposedColumn]
 
 
+class ShortTable(ProposedTable):
+    """A small model does not stop at the number that it is told; its grammar stops it."""
+
+    columns: list[ProposedColumn] = Field(max_length=_MOST_FOR_SMALL)
+
+
 def asked_columns(sheets: Sequence[Sheet], ask: Ask, model: Traits) -> tuple[str, list[Proposal]]:
     """What each document is, and its columns."""
     most, room = (_MOST_FOR_SMALL, _CHARACTERS_FOR_SMALL) if model.small else (_MOST, _CHARACTERS)
@@ -45,8 +51,8 @@ def asked_columns(sheets: Sequence[Sheet], ask: Ask, model: Traits) -> tuple[str
     share = min(room, model.context_tokens) // len(shown)
     texts = ["\n".join(line.text for line in sheet.lines)[:share] for sheet in shown]
     prompt = "\n\n".join(f"<document>\n{text}\n</document>" for text in texts)
-    tokens = _TOKENS_A_COLUMN * (most + 1)
-    (reply,) = ask([Question(model, "compile", _SYSTEM.format(most=most), prompt, ProposedTable, tokens)])
+    shape, tokens = ShortTable if model.small else ProposedTable, _TOKENS_A_COLUMN * (most + 1)
+    (reply,) = ask([Question(model, "compile", _SYSTEM.format(most=most), prompt, shape, tokens)])
     if reply.data is None:
         raise MetaviewsError(f"The model proposed nothing ({reply.detail or reply.fault}). Try again without --model.")
     table, printed = ProposedTable.model_validate(reply.data), fold("".join(texts))

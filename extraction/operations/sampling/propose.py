@@ -32,6 +32,9 @@ def propose(paths: Sequence[str], options: Options, tell: Callable[[str], None])
             tell(sentence)
         with Caller(endpoints=endpoints) as caller:
             about, asked = asked_columns(sheets, caller.ask, endpoints[0].traits)
+        if not asked:
+            about = ""
+            tell("The samples print none of the model's examples, so these columns come from the captions alone.")
         # The model is asked for single values only; the tables' headings give the lists.
         columns = [*asked, *(column for column in columns if column.fields)] if asked else columns
     if not columns:

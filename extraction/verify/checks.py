@@ -47,6 +47,8 @@ def tests_of(columns: Sequence[Column], rules: Sequence[Rule], expressions: Expr
     return constraints + [Test("rule_failed", expressions.passes(rule), rule.operands, rule=rule) for rule in rules]
 
 
+_PATTERN_SECONDS = 0.5
+"""A value that matches does so in microseconds."""
 ENTRIES = "entries"
 """The name of the check that every entry of a list or record passes its own tests."""
 
@@ -147,13 +149,23 @@ def _range(column: Column, bound: Bound, sign: str) -> str:
 
 
 def _matches(values: pl.Expr, pattern: str) -> pl.Expr:
-    """Polars matches in linear time, but knows no look-around or back-reference; Python's engine takes those."""
+    """Polars matches in linear time, but knows no look-around or back-reference; `regex` takes those."""
     whole = rf"\A(?:{pattern})\z"
     try:
         pl.select(pl.lit("").str.contains(whole))
     except pl.exceptions.PolarsError:
-        return _each(values, re.compile(pattern).fullmatch)
+        return _each(values, partial(_matches_in_time, pattern))
     return values.str.contains(whole)
+
+
+def _matches_in_time(pattern: str, text: str) -> bool:
+    """Such an engine backtracks, and can take years to find that a short value does not match."""
+    import regex
+
+    try:
+        return bool(regex.fullmatch(pattern, text, timeout=_PATTERN_SECONDS))
+    except TimeoutError:
+        return False
 
 
 def _each(values: pl.Expr, is_valid: Callable[[str], object]) -> pl.Expr:

@@ -1,15 +1,18 @@
 from datetime import date
 
+import pandera.polars as pa
 import pytest
 
 import extraction
 from extraction.core.errors import UsageError, ViewError
 from extraction.models.question import Reply, Traits
 from extraction.schema.compile import compile_view
+from extraction.schema.frames import to_frame
 from extraction.schema.keys import reading_key
 from extraction.schema.load import load_view
 from extraction.values.mention import Kind
 from extraction.values.scanner import Scanner
+from extraction.verify.checks import pandera_schema
 from extraction.verify.entered import enter
 
 
@@ -131,3 +134,11 @@ def test_a_person_can_enter_a_month_only_where_the_column_takes_one():
         enter(view_of({"type": "date"}), "x", "March 2022")
     with pytest.raises(UsageError, match="precision: year"):
         enter(view_of({"precision": "month"}), "x", "2022")
+
+
+def test_a_pattern_that_backtracks_for_ever_fails_its_value_and_ends():
+    view = view_of({"type": "text", "pattern": r"(?=.*\d)([A-Z0-9]+ ?)+"})
+    rows = to_frame(view, [{"x": "AB 12"}, {"x": "A1" * 22 + "-"}])
+    with pytest.raises(pa.errors.SchemaErrors) as failed:
+        pandera_schema(view).validate(rows, lazy=True)
+    assert failed.value.failure_cases["index"].to_list() == [1]

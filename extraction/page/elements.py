@@ -13,7 +13,7 @@ from extraction.core.records import Box, Evidence
 from extraction.documents.document import GAP, Document, Line
 from extraction.documents.formats.data.paths import PathError, Tree
 from extraction.documents.formats.data.xml import entries
-from extraction.documents.xml import parse_xml
+from extraction.documents.formats.safe_xml import parse_xml
 from extraction.schema.view import About
 
 

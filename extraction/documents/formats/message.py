@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from extraction.documents import limits
 from extraction.documents.document import Attachment, Document, Page
-from extraction.documents.xml import parse_xml
+from extraction.documents.formats.safe_xml import parse_xml
 
 _MORE_THAN_A_LOGO = 3
 """Lines of text. A logo has a name and perhaps a motto."""

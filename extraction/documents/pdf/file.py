@@ -14,10 +14,10 @@ from pypdfium2 import raw
 from extraction.core.errors import DocumentError
 from extraction.documents import limits
 from extraction.documents.document import Document, Page
+from extraction.documents.formats.safe_xml import embedded_xml
 from extraction.documents.frame import drawable
 from extraction.documents.pdf.page import PdfPage
 from extraction.documents.pdf.units import to_points
-from extraction.documents.xml import embedded_xml
 
 if TYPE_CHECKING:
     from PIL.Image import Image

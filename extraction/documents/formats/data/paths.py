@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from lxml import etree
 
 from extraction.documents.formats.data.outline import tidy
-from extraction.documents.xml import local_name
+from extraction.documents.formats.safe_xml import local_name
 
 _QUOTED = r"""("[^"]*"|'[^']*')"""
 _PREFIX = re.compile(rf"{_QUOTED}|[^\W\d][\w.-]*:(?!:)")

@@ -9,7 +9,7 @@ from extraction.documents import limits
 from extraction.documents.document import Document
 from extraction.documents.formats.data import outline
 from extraction.documents.formats.data.outline import Entry
-from extraction.documents.xml import local_name, parse_xml
+from extraction.documents.formats.safe_xml import local_name, parse_xml
 
 _FOR_VALIDATORS = "{http://www.w3.org/2001/XMLSchema-instance}"
 _LONGEST_ASIDE = 60

@@ -10,10 +10,10 @@ from xml.etree.ElementTree import Element
 from extraction.core.errors import DocumentError
 from extraction.documents import limits
 from extraction.documents.document import Document
+from extraction.documents.formats.safe_xml import parse_part
 from extraction.documents.formats.sheets import grid
 from extraction.documents.formats.sheets.display import one_way_date, one_way_figure
 from extraction.documents.formats.sheets.grid import Worksheet
-from extraction.documents.xml import parse_part
 
 _MANIFEST = "META-INF/manifest.xml"
 _BLANKS = {"s": " ", "tab": " ", "line-break": "\n"}

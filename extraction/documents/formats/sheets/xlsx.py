@@ -14,10 +14,10 @@ import openpyxl
 
 from extraction.documents import limits
 from extraction.documents.document import Document
+from extraction.documents.formats.safe_xml import parse_xml
 from extraction.documents.formats.sheets import grid
 from extraction.documents.formats.sheets.display import displayed
 from extraction.documents.formats.sheets.grid import Worksheet
-from extraction.documents.xml import parse_xml
 
 _FORMULA = re.compile(rb"<(\w+:)?f[ >]")
 _LARGE_PICTURE = 15

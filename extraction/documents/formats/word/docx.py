@@ -11,10 +11,10 @@ from xml.etree.ElementTree import Element
 from extraction.documents import limits
 from extraction.documents.document import Document
 from extraction.documents.formats.flow import BODY_SIZE, Block, Cell, Paragraph, Table, typeset
+from extraction.documents.formats.safe_xml import parse_part
 from extraction.documents.formats.word import symbols
 from extraction.documents.formats.word.numbering import Numbering, value
 from extraction.documents.text import raised
-from extraction.documents.xml import parse_part
 
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}

@@ -11,6 +11,7 @@ from datetime import date
 from decimal import Decimal
 
 from extraction.core.records import Answer, Critique, Derivation, Json, Reading, Witness
+from extraction.language import pattern
 from extraction.page.finder import TextFinder
 from extraction.page.kinds import identity, kind_of, precision_advice, suffix
 from extraction.page.sheet import Sheet, Span, Spot
@@ -156,6 +157,8 @@ class Locator:
         if isinstance(said, dict | list | bool):
             return self.flawed(column, "wrong_type", f"{json.dumps(said)[:80]} is not a single value")
         said, kind = str(said).strip(), kind_of(column)
+        if column.precision != "day" and pattern("dates.open_ends").fullmatch(said):
+            return Located()
         if kind in SCANNED and kind not in (Kind.IDENTIFIER, Kind.DURATION):
             found = self._scanned(column, kind, said, near)
             if kind in _TYPE_NAMES or not found.flaw:

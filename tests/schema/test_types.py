@@ -5,7 +5,10 @@ import pytest
 
 import extraction
 from extraction.core.errors import UsageError, ViewError
+from extraction.documents.parse import parse
 from extraction.models.question import Reply, Traits
+from extraction.page.locate import Locator
+from extraction.page.sheet import Sheet
 from extraction.schema.compile import compile_view
 from extraction.schema.frames import to_frame
 from extraction.schema.keys import reading_key
@@ -142,3 +145,8 @@ def test_a_pattern_that_backtracks_for_ever_fails_its_value_and_ends():
     with pytest.raises(pa.errors.SchemaErrors) as failed:
         pandera_schema(view).validate(rows, lazy=True)
     assert failed.value.failure_cases["index"].to_list() == [1]
+
+
+def test_a_period_that_has_not_ended_has_an_empty_end():
+    found = Locator(Sheet(parse(b"Cook, Mar 2022 - Present"))).locate(column({"precision": "year"}), "Present")
+    assert (found.value, found.flaw) == (None, None)

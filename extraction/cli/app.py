@@ -18,7 +18,7 @@ _ROOMS = {
     "running": ("run", "watch", "import_", "doctor"),
     "defining": ("new", "compile"),
     "asking": ("status", "views", "query", "export", "search", "ask", "log"),
-    "rows": ("explain", "history", "correct", "approve", "reject", "undo", "re_extract", "forget"),
+    "rows": ("explain", "history", "correct", "approve", "reject", "undo", "split", "join", "re_extract", "forget"),
     "measuring": ("eval", "audit"),
     "serving": ("review", "serve", "mcp", "keys", "webhooks"),
 }

@@ -19,6 +19,7 @@ from extraction.grid.extract import Extract
 from extraction.grid.names import own_name, plain
 from extraction.schema.view import Column, ColumnType
 from extraction.store.database import Store
+from extraction.store.listing import as_line
 from extraction.store.views import Edition
 
 Writer: TypeAlias = Callable[[Extract, Path], None]
@@ -91,7 +92,7 @@ def _jsonl(extract: Extract, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for record in extract.records():
             # Escaped, a line means the same to a reader that assumes another encoding or splits at U+2028.
-            file.write(json.dumps(record) + "\n")
+            file.write(json.dumps(as_line(record)) + "\n")
 
 
 def _csv(extract: Extract, path: Path) -> None:

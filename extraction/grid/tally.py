@@ -49,7 +49,7 @@ def tally(extract: Extract) -> Tally:
     for row_id in extract.ids:
         head = rows.head(store, row_id)
         if head and not head.duplicate_of:
-            digests.add(head.hash)
+            digests.add(head.subject)
             for name, cell in rows.load(store, head).cells.items():
                 found.add(name, cell)
     found.tokens = replies.spent_by_purpose(store, extract.edition.view_id, digests)

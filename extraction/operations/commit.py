@@ -48,7 +48,7 @@ def _commit(store: Store, edition: Edition, change: Change, cause: Cause) -> Row
     if row.status not in _UNJUDGED:
         for hold in HOLDS:
             row = hold(store, edition, head, row)
-    row = replace(row, usage=replies.spent_on(store, head.view_id, head.hash))
+    row = replace(row, usage=replies.spent_on(store, head.view_id, head.subject))
     lessons.replace(store, head.id, change.lesson, change.step)
     if cause.run_id and (row, row.status, edition.id) == (before, head.status, head.edition_id):
         return row

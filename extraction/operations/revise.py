@@ -11,10 +11,10 @@ from extraction.core.records import Critique, Row, Status
 from extraction.documents.document import Document
 from extraction.loop.job import Job, Models, Outcome
 from extraction.loop.knowledge import Knowledge
-from extraction.loop.settle import settle
 from extraction.operations.addressing import path_of
 from extraction.operations.commit import Change, commit, recheck
 from extraction.operations.files.parsing import Documents
+from extraction.operations.run.settler import settle_parts
 from extraction.store import lessons, rows
 from extraction.store.database import Store
 from extraction.store.rows import Cause, Head
@@ -46,7 +46,7 @@ def document_of(store: Store, head: Head) -> Document:
     """An unreadable file is a blank one, so that a person can still fill in its row or reject it."""
     if head.hash and head.status != Status.FAILED:
         with suppress(DocumentError), Documents(store) as documents:
-            return documents.get(head.hash)
+            return documents.of_row(head)
     return Document("text", ())
 
 
@@ -60,7 +60,7 @@ def judged(
     reopened: Mapping[str, Critique] | None = None,
 ) -> Outcome:
     knowledge = Knowledge().taught(lessons.between(store, head.view_id, without=head.id))
-    (outcome,) = settle(edition.view, [Job(head.hash or "", document, row, reopened or {})], knowledge, models)
+    (outcome,) = settle_parts(edition.view, [Job(head.subject, document, row, reopened or {})], knowledge, models)
     if not document.pages:
         return Outcome(replace(outcome.row, problems=row.problems or outcome.row.problems))
     return outcome

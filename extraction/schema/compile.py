@@ -105,6 +105,7 @@ def _view(draft: Draft, builder: Builder) -> View:
         rules=_rules(draft, ("rules",), spec.rules, scope),
         about=About(about.description, *map(tuple, (about.titles, about.not_titles, about.xml))) if about else None,
         locale=spec.locale and _locale(draft, spec.locale),
+        split=spec.split,
         max_attempts=spec.max_attempts,
         min_confidence=spec.min_confidence,
         checks=tuple(check for check in draft.checks if check.check is not None),

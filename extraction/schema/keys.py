@@ -28,6 +28,8 @@ def verdict_key(view: View) -> str:
     lookups = [[lookup.file.name, lookup.columns, lookup.level, lookup.message] for lookup in view.lookups]
     checks = sorted(check.key for check in (*view.checks, *view.absent_checks))
     within = [view.columns, view.rules, checks, view.about, view.locale, view.min_confidence, view.max_attempts]
+    if not view.split:  # only then, so that the keys of stored views stay as they are
+        within.append("unsplit")
     return fingerprint([within, view.unique, lookups, view.sign_off])
 
 

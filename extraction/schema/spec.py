@@ -259,6 +259,8 @@ class ViewSpec(Spec):
     """A built-in view, or a file relative to this one, to start from."""
     about: Annotated[AboutSpec | None, _or_written_as(AboutSpec | str)] = None
     """A file that is something else goes to review."""
+    split: bool = True
+    """Whether a file that holds several documents gives a row for each. If not, it is one row, in review."""
     locale: Text | None = None
     """Such as de_DE: settles 03/04/26 and 1.234 where the page does not."""
     columns: Annotated[dict[Text, ColumnSpec], Field(min_length=1), BeforeValidator(as_mapping)]

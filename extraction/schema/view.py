@@ -180,6 +180,8 @@ class View:
     """The workspace's folders whose files this view extracts."""
     absent_checks: tuple[UserCheck, ...] = ()
     """Checks from Python that belong to the view and cannot be run in this process."""
+    split: bool = True
+    """A file that holds several documents gives a row for each."""
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

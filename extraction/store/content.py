@@ -16,6 +16,8 @@ def put(store: Store, data: bytes) -> str:
     target = _path(store, digest)
     with store.reporting():
         if not target.exists():
+            if store.one("SELECT 1 FROM parses WHERE hash = ?", digest):  # of what was left when a part was erased
+                _drop_parse(store, digest)
             target.parent.mkdir(parents=True, exist_ok=True)
             draft = target.with_suffix(f".{uuid.uuid4().hex}.part")
             try:
@@ -53,11 +55,27 @@ def keep_parsed(store: Store, digest: str, parser: int, document: bytes) -> None
 def erase(store: Store, digest: str) -> None:
     """Remove a document's bytes and all that quotes it outside its rows: its parse, replies and lessons."""
     with store.transaction():
-        for table in ("parses", "replies", "lessons"):
+        store.query("DELETE FROM replies WHERE hash > ?1 || '#' AND hash < ?1 || '$'", digest)  # those of its parts
+        for table in ("parses", "replies", "lessons", "stacks"):
             store.query(f"DELETE FROM {table} WHERE hash = ?", digest)
-        store.query("UPDATE files SET signature = NULL WHERE hash = ?", digest)
-        for path in _path(store, digest).parent.glob(f"{digest}*"):
-            path.unlink()
+        erase_bytes(store, digest)
+
+
+def erase_bytes(store: Store, digest: str) -> None:
+    """A run that names a file with these bytes will read it again."""
+    store.query("UPDATE files SET signature = NULL WHERE hash = ?", digest)
+    for path in _path(store, digest).parent.glob(f"{digest}*"):
+        path.unlink()
+
+
+def is_kept(store: Store, digest: str) -> bool:
+    return _path(store, digest).exists()
+
+
+def _drop_parse(store: Store, digest: str) -> None:
+    """Have the bytes parsed and indexed afresh."""
+    for table in ("parses", "indexed"):
+        store.query(f"DELETE FROM {table} WHERE hash = ?", digest)
 
 
 def _path(store: Store, digest: str) -> Path:

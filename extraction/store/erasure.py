@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from extraction.store import content
+from extraction.documents import codec
+from extraction.documents.document import Document
+from extraction.documents.parse import PARSER_VERSION
+from extraction.store import content, rows
 from extraction.store.database import AMONG, Store, to_json
 from extraction.store.files import File
 
@@ -69,3 +72,31 @@ def drop_orphaned_parse(store: Store, file_id: int, digest: str) -> None:
 def _hashes(store: Store, file_ids: Sequence[int]) -> set[str]:
     found = store.query(f"SELECT hash FROM file_versions WHERE file_id IN {AMONG}", to_json(file_ids))
     return {digest for (digest,) in found}
+
+
+def erase_pages(store: Store, digest: str, pages: str, blanked: Document | None) -> None:
+    """Delete all that was made of some pages, in any view. The other parts' rows stay. Call it inside a transaction.
+
+    The bytes hold these pages too, so they go; `blanked` is what is kept of their parsed form.
+    """
+
+    def touched(table: str) -> list[str | None]:
+        found = store.query(f"SELECT DISTINCT pages FROM {table} WHERE hash = ?", digest)
+        return [other for (other,) in found if rows.overlap(other, pages)]
+
+    store.query("INSERT INTO unscrubbed SELECT id FROM files WHERE hash = ?", digest)
+    for other in {None, *touched("row_versions"), *touched("rows")}:
+        store.query("DELETE FROM row_versions WHERE hash = ? AND pages IS ?", digest, other)
+        store.query("DELETE FROM replies WHERE hash = ?", f"{digest}#{other}" if other else digest)
+        store.query("DELETE FROM rows WHERE hash = ? AND pages IS ?", digest, other)
+    span = rows.span_of(pages)
+    store.query(
+        """DELETE FROM passages WHERE row_id IS NULL AND page BETWEEN ? AND ?
+           AND file_id IN (SELECT file_id FROM indexed WHERE hash = ?)""",
+        *(span[0], span[-1], digest),
+    )
+    store.query("INSERT INTO passage_words (passage_words) VALUES ('rebuild')")
+    content.erase_bytes(store, digest)
+    store.query("DELETE FROM parses WHERE hash = ?", digest)
+    if blanked:
+        content.keep_parsed(store, digest, PARSER_VERSION, codec.dump(blanked))

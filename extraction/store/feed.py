@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from extraction.core.records import Json
 from extraction.store.database import Store
+from extraction.store.rows import name_sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,7 @@ def newest(store: Store) -> int:
 def events(store: Store, after: int, limit: int = 500) -> list[dict[str, Json]]:
     """Events in the form that Standard Webhooks recommends, each with its cursor."""
     found = store.query(
-        """SELECT e.id, e.at, e.kind, v.name, e.row_id, f.path, e.detail FROM events e
+        f"""SELECT e.id, e.at, e.kind, v.name, e.row_id, {name_sql()}, e.detail FROM events e
            LEFT JOIN views v ON v.id = e.view_id LEFT JOIN rows r ON r.id = e.row_id
            LEFT JOIN files f ON f.id = coalesce(r.file_id, json_extract(e.detail, '$.file_id'))
            WHERE e.id > ? ORDER BY e.id LIMIT ?""",
@@ -68,8 +69,9 @@ def audit_log(
     }
     given = _given(**tests)
     found = store.query(
-        f"""SELECT a.id, a.at, a.actor, a.action, v.name, f.path, a.row_id, a.detail FROM audit a
+        f"""SELECT a.id, a.at, a.actor, a.action, v.name, {name_sql()}, a.row_id, a.detail FROM audit a
             LEFT JOIN views v ON v.id = a.view_id LEFT JOIN files f ON f.id = a.file_id
+            LEFT JOIN rows r ON r.id = a.row_id
             WHERE {" AND ".join(given) or "true"} ORDER BY a.id DESC LIMIT ?""",
         *given.values(),
         limit,

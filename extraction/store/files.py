@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +50,16 @@ def named(store: Store, file: str | os.PathLike[str], view_id: int | None = None
     if len(matches) > 1:
         raise UsageError(f'"{name}" could be {" or ".join(match.path for match in matches)}. Give more of its path.')
     return matches[0] if matches else None
+
+
+def named_with_part(
+    store: Store, file: str | os.PathLike[str], view_id: int | None = None
+) -> tuple[File | None, int | None]:
+    """As `named`, for a name that may end in a part's number. A file that is really called `a.pdf#2` comes first."""
+    if found := named(store, file, view_id):
+        return found, None
+    ending = re.fullmatch(r"(.+)#([0-9]{1,9})", os.fspath(file), re.DOTALL)
+    return (named(store, ending[1], view_id), int(ending[2])) if ending else (None, None)
 
 
 def holding(store: Store, digest: str) -> list[File]:

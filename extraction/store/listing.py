@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
+from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Json, Status
-from extraction.store import files, views
+from extraction.store import files, rows, views
 from extraction.store.database import AMONG, Store, to_json
-from extraction.store.rows import cell_verdict
+from extraction.store.rows import Head, cell_verdict, name_sql, span_of
 from extraction.store.views import Edition
 
 _CHUNK = 500
+_PARTS_NAMED = 8
 _USAGE_FIELDS = ("calls", "prompt_tokens", "completion_tokens")
 # A duplicate has no cells of its own: it shows its original's, so that it follows every correction.
 _SHOWN = """json_each(?) wanted CROSS JOIN rows r ON r.id = wanted.value JOIN files f ON f.id = r.file_id
@@ -71,7 +73,7 @@ def select(
     where, parameters = selection.where(view_id)
     way = "DESC" if descending else "ASC"
     if sort is None:
-        join, order = "JOIN files f ON f.id = r.file_id", f"f.path {way}"
+        join, order = "JOIN files f ON f.id = r.file_id", f"f.path {way}, r.part {way}"
     else:
         join = "LEFT JOIN cells c ON c.row_id = r.id AND c.name = ?"
         order, parameters = f"c.sort {way} NULLS LAST", [sort, *parameters]
@@ -81,12 +83,13 @@ def select(
 
 def received(store: Store, ids: Sequence[int]) -> list[tuple[str, str, str | None]]:
     """Each row's file, status and batch."""
-    return store.query(f"SELECT f.path, r.status, r.batch FROM {_SHOWN}", to_json(list(ids)))
+    return store.query(f"SELECT {name_sql()}, r.status, r.batch FROM {_SHOWN}", to_json(list(ids)))
 
 
 def finished(store: Store, view: str) -> set[tuple[int, str | None]]:
     """The id and the hash of each file that the view has finished with."""
-    sql = "SELECT file_id, hash FROM rows r JOIN views v ON v.id = view_id WHERE name = ? AND status != 'pending'"
+    sql = """SELECT file_id, hash FROM rows r JOIN views v ON v.id = view_id WHERE name = ?
+             GROUP BY file_id, hash HAVING NOT max(status = 'pending')"""
     return set(store.query(sql, view))
 
 
@@ -98,7 +101,9 @@ def all_values(store: Store, view_id: int) -> Iterator[tuple[int, dict[str, Json
 
 def values(store: Store, edition: Edition, ids: Sequence[int]) -> list[tuple[str, str, str]]:
     """Each row's file, status, and values as JSON text."""
-    found = store.query(f"SELECT f.path, r.status, shown.data, shown.edition_id FROM {_SHOWN}", to_json(list(ids)))
+    found = store.query(
+        f"SELECT {name_sql()}, r.status, shown.data, shown.edition_id FROM {_SHOWN}", to_json(list(ids))
+    )
     holds = cache(partial(_columns_that_hold, store, edition))
 
     def narrowed(data: str, edition_id: int | None) -> str:
@@ -108,12 +113,13 @@ def values(store: Store, edition: Edition, ids: Sequence[int]) -> list[tuple[str
 
 
 def records(store: Store, edition: Edition, ids: Sequence[int]) -> Iterator[dict[str, Json]]:
-    """Each row as a line of a `.jsonl` export holds it, a few at a time."""
+    """Each row whole, a few at a time. `file` is the row's name; `as_line` gives the form for a `.jsonl` file."""
     holds = cache(partial(_columns_that_hold, store, edition))
     names = [column.name for column in edition.view.columns]
     for start in range(0, len(ids), _CHUNK):
         for edition_id, *fields in store.query(
-            f"""SELECT shown.edition_id, f.path, r.status, shown.data, v.verdict, original.path FROM {_SHOWN}
+            f"""SELECT shown.edition_id, {name_sql()}, r.status, shown.data, v.verdict,
+                       {name_sql("shown", "original")}, r.part, r.pages FROM {_SHOWN}
                 LEFT JOIN verdicts v ON v.row_id = shown.id
                 LEFT JOIN files original ON original.id = shown.file_id AND shown.id != r.id""",
             to_json(list(ids[start : start + _CHUNK])),
@@ -121,8 +127,13 @@ def records(store: Store, edition: Edition, ids: Sequence[int]) -> Iterator[dict
             yield _record(names, holds(edition_id), fields)
 
 
+def as_line(record: dict[str, Json]) -> dict[str, Json]:
+    """In a `.jsonl` file, `file` is a path that can be opened, and `part` stands beside it."""
+    return record | {"file": record["file"].removesuffix(f"#{record['part']}")} if "part" in record else record
+
+
 def _record(names: list[str], holding: set[str], fields: list[Any]) -> dict[str, Json]:
-    path, status, data, verdict, original = fields
+    path, status, data, verdict, original, part, pages = fields
     data, verdict = json.loads(data), json.loads(verdict or '{"problems":[],"cells":{}}')
     cells = {name: cell for name, cell in verdict["cells"].items() if name in holding}
     problems = verdict["problems"]
@@ -133,6 +144,7 @@ def _record(names: list[str], holding: set[str], fields: list[Any]) -> dict[str,
     spent = (None if original else verdict.get("usage")) or {}
     return {
         "file": path,
+        **({"part": part, "pages": list(span_of(pages))} if pages else {}),
         "status": status,
         "problems": problems,
         "values": {name: data.get(name) if name in holding else None for name in names},
@@ -148,6 +160,26 @@ def _columns_that_hold(store: Store, edition: Edition, written_under: int | None
 
 
 def find(store: Store, view_id: int, file: str | os.PathLike[str]) -> int | None:
-    """The row of a file, given by its path as shown, any other path to it, or the end of its path."""
-    found = files.named(store, file, view_id)
-    return store.one("SELECT id FROM rows WHERE file_id = ? AND view_id = ?", found.id, view_id) if found else None
+    """A row by its file's path as shown, any other path to it, or the end of its path; with `#2` for a part."""
+    found, part = files.named_with_part(store, file, view_id)
+    heads = rows.parts_of(store, view_id, found.id) if found else []
+    if part is None and heads and heads[0].pages is None:
+        return heads[0].id
+    for head in heads:
+        if head.part == part:
+            return head.id
+    if found:
+        raise no_such_part(found.path, heads)
+    return None
+
+
+def no_such_part(path: str, heads: Sequence[Head]) -> UsageError:
+    if heads[0].pages is None:
+        return UsageError(f"{path} is one document. Name it without a part.")
+    named = [f"{path}#{head.part} ({pages_told(head)})" for head in heads]
+    listed = named if len(named) <= _PARTS_NAMED else [*named[: _PARTS_NAMED - 1], "...", named[-1]]
+    return UsageError(f"{path} holds several documents. Name one of {', '.join(listed)}.")
+
+
+def pages_told(head: Head) -> str:
+    return f"page {head.span.start}" if len(head.span) == 1 else f"pages {head.pages}"

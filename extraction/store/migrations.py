@@ -337,6 +337,17 @@ MIGRATIONS: tuple[tuple[str, str], ...] = (
         ALTER TABLE replies ADD COLUMN cached_tokens INTEGER NOT NULL DEFAULT 0;
         """,
     ),
+    (
+        "files that hold several documents",
+        """
+        CREATE TABLE stacks (
+            hash TEXT NOT NULL,
+            view_id INTEGER NOT NULL REFERENCES views,
+            stack TEXT NOT NULL,  -- its parts' pages, the boundaries in doubt, and what people and models said of them
+            PRIMARY KEY (hash, view_id)
+        ) WITHOUT ROWID;
+        """,
+    ),
 )
 
 

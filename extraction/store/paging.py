@@ -92,7 +92,7 @@ def page(store: Store, query: Query, limit: int = -1, offset: int = 0) -> tuple[
         if len(ids) == min(limit, total - offset):
             return ids, total
     if query.sort is None:
-        join, order = "JOIN files f ON f.id = r.file_id", f"f.path {way}"
+        join, order = "JOIN files f ON f.id = r.file_id", f"f.path {way}, r.part {way}"
     else:
         join, order = (
             f"LEFT JOIN cells c ON c.row_id = {shown} AND c.name = ?",
@@ -107,7 +107,7 @@ def _from_index(store: Store, query: Query, shown: str, way: str, limit: int, of
     """An index has the rows in order, up to the empty cells. Where matches are common, a page is near its start."""
     if query.sort is None:
         sql = f"""SELECT r.id FROM files f CROSS JOIN rows r ON r.file_id = f.id AND r.view_id = ?1
-                  ORDER BY f.path {way} LIMIT ?2 OFFSET ?3"""
+                  ORDER BY f.path {way}, r.part {way} LIMIT ?2 OFFSET ?3"""
     elif shown == _SHOWN:
         sql = f"""SELECT id FROM (
                       SELECT sort, row_id, row_id AS id FROM cells WHERE view_id = ?1 AND name = ?4 AND sort NOT NULL

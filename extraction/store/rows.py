@@ -7,7 +7,9 @@ and everything, with each reading and critique, once a version (`row_versions`).
 from __future__ import annotations
 
 import json
+import sys
 import zlib
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -43,6 +45,30 @@ class Head(NamedTuple):
     pages: str | None = None
     """The file's pages that the row is of, such as "3-4". None where the file is one document."""
 
+    @property
+    def span(self) -> range:
+        return span_of(self.pages)
+
+    @property
+    def subject(self) -> str:
+        """What models' replies and lessons know the document by."""
+        return f"{self.hash or ''}#{self.pages}" if self.pages else self.hash or ""
+
+
+def span_of(pages: str | None) -> range:
+    """The page numbers in a `Head.pages`. The whole file has them all."""
+    first, last = map(int, pages.split("-")) if pages else (1, sys.maxsize - 1)
+    return range(first, last + 1)
+
+
+def overlap(one: str | None, other: str | None) -> bool:
+    return span_of(one).start in span_of(other) or span_of(other).start in span_of(one)
+
+
+def name_sql(row: str = "r", file: str = "f") -> str:
+    """What a row is called, for these two tables' aliases: its file's path, and its part where there are several."""
+    return f"{file}.path || iif({row}.pages IS NULL, '', '#' || {row}.part)"
+
 
 @dataclass(frozen=True, slots=True)
 class Cause:
@@ -72,17 +98,42 @@ def head(store: Store, row_id: int) -> Head | None:
 
 
 def of_file(store: Store, view_id: int, file_id: int) -> Head:
-    """The file's row in this view; a pending one is made if it has none."""
-    found = store.query(f"SELECT {_HEAD} FROM rows WHERE file_id = ? AND view_id = ? AND part = 1", file_id, view_id)
-    found = found or store.query(
-        f"INSERT INTO rows (file_id, view_id) VALUES (?, ?) RETURNING {_HEAD}", file_id, view_id
+    """The file's first row in this view; a pending one is made if it has none."""
+    if found := parts_of(store, view_id, file_id):
+        return found[0]
+    sql = f"INSERT INTO rows (file_id, view_id) VALUES (?, ?) RETURNING {_HEAD}"
+    return Head(*store.query(sql, file_id, view_id)[0])
+
+
+def parts_of(store: Store, view_id: int, file_id: int) -> list[Head]:
+    """The file's rows in this view, one for each document in it."""
+    found = store.query(f"SELECT {_HEAD} FROM rows WHERE file_id = ? AND view_id = ? ORDER BY part", file_id, view_id)
+    return [Head(*fields) for fields in found]
+
+
+def of_files(store: Store, view_id: int, file_ids: Sequence[int]) -> list[int]:
+    """The ids of these files' rows, in their order."""
+    found = store.query(
+        """SELECT r.id FROM json_each(?) wanted CROSS JOIN rows r ON r.file_id = wanted.value AND r.view_id = ?
+           ORDER BY wanted.key, r.part""",
+        *(to_json(file_ids), view_id),
     )
-    return Head(*found[0])
+    return [row_id for (row_id,) in found]
+
+
+def originals(store: Store, view_id: int, digest: str | None) -> list[Head]:
+    """The rows that hold the cells of these bytes, one for each document in them."""
+    found = store.query(
+        f"SELECT {_HEAD} FROM rows WHERE hash = ? AND view_id = ? AND duplicate_of IS NULL ORDER BY part",
+        *(digest, view_id),
+    )
+    return [Head(*fields) for fields in found]
 
 
 def name_of(store: Store, row_id: int) -> str | None:
     """What people call the row."""
-    name: str | None = store.one("SELECT path FROM files f JOIN rows r ON r.file_id = f.id WHERE r.id = ?", row_id)
+    sql = f"SELECT {name_sql()} FROM files f JOIN rows r ON r.file_id = f.id WHERE r.id = ?"
+    name: str | None = store.one(sql, row_id)
     return name
 
 
@@ -110,7 +161,9 @@ def hash_shown(store: Store, row_id: int) -> str | None:
 
 
 def label(store: Store, row_id: int, batch: str) -> None:
-    store.query("UPDATE rows SET batch = ? WHERE id = ?", batch, row_id)
+    """Put the row in a batch, with the other parts of its file."""
+    sql = "UPDATE rows SET batch = ? WHERE (file_id, view_id) = (SELECT file_id, view_id FROM rows WHERE id = ?)"
+    store.query(sql, batch, row_id)
 
 
 def detach(store: Store, row_id: int) -> list[int]:
@@ -120,12 +173,13 @@ def detach(store: Store, row_id: int) -> list[int]:
     return [duplicate for (duplicate,) in duplicates]
 
 
-def attach(store: Store, row_id: int, digest: str | None, duplicate_of: int | None) -> None:
+def attach(store: Store, row_id: int, digest: str | None, pages: str | None, duplicate_of: int | None) -> None:
     """Give a row content on which no work has been done."""
     store.query(
-        "UPDATE rows SET hash = ?, duplicate_of = ?, effort = NULL, engine = NULL WHERE id = ?",
-        *(digest, duplicate_of, row_id),
+        "UPDATE rows SET hash = ?, pages = ?, duplicate_of = ?, effort = NULL, engine = NULL WHERE id = ?",
+        *(digest, pages, duplicate_of, row_id),
     )
+    store.query("DELETE FROM layouts WHERE row_id = ?", row_id)
     store.query("DELETE FROM queue WHERE row_id = ?", row_id)
 
 
@@ -147,7 +201,7 @@ def load_version(store: Store, row_id: int, version: int) -> Row:
 def versions(store: Store, row_id: int) -> list[Version]:
     found = store.query(
         """SELECT version, at, hash, body, actor, action, note, run_id FROM row_versions
-           WHERE row_id = ? ORDER BY version""",
+           WHERE row_id = ? AND version > 0 ORDER BY version""",
         row_id,
     )
     return [Version(number, at, Cause(*cause), digest, _decode(body)) for number, at, digest, body, *cause in found]

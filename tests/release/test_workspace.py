@@ -91,3 +91,13 @@ def test_upgrade_alone_reaches_rows_that_the_run_does_not_name_and_sends_none_of
     assert not any("B-1003" in request.prompt for request in desk.endpoint.requests)
     with Store() as store:
         assert store.one("SELECT count(DISTINCT engine) FROM rows WHERE status NOT IN ('failed', 'duplicate')") == 1
+
+
+def test_upgrade_splits_a_stack_unless_a_person_has_decided_on_it(desk, printed, monkeypatch):
+    monkeypatch.setattr(plan, "LOOP_VERSION", plan.LOOP_VERSION + 1)
+    frame = desk.run("inbox/two.txt", "inbox/two-decided.txt").frame()
+    assert frame["file", "status"].rows() == [
+        ("inbox/two-decided.txt", "review"),
+        ("inbox/two.txt#1", "verified"),
+        ("inbox/two.txt#2", "verified"),
+    ]

@@ -13,7 +13,7 @@ from extraction.core.errors import UsageError
 from extraction.core.records import Row, Status
 from extraction.operations.addressing import path_of, row_of
 from extraction.operations.review.decide import NoteNeeded
-from extraction.store import feed, rows
+from extraction.store import feed, listing, rows
 from extraction.store.database import Store
 from extraction.store.rows import Head
 
@@ -63,3 +63,11 @@ def _show_others(store: Store, head: Head, cursor: int) -> None:
         if found:
             named = ", ".join(path_of(store, row_id) for row_id in found[:_NAMED])
             say(f"{count(len(found), 'other row')} {why}: {named}{', ...' if found[_NAMED:] else '.'}")
+
+
+def show_parts(store: Store, row_ids: list[int]) -> None:
+    """A file's rows, after it has been split or joined."""
+    for head in filter(None, (rows.head(store, row_id) for row_id in row_ids)):
+        pages = f" ({listing.pages_told(head)})" if head.pages else ""
+        say(Text.assemble(styled(f"{path_of(store, head.id)}{pages}: "), styled(head.status, head.status)))
+    say("The rows that changed were read with no model. Run the file again to have a model read what is left.", "dim")

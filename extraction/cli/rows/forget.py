@@ -30,6 +30,8 @@ def command(
     say(f"Erased {erasure.paths[0]}.")
     for path in erasure.paths[1:]:
         say(f"Erased {path}, which had the same bytes.")
+    if erasure.part:
+        say("The other parts keep their rows and text. The copy of the file is erased, as it held this part too.")
     for path in erasure.kept:
         say(f"{path} has the bytes of an earlier version of it, and was kept. Forget it too if they must go.", "yellow")
     for original in erasure.originals:

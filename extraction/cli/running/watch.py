@@ -69,7 +69,8 @@ def command(
             if report:
                 show_round(store, report)
             if report and target:
-                ids = listing.select(store, report.edition.view_id, listing.Selection([*watcher.row_ids.values()]))
+                view_id = report.edition.view_id
+                ids = listing.select(store, view_id, listing.Selection(watcher.row_ids(view_id)))
                 try:
                     export(store, report.edition, ids, target)
                 except MetaviewsError as error:  # open in a spreadsheet, most likely

@@ -23,8 +23,10 @@ _CHUNK = 200
 
 @dataclass
 class Intake:
-    row_ids: list[int] = field(default_factory=list)
+    file_ids: list[int] = field(default_factory=list)
     """One for each source, in their order."""
+    row_ids: list[int] = field(default_factory=list)
+    """One for each document that those files are known to hold."""
     moved: list[tuple[str, str]] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
     vanished: list[str] = field(default_factory=list)
@@ -71,14 +73,17 @@ def take_in(
                     rows.label(store, head.id, batch)
                 if head.hash != file.hash:
                     intake.changed += [file.path] if head.hash else []
-                    give_content(store, edition, head, file.hash, cause)
+                    give_content(store, edition, file.id, file.hash, cause)
+                elif head.pages and isinstance(found, _Content):  # a part that was forgotten comes back with its file
+                    give_content(store, edition, file.id, file.hash, cause)
                 if isinstance(found, DocumentError) and file.hash:
                     intake.unread.append((file.path, str(found)))
                 elif isinstance(found, DocumentError):
                     failed = Row(Status.FAILED, problems=(Critique(found.code, str(found)),))
                     commit(store, edition, [Change(head, failed)], cause)
-                intake.row_ids.append(head.id)
+                intake.file_ids.append(file.id)
     progress.update("Checking files", len(inputs.sources), len(inputs.sources))
+    intake.row_ids = rows.of_files(store, edition.view_id, intake.file_ids)
     intake.vanished = _vanished(store, edition, inputs.folders, present, cause.actor)
     return intake
 

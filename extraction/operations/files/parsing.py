@@ -13,11 +13,18 @@ from extraction.documents.document import Document
 from extraction.documents.parse import PARSER_VERSION
 from extraction.documents.pool import ParserPool
 from extraction.operations.waiting import result_of
+from extraction.page.excerpt import excerpt
 from extraction.store import content
 from extraction.store.database import Store
+from extraction.store.rows import Head
 
 Parse: TypeAlias = Callable[[bytes], Future[Document]]
 _AHEAD_BYTES = 64 * 2**20
+
+
+def pages_of(head: Head, document: Document) -> Document:
+    """The row's own pages of its file, under the file's page numbers."""
+    return excerpt(document, head.span[0], head.span[-1]) if head.pages else document
 
 
 class Documents:
@@ -30,6 +37,7 @@ class Documents:
         self._started: dict[str, tuple[Future[Document], int]] = {}
         self._wanted: dict[str, None] = {}
         self._failures: dict[str, DocumentError] = {}
+        self._last: tuple[str, Document] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -42,8 +50,17 @@ class Documents:
         self._wanted |= {d: None for d in digests if not content.is_parsed(self._store, d, PARSER_VERSION)}
         self._feed()
 
-    def get(self, digest: str) -> Document:
+    def of_row(self, head: Head) -> Document:
         """Raises DocumentError."""
+        return pages_of(head, self.get(head.hash or ""))
+
+    def get(self, digest: str) -> Document:
+        """The whole file, which is kept at hand for the next row of a stack. Raises DocumentError."""
+        if self._last is None or self._last[0] != digest:
+            self._last = digest, self._fetch(digest)
+        return self._last[1]
+
+    def _fetch(self, digest: str) -> Document:
         self._wanted.pop(digest, None)
         if digest not in self._started and digest not in self._failures:
             if cached := content.parsed(self._store, digest, PARSER_VERSION):

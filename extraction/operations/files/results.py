@@ -43,6 +43,8 @@ class Place(NamedTuple):
     shown_file: str
     stale: bool
     """The file has been written since the row was read."""
+    part: int | None = None
+    """Where the file holds several documents."""
 
     def path(self, folder: str) -> str:
         return _path(folder, self.view, self.file)

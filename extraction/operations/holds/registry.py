@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from extraction.core.records import Critique, Row, Status
-from extraction.operations.holds import approvals, lookups, python_checks, unique
+from extraction.operations.holds import approvals, lookups, parts, python_checks, unique
 from extraction.operations.holds.marking import cells_held, held, released
 from extraction.readers.registry import CRITIC
 from extraction.store.database import Store
@@ -23,6 +23,7 @@ Hold: TypeAlias = Callable[[Store, Edition, Head, Row], Row]
 _CODES = (
     "file_changed",
     "decision_unfit",
+    *parts.CODES,
     "not_unique",
     "not_in_lookup",
     "lookup_unreadable",
@@ -66,6 +67,7 @@ def _escalated(store: Store, edition: Edition, head: Head, row: Row) -> Row:
 _JUDGES: tuple[Hold, ...] = (
     approvals.file_changed,
     approvals.decision_unfit,
+    parts.hold,
     python_checks.hold,
     unique.hold,
     lookups.hold,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field
 from pathlib import Path, PurePosixPath
@@ -18,11 +19,14 @@ from extraction.operations.session import Options, compile_pinned, open_session
 from extraction.page.kinds import identity, kind_of
 from extraction.schema.draft import Draft
 from extraction.schema.view import Column, Shape
-from extraction.store import listing
+from extraction.store import listing, rows
 from extraction.store.database import Store
 from extraction.store.rows import DECIDED
 from extraction.values.mention import Kind
 from extraction.values.names import bare_name
+
+_NO_ROW: dict[str, Json] = {"status": Status.FAILED, "cells": {}, "values": {}}
+"""For a labelled part that the run did not find."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,25 +88,31 @@ def evaluate(
             raise stopped
     truth = read_truth(labels, view)
     paired, missing = _pair(truth, inputs.sources)
-    report = run_view(store, draft, Inputs([source for source, _ in paired]), options, progress=progress)
+    sources = list(dict.fromkeys(source for source, _ in paired))
+    report = run_view(store, draft, Inputs(sources), options, progress=progress)
     made = Evaluation(report, missing=missing, ignored=truth.ignored)
-    made.columns = {c.name: Score() for c in view.columns if any(c.name in label.values for _, label in paired)}
-    for row, (_, label) in zip(listing.records(store, report.edition, report.intake.row_ids), paired, strict=True):
+    made.columns = {c.name: Score() for c in view.columns if any(c.name in label.values for label in paired.values())}
+    file_ids = dict(zip(sources, report.intake.file_ids, strict=True))
+    for (source, part), label in paired.items():
+        ids = [head.id for head in rows.parts_of(store, report.edition.view_id, file_ids[source]) if head.part == part]
+        row = next(listing.records(store, report.edition, ids), _NO_ROW)
         for name in label.values:
             _score(made, row, label, view.column(name))
     made.mistakes.sort(key=lambda mistake: mistake.status != Status.VERIFIED)
     return made
 
 
-def _pair(truth: Truth, sources: Sequence[Source]) -> tuple[list[tuple[Source, Label]], list[str]]:
-    """A label names its file by any ending of its path, or by a longer path to it."""
+def _pair(truth: Truth, sources: Sequence[Source]) -> tuple[dict[tuple[Source, int], Label], list[str]]:
+    """A label names its file by any ending of its path, or by a longer path to it; and its part, if not the first."""
     by_name: dict[str, list[Source]] = {}
     for source in sources:
         by_name.setdefault(_parts(source.path)[-1], []).append(source)
-    paired: dict[Source, Label] = {}
+    paired: dict[tuple[Source, int], Label] = {}
     missing = []
     for label in truth.labels:
-        wanted, place = _parts(label.file), f"{truth.path}:{label.line}"
+        ending = None if _parts(label.file)[-1] in by_name else re.fullmatch(r"(.+)#([0-9]{1,9})", label.file)
+        file, part = (ending[1], int(ending[2])) if ending else (label.file, 1)
+        wanted, place = _parts(file), f"{truth.path}:{label.line}"
         named = by_name.get(wanted[-1], [])
         found = [s for s in named if _parts(s.path) == wanted] or [
             s for s in named if all(a == b for a, b in zip(_parts(s.path)[::-1], wanted[::-1], strict=False))
@@ -111,11 +121,12 @@ def _pair(truth: Truth, sources: Sequence[Source]) -> tuple[list[tuple[Source, L
             raise UsageError(f'{place}: "{label.file}" could be {found[0].path} or {found[1].path}. Give more of it.')
         if not found:
             missing.append(label.file)
-        elif (first := paired.setdefault(found[0], label)) is not label:
+        elif (first := paired.setdefault((found[0], part), label)) is not label:
             raise UsageError(f"{place}: {label.file} is also labelled on line {first.line}. Keep one of the two.")
     if not paired:
         raise UsageError(f'{truth.path}: none of its files, such as "{missing[0]}", is among the documents given.')
-    return [(source, paired[source]) for source in sources if source in paired], missing
+    order = {source: index for index, source in enumerate(sources)}
+    return {key: paired[key] for key in sorted(paired, key=lambda key: (order[key[0]], key[1]))}, missing
 
 
 def _parts(path: str) -> tuple[str, ...]:
@@ -124,7 +135,7 @@ def _parts(path: str) -> tuple[str, ...]:
 
 def _score(made: Evaluation, row: dict[str, Json], label: Label, column: Column) -> None:
     expected = label.values[column.name]
-    cell, got = row["cells"].get(column.name, {"status": Status.FAILED}), row["values"][column.name]
+    cell, got = row["cells"].get(column.name, {"status": Status.FAILED}), row["values"].get(column.name)
     if cell["status"] in DECIDED:
         made.decided += 1
         return

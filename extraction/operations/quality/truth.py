@@ -88,7 +88,8 @@ def _json_lines(path: Path, own: str) -> Iterator[Label]:
         file = entry.pop(own if nested is None else "file", None)
         if not file or not isinstance(file, str):
             raise UsageError(f'{path}:{number}: each line must be one JSON object, like {{"{own}": "a.pdf", ...}}.')
-        yield Label(number, file, entry if nested is None else nested)
+        part = entry.get("part") if nested is not None else None
+        yield Label(number, f"{file}#{part}" if part else file, entry if nested is None else nested)
 
 
 class _Typist:

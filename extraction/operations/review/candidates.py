@@ -8,6 +8,7 @@ from extraction.core.records import Evidence, Json
 from extraction.operations.addressing import column_named, edition_of, original_of
 from extraction.operations.prior import prior
 from extraction.operations.revise import document_of
+from extraction.page.excerpt import from_one, offset, shifted
 from extraction.page.kinds import identity
 from extraction.readers.candidates.logos import survey_with_logos
 from extraction.readers.free.label import contenders
@@ -21,11 +22,12 @@ def candidates(store: Store, head: Head, column: str, limit: int = 8) -> list[tu
     edition = edition_of(store, head)
     wanted = column_named(edition.view, column)
     cell = prior(store, edition, head).cells.get(wanted.name)
-    survey = survey_with_logos(edition.view, document_of(store, head))
+    document = document_of(store, head)
+    survey = survey_with_logos(edition.view, from_one(document))
     printed = (candidate.spot for candidate in contenders(survey, wanted)[: limit + 1])
     readings = [
         *(cell.readings if cell else ()),
-        *(survey.reading("label", survey.locator.at(wanted, spot)) for spot in printed),
+        *(shifted(survey.reading("label", survey.locator.at(wanted, spot)), offset(document)) for spot in printed),
     ]
     found: dict[Hashable, tuple[Json, Evidence]] = {}
     for reading in readings:

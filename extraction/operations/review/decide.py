@@ -17,6 +17,7 @@ from extraction.operations.review import decisions
 from extraction.operations.review.decisions import RESTORED, UNDONE
 from extraction.operations.review.similar import offer
 from extraction.operations.revise import StaleEdit, document_of, judged, latest, save
+from extraction.page.excerpt import from_one, offset, shifted
 from extraction.store import rows
 from extraction.store.database import Store
 from extraction.store.review import samples, versions
@@ -127,7 +128,9 @@ def undo(
     if not (standing := decisions.standing(history)):
         raise UsageError(f"{path_of(store, head.id)} has no correction, approval or rejection to undo.")
     last = standing[-1]
-    which = f"version {last.version}" if last.row_id == head.id else f"the decision of {last.actor}"
+    which = (
+        f"version {last.version}" if last.row_id == head.id and last.version > 0 else f"the decision of {last.actor}"
+    )
     then, now = as_of(store, edition, history[: history.index(last)]), prior(store, edition, head)
     name = column_named(edition.view, column).name if column else None
     if name and decisions.on_cell(then, name) == decisions.on_cell(now, name):
@@ -146,7 +149,8 @@ def _corrected(store: Store, edition: Edition, head: Head, values: Mapping[str, 
     row, cells = prior(store, edition, head), {}
     for given, entered in values.items():
         name = column_named(edition.view, given).name
-        value, evidence = enter(edition.view, name, entered, document)
+        value, evidence = enter(edition.view, name, entered, from_one(document))
+        evidence = shifted(evidence, offset(document))
         before = row.cells.get(name, _UNREAD)
         readings = tuple(reading for reading in before.readings if reading.reader != PERSON)
         cells[name] = Cell(

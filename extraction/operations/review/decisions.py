@@ -40,6 +40,14 @@ def standing(history: Iterable[Made]) -> list[Made]:
     return found
 
 
+def by_pages(history: Iterable[Made]) -> dict[str | None, list[Made]]:
+    """From the history of a whole file, the decisions that stand on each stretch of pages that has ever been a row."""
+    apart: dict[str | None, list[Made]] = {}
+    for made in history:
+        apart.setdefault(made.pages, []).append(made)
+    return {pages: standing(own) for pages, own in apart.items()}
+
+
 def by_column(store: Store, history: Sequence[Made]) -> dict[str, Decided]:
     """The last word of a person on each column that has one."""
     found: dict[str, Decided] = {}

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 
 from extraction.documents import codec
 from extraction.documents.parse import PARSER_VERSION
+from extraction.operations.files.parsing import pages_of
+from extraction.page.excerpt import from_one
 from extraction.page.sheet import Sheet
 from extraction.readers.base import Marks
 from extraction.readers.free.layout import fingerprint
-from extraction.store import content
+from extraction.store import content, rows
 from extraction.store.database import Store
 from extraction.store.review import layouts
 
@@ -22,24 +24,25 @@ _SECONDS = 2.0
 def layouts_of(store: Store, view_id: int, row_ids: Sequence[int]) -> dict[int, int]:
     """A number for each row's layout. Rows that were not reached, or were never parsed, are left out."""
     found = layouts.of_rows(store, row_ids)
-    numbers = {row_id: layout for row_id, _, layout in found if layout}
-    if unseen := [(row_id, digest) for row_id, digest, layout in found if not layout]:
+    numbers = {row_id: layout for row_id, layout in found if layout}
+    if unseen := [row_id for row_id, layout in found if not layout]:
         numbers |= _assign(store, view_id, unseen)
     return numbers
 
 
-def _assign(store: Store, view_id: int, unseen: Sequence[tuple[int, str]]) -> dict[int, int]:
+def _assign(store: Store, view_id: int, unseen: Sequence[int]) -> dict[int, int]:
     known = layouts.known(store, view_id)
     assigned, until = {}, time.monotonic() + _SECONDS
-    for row_id, digest in unseen:
+    for row_id in unseen:
         if time.monotonic() > until:
             break
-        if parsed := content.parsed(store, digest, PARSER_VERSION):
-            marks = fingerprint(Sheet(codec.load(parsed)))
+        head = rows.head(store, row_id)
+        if head and head.hash and (parsed := content.parsed(store, head.hash, PARSER_VERSION)):
+            marks = fingerprint(Sheet(from_one(pages_of(head, codec.load(parsed)))))
             alike = _most_alike(marks, known)
             assigned[row_id] = layout = alike or row_id
             known.setdefault(layout, marks)
-            layouts.keep(store, row_id, digest, layout, None if alike else marks)
+            layouts.keep(store, row_id, head.hash, layout, None if alike else marks)
     return assigned
 
 

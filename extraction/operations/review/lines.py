@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from extraction.core.records import Evidence, Json, Row
 from extraction.documents.document import Document
+from extraction.page.excerpt import from_one, offset, shifted
 from extraction.page.locate import Locator
 from extraction.page.sheet import Sheet, Span
 from extraction.schema.view import Column, Mode, Shape, View
@@ -32,8 +33,9 @@ def lines_of(view: View, row: Row, document: Document) -> dict[str, list[Placed]
     ]
     if not lists:
         return {}
-    locator = Locator(Sheet(document, view.locale), normalised=True)
-    return {column.name: _placed(locator, column, entries) for column, entries in lists}
+    locator = Locator(Sheet(from_one(document), view.locale), normalised=True)
+    before = offset(document)
+    return {c.name: [shifted(place, before) for place in _placed(locator, c, entries)] for c, entries in lists}
 
 
 def _placed(locator: Locator, column: Column, entries: list[Json]) -> list[Placed]:

@@ -31,7 +31,7 @@ def offer(store: Store, edition: Edition, teacher: Head, actor: str) -> None:
     with Documents(store) as documents:
         for head in _alike(store, edition, teacher):
             with suppress(DocumentError):
-                jobs.append(Job(head.hash or "", documents.get(head.hash or ""), prior(store, edition, head)))
+                jobs.append(Job(head.subject, documents.of_row(head), prior(store, edition, head)))
                 heads.append(head)
     if not jobs:
         return

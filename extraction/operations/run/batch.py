@@ -32,7 +32,7 @@ from extraction.operations.run.settler import Settler, Threads
 from extraction.operations.run.upgrade import Upgrade
 from extraction.operations.session import Options, Session, compile_pinned, destination, local_user, open_session
 from extraction.schema.draft import Draft
-from extraction.store import listing, log, views
+from extraction.store import listing, log, rows, views
 from extraction.store.database import Store
 from extraction.store.listing import Selection
 from extraction.store.log import EventKind
@@ -113,6 +113,7 @@ def _run(
             with suppress(WorkspaceError):
                 _end(store, session, cause, error, {})
             raise
+        report.intake.row_ids = rows.of_files(store, session.view_id, report.intake.file_ids)
         recheck(store, edition, actor)
         if report.upgrade.rows:
             progress.notice(report.upgrade.told())
@@ -182,6 +183,7 @@ def _work(
             progress,
             stage,
             report.upgrade,
+            ask=session.models,
         )
 
     with ExitStack() as stack:

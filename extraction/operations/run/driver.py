@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 
 from extraction.core.errors import DocumentError
 from extraction.core.records import Critique, Row, Status
-from extraction.loop.job import Job, Outcome
+from extraction.loop.job import Job, Models, Outcome
 from extraction.loop.knowledge import Knowledge
 from extraction.models.caller import Caller
 from extraction.operations.commit import Change, commit
+from extraction.operations.files.dividing import divide
 from extraction.operations.files.parsing import Documents
 from extraction.operations.prior import prior
 from extraction.operations.progress import Progress
@@ -29,8 +30,8 @@ from extraction.store.runs import queue
 from extraction.store.views import Edition
 
 _PARSE_AHEAD = 32
-_PASSES = 3
-"""A row that a person changes while it is being read is read again, from their version, this many times at most."""
+_PASSES = 4
+"""One for the files, one for the parts of those that are divided, and two for rows that people change meanwhile."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +61,15 @@ class Driver:
     upgrade: Upgrade = field(default_factory=Upgrade)
     named: bool = True
     """The run names these files, and so has their passwords."""
+    ask: Models | None = None
+    """For the boundaries between a file's documents."""
     done: int = 0
     repaired: int = 0
     _total: int = 0
     _overtaken: list[int] = field(default_factory=list)
+    _divided: set[str] = field(default_factory=set)
+    _parts: list[int] = field(default_factory=list)
+    """Rows that dividing a file has made. They are planned once the steps in hand are done."""
 
     def work(self, row_ids: Sequence[int]) -> None:
         """Settle these rows. Those that it does not reach stay as they are, and keep their place in the queue."""
@@ -74,14 +80,18 @@ class Driver:
             steps = plan.plan(self.store, self.edition, row_ids, self.pace)
             if self.pace.depth == 1:
                 self._parse_first(row_ids)
-            self._overtaken = []
+            self._overtaken, self._parts = [], []
             with closing(self.make_settler(len(row_ids))) as settler:
                 try:
                     self._stream(steps, settler)
                 except BaseException:
                     self.caller.stop("The run was interrupted.")  # or closing would wait for the calls in flight
                     raise
-            row_ids = self._overtaken
+            parts = plan.needing_work(self.store, self.edition, self._parts, self.stamp)
+            row_ids = [
+                head.id for head in self._heads([*dict.fromkeys(self._overtaken + parts)]) if not head.duplicate_of
+            ]
+            self._total = max(self._total, self.done + len(row_ids))
 
     def _parse_first(self, row_ids: Sequence[int]) -> None:
         """A model on this machine's CPU is several times slower beside busy parsers."""
@@ -121,14 +131,26 @@ class Driver:
     def _prepare(self, step: Step) -> tuple[list[Head], list[Job], list[Change]]:
         heads, jobs, failures = [], [], []
         for head in self._heads(step.row_ids):
-            so_far, digest = prior(self.store, self.edition, head, self.models), head.hash or ""
+            so_far = prior(self.store, self.edition, head, self.models)
             try:
-                jobs.append(Job(digest, self.documents.get(digest), so_far))
-                heads.append(head)
+                if self._keeps_its_pages(head):
+                    jobs.append(Job(head.subject, self.documents.of_row(head), so_far))
+                    heads.append(head)
             except DocumentError as error:
                 if self.named or head.status == Status.PENDING:  # otherwise it stays as it is stored
                     failures.append(Change(head, failed(so_far, Critique(error.code, str(error)))))
         return heads, jobs, failures
+
+    def _keeps_its_pages(self, head: Head) -> bool:
+        """Divide the row's file, when this is the first of its rows to come up. Raises DocumentError."""
+        digest = head.hash or ""
+        document = self.documents.get(digest)
+        if len(document.pages) < 2:
+            return True
+        if digest not in self._divided:
+            self._divided.add(digest)
+            self._parts += divide(self.store, self.edition, digest, document, self.ask, self.cause)
+        return head.id not in self._parts and rows.head(self.store, head.id) is not None
 
     def _land(self, flight: _Flight) -> None:
         outcomes = zip(flight.heads, result_of(flight.outcomes), strict=True)

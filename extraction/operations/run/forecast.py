@@ -12,12 +12,13 @@ from dataclasses import astuple, dataclass, field, replace
 from decimal import Decimal
 
 from extraction.core.errors import DocumentError
-from extraction.core.records import Row, Status, Usage
+from extraction.core.records import Usage
 from extraction.documents.pool import ParserPool
 from extraction.loop.job import Job, Models
 from extraction.loop.knowledge import Knowledge
 from extraction.models.question import Fault, Question, Reply, schema_of
 from extraction.models.tokens import prompt_tokens
+from extraction.operations.files.parsing import pages_of
 from extraction.operations.files.sources import Inputs, Source
 from extraction.operations.prior import prior
 from extraction.operations.progress import Progress
@@ -64,8 +65,12 @@ def forecast(store: Store, draft: Draft, inputs: Inputs, options: Options, progr
     with ParserPool(options.passwords) as pool:
         for index, (source, digest, head) in enumerate(sample, 1):
             with suppress(DocumentError):
-                so_far = prior(store, edition, head, names) if head else Row(Status.PENDING)
-                jobs.append(Job(digest, result_of(pool.submit(source.read())), so_far))
+                document = result_of(pool.submit(source.read()))
+                jobs.append(
+                    Job(head.subject, pages_of(head, document), prior(store, edition, head, names))
+                    if head
+                    else Job(digest, document)
+                )
             progress.update("Measuring a sample", index, len(sample))
     knowledge = Knowledge().taught(lessons.between(store, edition.view_id))
     settle_safely(edition.view, jobs, knowledge, Models(meter.ask, *(endpoint.traits for endpoint in endpoints)))
@@ -98,8 +103,9 @@ def _state(
     if digest in seen:
         return "duplicate", digest, None
     seen.add(digest)
-    if head := rows.original(store, edition.view_id, digest):
-        return "unfinished" if plan.needing_work(store, edition, [head.id], stamp) else "up to date", digest, head
+    if heads := rows.originals(store, edition.view_id, digest):
+        unfinished = plan.needing_work(store, edition, [head.id for head in heads], stamp)
+        return ("unfinished", digest, rows.head(store, unfinished[0])) if unfinished else ("up to date", digest, None)
     return "changed" if known and known.hash not in (None, digest) else "new", digest, None
 
 

@@ -13,6 +13,7 @@ from extraction.core.records import Critique, Row, Status
 from extraction.loop.job import Job, Models, Outcome
 from extraction.loop.knowledge import Knowledge
 from extraction.loop.settle import settle
+from extraction.page.excerpt import from_one, offset, shifted
 from extraction.schema.view import View
 
 
@@ -38,10 +39,21 @@ class Threads:
         self._pool.shutdown(cancel_futures=True)
 
 
+def settle_parts(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models | None) -> list[Outcome]:
+    """As `settle`, for documents that may begin on any page of their files. The loop sees each from page 1."""
+    offsets = [offset(job.document) for job in jobs]
+    alone = [
+        replace(job, document=from_one(job.document), prior=shifted(job.prior, -before))
+        for job, before in zip(jobs, offsets, strict=True)
+    ]
+    outcomes = settle(view, alone, knowledge, models)
+    return [replace(out, row=shifted(out.row, before)) for out, before in zip(outcomes, offsets, strict=True)]
+
+
 def settle_safely(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models | None) -> list[Outcome]:
-    """As `settle`, but a document that trips a bug of ours fails alone."""
+    """As `settle_parts`, but a document that trips a bug of ours fails alone."""
     try:
-        return settle(view, jobs, knowledge, models) if jobs else []
+        return settle_parts(view, jobs, knowledge, models) if jobs else []
     except MetaviewsError:
         raise
     except Exception as error:

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from extraction.core.errors import DocumentError, UsageError
+from extraction.operations.addressing import original_of
 from extraction.operations.files import sources
 from extraction.operations.files.sources import Inputs, Source
 from extraction.operations.progress import Progress
@@ -21,6 +22,7 @@ from extraction.operations.session import Options
 from extraction.schema.draft import Draft
 from extraction.store import files, rows
 from extraction.store.database import Store
+from extraction.store.rows import Head
 
 RETRY_SECONDS = 30.0
 _PATIENCE_SECONDS = 600.0
@@ -41,7 +43,11 @@ class Watcher:
         """When each file was first seen as it is now."""
         self._due: dict[tuple[str, str | None], float] = {}
         """When a file that has been run is to be run again."""
-        self.row_ids: dict[str, int] = {}
+        self._file_ids: dict[str, int] = {}
+
+    def row_ids(self, view_id: int) -> list[int]:
+        """The rows of every file that has been run so far."""
+        return rows.of_files(self._store, view_id, list(self._file_ids.values()))
 
     def poll(self, progress: Progress) -> Report | None:
         """Run the view on the files that have become ready, if there are any."""
@@ -49,20 +55,20 @@ class Watcher:
             return None
         guarded = [replace(source, read=partial(self._read_unchanged, source)) for source in ready]
         report = run_view(self._store, self._draft, Inputs(guarded), self._options, progress=progress)
-        for source, row_id in zip(ready, report.intake.row_ids, strict=True):
-            self.row_ids[source.location] = row_id
-            self._due[_state(source)] = time.monotonic() + self._wait(source, row_id)
+        for source, file_id in zip(ready, report.intake.file_ids, strict=True):
+            self._file_ids[source.location] = file_id
+            heads = rows.parts_of(self._store, report.edition.view_id, file_id)
+            self._due[_state(source)] = time.monotonic() + self._wait(source, heads)
         if (budget := self._options.budget_tokens) is not None:
             spent = report.usage.prompt_tokens + report.usage.completion_tokens
             self._options = replace(self._options, budget_tokens=max(budget - spent, 0))
         return report
 
-    def _wait(self, source: Source, row_id: int) -> float:
+    def _wait(self, source: Source, heads: Collection[Head]) -> float:
         """Seconds until a file is run again, in case an outage or a lock on it kept its row from being finished."""
-        head = rows.head(self._store, row_id)
-        head = head and rows.head(self._store, head.duplicate_of or head.id)
+        shown = (original_of(self._store, head) for head in heads)
         known = files.at(self._store, source.location)
-        if head and head.hash and head.effort is None:
+        if any(head.hash and head.effort is None for head in shown):
             return RETRY_SECONDS
         locked = known is None or known.signature != source.signature
         return max(RETRY_SECONDS, time.monotonic() - self._since[_state(source)]) if locked else math.inf

@@ -5,6 +5,7 @@ from __future__ import annotations
 from extraction.core.records import Critique
 from extraction.models.question import Question, Traits
 from extraction.page.kinds import kind_of
+from extraction.readers.candidates.candidate import LIKELY, Candidate
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import titles
 from extraction.readers.candidates.vocabulary import caption_words
@@ -15,31 +16,31 @@ from extraction.values.mention import Kind
 from extraction.values.words import fold
 
 ANSWER = Column("about", "is_match", "", ColumnType.BOOLEAN)
+_HEADING_LINES = 8
+"""Two numbers that stand this close are in one heading, as an invoice's and the one that it corrects."""
 
 
 def several(survey: Survey, about: About) -> Critique | None:
-    """A problem where later pages carry another value under the very label that identifies the document."""
+    """A problem where documents share a page, so that `readers.stack` cannot give each a row."""
     if survey.elements.are_the_document and (count := len(survey.elements.recognised)):
         return Critique("several_documents", f"the XML holds {count} documents; split it") if count > 1 else None
     column = next((column for column in survey.view.columns if kind_of(column) is Kind.IDENTIFIER), None)
-    found = [c for c in survey.candidates(column) if c.score >= 0.7] if column else []
-    for other in found[1:]:
-        first, sheet = found[0], survey.sheet
-        if fold(other.spot.value) != fold(first.spot.value) and caption_words(other.caption) == caption_words(
+    found = [c for c in survey.candidates(column) if c.score >= LIKELY] if column else []
+    sheet = survey.sheet
+    first_on_page: dict[int, Candidate] = {}
+    for other in found:
+        first = first_on_page.setdefault(sheet.page(other.spot.span), other)
+        if fold(other.spot.value) == fold(first.spot.value) or caption_words(other.caption) != caption_words(
             first.caption
         ):
-            lines = sorted((first.spot.span.line, other.spot.span.line))
-            retitled = any(t.bare and lines[0] < t.phrase.span.line <= lines[1] for t in titles(sheet, about))
-            if (
-                retitled
-                or (lines[1] - lines[0] > 8 and sheet.document.kind != "pdf")
-                or sheet.page(first.spot.span) != sheet.page(other.spot.span)
-            ):
-                evidence = sheet.evidence(other.spot.spans)
-                message = (
-                    f"the file seems to hold several documents, {first.spot.value} and {other.spot.value}; split it"
-                )
-                return Critique("several_documents", message, page=evidence.page, line=evidence.line)
+            continue
+        upper, lower = sorted((first.spot.span.line, other.spot.span.line))
+        retitled = any(title.bare and upper < title.phrase.span.line <= lower for title in titles(sheet, about))
+        if retitled or (lower - upper > _HEADING_LINES and sheet.document.kind != "pdf"):
+            evidence = sheet.evidence(other.spot.spans)
+            numbers = f"{first.spot.value} and {other.spot.value}"
+            message = f"one page seems to hold several documents, {numbers}; save each as a file"
+            return Critique("several_documents", message, page=evidence.page, line=evidence.line)
     return None
 
 

@@ -9,10 +9,10 @@ from extraction.store.database import Store, to_json
 from extraction.store.views import Edition
 
 
-def of_rows(store: Store, row_ids: Sequence[int]) -> list[tuple[int, str, int | None]]:
-    """Each row's id and hash, and its layout if one has been found for those bytes."""
+def of_rows(store: Store, row_ids: Sequence[int]) -> list[tuple[int, int | None]]:
+    """Each row's id, and its layout if one has been found for its content."""
     return store.query(
-        """SELECT r.id, r.hash, l.layout FROM json_each(?) wanted CROSS JOIN rows r ON r.id = wanted.value
+        """SELECT r.id, l.layout FROM json_each(?) wanted CROSS JOIN rows r ON r.id = wanted.value
            LEFT JOIN layouts l ON l.row_id = r.id AND l.hash = r.hash""",
         to_json(list(row_ids)),
     )

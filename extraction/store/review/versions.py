@@ -28,8 +28,8 @@ _MADE = ", ".join(f"v.{name}" for name in Made._fields)
 
 def of_row(store: Store, row_id: int) -> list[Made]:
     """Oldest first."""
-    found = store.query(f"SELECT {_MADE} FROM row_versions v WHERE row_id = ? ORDER BY version", row_id)
-    return [Made(*fields) for fields in found]
+    sql = f"SELECT {_MADE} FROM row_versions v WHERE row_id = ? AND version > 0 ORDER BY version"
+    return [Made(*fields) for fields in store.query(sql, row_id)]
 
 
 def of_content(store: Store, view_id: int, digest: str | None) -> list[Made]:

@@ -40,7 +40,7 @@ def test_each_file_is_extracted_once_when_it_lands_and_again_when_it_changes(des
     desk.put("inbox/march/a.txt", bill(1))
     assert (poll(watching), poll(watching)) == ({Status.VERIFIED: 1}, None)
     desk.put("inbox/march/a.txt", bill(1, total="9999.50"))
-    assert (poll(watching), len(watching.row_ids)) == ({Status.REVIEW: 1}, 1)
+    assert (poll(watching), len(watching.row_ids(view_id=1))) == ({Status.REVIEW: 1}, 1)
 
 
 def test_half_written_files_are_left_alone(desk, watcher):

@@ -23,7 +23,7 @@ OPENS = {"ambiguous": Part.MEANING, "illegible": Part.CHARACTERS}
 """Flaws that leave a reading on the page with one part in doubt. Any other refuses it."""
 
 _WEIGHTS = {
-    Witness.XML: 3.0,
+    Witness.XML: 1.9,  # where it differs from a page that adds up, the page is shown
     Witness.LAYOUT: 0.3,  # beside its place's
     Witness.CAPTION: 1.0,
     Witness.EQUATION: 1.0,

@@ -11,6 +11,7 @@ from extraction.loop.knowledge import Example, Knowledge, key_of
 from extraction.page.kinds import kind_of
 from extraction.readers.base import NO_MODEL, Cost, Found, Marks, Request
 from extraction.readers.candidates.letterhead import is_sender
+from extraction.readers.candidates.logos import survey_with_logos
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.free.layout import fingerprint
 from extraction.readers.registry import READERS
@@ -31,14 +32,14 @@ class Opened(NamedTuple):
 
 def open_document(view: View, job: Job, knowledge: Knowledge) -> Opened:
     """A sender's habits must be assumed before any value is read, so they are withdrawn if it is not the sender."""
-    survey = Survey(view, job.document, job.subject)
+    survey = survey_with_logos(view, job.document, job.subject)
     marks = fingerprint(survey.sheet)
     alike = knowledge.alike(marks, job.subject)
     head = fold(job.document.text[:_HEAD]) if alike else ""
     named = {example.sender for example in alike if example.sender and example.sender in head}
     readings = _read(survey, alike, _habits(alike, named))
     if named and (confirmed := named & _sender_in(view, readings)) != named:
-        survey = Survey(view, job.document, job.subject)
+        survey = Survey(view, survey.sheet.document, job.subject)
         readings = _read(survey, alike, _habits(alike, confirmed))
     return Opened(survey, marks, readings)
 

@@ -64,6 +64,13 @@ def test_a_clear_picture_is_confirmed_by_the_second_reader():
     assert [(line.is_recognised(0, 5), line.is_confirmed(0, len(line.text))) for line in lines] == [(True, True)] * 3
 
 
+def test_a_letter_that_could_be_a_digit_of_a_code_is_not_confirmed_by_its_shape():
+    drawn = pdf(lambda c: c.drawString(40, 200, "Order number FI20482 of account DK77310"))
+    document = parse(saved(render_page(drawn, 1, scale=2.5), "PNG"))
+    confirmed = [line.is_confirmed(start, end) for line, start, end in (place(document, q) for q in ("20482", "77310"))]
+    assert confirmed == [False, True]
+
+
 def test_a_scanners_mistake_is_outvoted_by_the_picture():
     document = layered(("1,490.98", "1,490.93"))
     line, start, end = place(document, "1,490.98")
@@ -103,13 +110,12 @@ def test_a_scan_that_the_first_release_parsed_still_opens_and_is_not_confirmed()
 def with_a_logo(canvas):
     logo = render_page(pdf(lambda c: c.drawString(8, 12, "Harwick Tools Ltd"), size=(120, 32)), 1, scale=3)
     canvas.drawImage(ImageReader(logo), 30, 228, 120, 32)
-    canvas.translate(0, -40)
-    invoice(canvas)
+    canvas.drawString(40, 160, "Total 1,490.98")
 
 
 def test_a_logo_is_read_only_on_request_and_leaves_the_other_lines_their_numbers():
     document = codec.load(codec.dump(parse(pdf(with_a_logo))))
-    assert (document.text, document.pages[0].ocr) == (TEXT, False)
+    assert (document.text, document.pages[0].ocr) == ("Total 1,490.98", False)
     logo, *rest = with_logos(document).lines()
     assert (logo.text, logo.is_recognised(0, 17), logo.is_confirmed(0, 17)) == ("Harwick Tools Ltd", True, True)
     assert rest == list(document.lines())

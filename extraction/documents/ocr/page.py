@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cmath
 import math
+import re
 from statistics import fmean
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -13,7 +14,7 @@ from PIL.Image import Image
 from extraction.core.records import Box
 from extraction.documents.frame import Frame, main_direction
 from extraction.documents.layout import Piece
-from extraction.documents.ocr.agreement import share_out
+from extraction.documents.ocr.agreement import same, share_out
 from extraction.documents.ocr.networks import Character, Pixels, read_first, read_second, text_of
 from extraction.documents.ocr.strips import Strip, find_strips, pixels_of
 from extraction.documents.ocr.words import split_words
@@ -27,6 +28,9 @@ _SURE = 0.95
 _COVERED = 0.7
 """The first reader passes over letters that it does not know, and the second spells something for each. A strip is
 read if the first has this share of the second's count."""
+_EVEN_ODDS = 0.7
+"""Of the least certain character of a word."""
+_LETTER_OR_DIGIT = re.compile(r"[Il]\d|\d[IlO]")
 _FEW, _MANY = 3, 24
 """How many strips to read to tell which way up a page is: first, and if those leave a doubt."""
 _EM = 1.05
@@ -138,11 +142,16 @@ class Scan:
                 top=box.top,
                 right=box.left + word.right * length,
                 bottom=box.bottom,
-                others=(other,),
+                others=("" if same(word.text, other) and _is_a_toss_up(word) else other,),
             )
             for word, other in zip(words, share_out([word.text for word in words], second), strict=False)
         ]
         return Run(box, placed, strip.is_long and not reading.is_clear)
+
+
+def _is_a_toss_up(word: Piece) -> bool:
+    """Whether the print itself could be read two ways, so that two readers agree on it only by chance."""
+    return word.confidence < _EVEN_ODDS or bool(_LETTER_OR_DIGIT.search(word.text))
 
 
 def _count_digits(text: str) -> int:

@@ -11,7 +11,7 @@ from datetime import date
 from decimal import Decimal
 
 from extraction.core.records import Answer, Critique, Derivation, Json, Reading, Witness
-from extraction.language import pattern
+from extraction.language import listed, mapped, pattern
 from extraction.page.finder import TextFinder
 from extraction.page.kinds import identity, kind_of, precision_advice, suffix
 from extraction.page.sheet import Sheet, Span, Spot
@@ -27,9 +27,9 @@ FREE_TEXT = frozenset({Kind.NAME, Kind.ADDRESS, Kind.TEXT, Kind.IDENTIFIER, Kind
 _TRANSCRIBED = frozenset({Witness.TEXT_LAYER, Witness.TWO_TRANSCRIPTIONS, Witness.PICTURE})
 _UNDERSTOOD = frozenset({Witness.PARSER, Witness.MODEL_VALUE})
 _WORKINGS_SHOWN = 3
-_NOTHING = {"", "null", "none", "na", "notprinted", "notstated", "notfound", "notspecified", "notprovided", "unknown"}
-_TRUTH = {"true": True, "yes": True, "false": False, "no": False, "ja": True, "nein": False, "oui": True, "non": False}
-_BIRTH = re.compile(r"birth|\bborn\b|\bdob\b", re.IGNORECASE)
+_NOTHING = {"", *listed("answers.nothing")}
+_TRUTH = mapped("answers.truths")
+_BIRTH = pattern("subjects.births")
 _TYPE_NAMES = {
     Kind.MONTH: "a date or a month",
     Kind.YEAR: "a date or a year",

@@ -19,6 +19,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from extraction.core.errors import ViewError
 from extraction.core.records import Json
+from extraction.language import any_of
 from extraction.schema.spec import fold
 
 MAX_CHARACTERS = 1_000_000
@@ -33,8 +34,8 @@ _ENTRY = re.compile(r"""(\s*(?:- +)?(?:"[^"]*"|'[^']*'|[^\s"'`\[{#-][^:]*): +|\s
 _NAME_WITH_HASH = re.compile(r'^( +)(\w[^:#"\\]*\w #\d*):(?= |$)')
 _CURLY = re.compile(r"[“„«]([^“”„«»]*)[”“»]|‘([^‘]*)’")
 # "The order # on the form" is a sentence; "The total # with tax" is a comment.
-_NUMBERED = re.compile(r"(?i)\b(the|invoice|order|po|account|acct|policy|claim|ref|reference|serial|phone|part|item)$")
-_RUNS_ON = re.compile(r" #($|[^\s#]| (of|on|as|at|in|from|for|that|which|printed|shown|given|assigned|or)\b)")
+_NUMBERED = re.compile(rf"(?i)\b{any_of('sentences.numbered')}$")
+_RUNS_ON = re.compile(rf" #($|[^\s#]| {any_of('sentences.after_a_number_sign')}\b)")
 
 
 @dataclass

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from extraction.language import any_of
 from extraction.page.sheet import Phrase, Sheet
 from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.vocabulary import caption_words, keys, runs
@@ -78,5 +79,5 @@ def _heads_a_code(sheet: Sheet, phrase: Phrase) -> bool:
 def _nouns(about: About) -> list[str]:
     """The likely headings in a description such as "one supplier invoice or credit note"."""
     parts = re.split(r",| or ", about.description)
-    kinds = [words(re.split(r" (?:from|for|of|that|with|between) ", part)[0]) for part in parts]
+    kinds = [words(re.split(f" {any_of('subjects.after_a_kind')} ", part)[0]) for part in parts]
     return [" ".join(kind[-1:] if len(kind[-1]) > 4 else kind[-2:]) for kind in kinds if kind]

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from extraction.documents.text import clean
 from extraction.store.database import Store, to_json
 
-Kind: TypeAlias = Literal["document", "critique", "note"]
+PassageKind: TypeAlias = Literal["document", "critique", "note"]
 MARK, UNMARK = "\x02", "\x03"
 """Around each word that matched. Cleaned text holds neither."""
 
@@ -23,7 +23,7 @@ _PARTING = "\u200b"
 
 class Match(NamedTuple):
     id: int
-    kind: Kind
+    kind: PassageKind
     row_id: int | None
     page: int | None
     file_id: int
@@ -31,7 +31,9 @@ class Match(NamedTuple):
     path: str
 
 
-def add(store: Store, file_id: int, row_id: int | None, kind: Kind, texts: Iterable[tuple[int | None, str]]) -> None:
+def add(
+    store: Store, file_id: int, row_id: int | None, kind: PassageKind, texts: Iterable[tuple[int | None, str]]
+) -> None:
     """Index texts, each with its page. One statement, because FTS5 writes a segment after each."""
     if entries := [[page, _parted(clean(text))] for page, text in texts if text.strip()]:
         store.query(
@@ -46,7 +48,12 @@ def drop_critiques(store: Store, row_id: int) -> None:
 
 
 def index_file(
-    store: Store, file_id: int, digest: str | None, parser: int, kind: Kind, texts: Iterable[tuple[int | None, str]]
+    store: Store,
+    file_id: int,
+    digest: str | None,
+    parser: int,
+    kind: PassageKind,
+    texts: Iterable[tuple[int | None, str]],
 ) -> None:
     """Replace the passages of a file's own text, unless it has been written again or forgotten meanwhile."""
     with store.transaction():

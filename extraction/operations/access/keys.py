@@ -16,7 +16,7 @@ from extraction.operations.access.roles import Action, Principal, Role, is_legib
 from extraction.store import log
 from extraction.store.database import Store
 from extraction.store.service import keys
-from extraction.store.service.keys import Kind
+from extraction.store.service.keys import SecretKind
 
 SESSION_LIFE = timedelta(hours=12)
 SIGN_IN_LIFE = timedelta(minutes=10)
@@ -137,7 +137,7 @@ def _to_hand_over(store: Store) -> Action:
     return Action.OWN if owned else Action.MANAGE
 
 
-def _issue(store: Store, kind: Kind, holder: Principal, by: str, life: timedelta | None = None) -> str:
+def _issue(store: Store, kind: SecretKind, holder: Principal, by: str, life: timedelta | None = None) -> str:
     token = f"mv_{secrets.token_hex(24)}"
     expires = (datetime.now(UTC) + life).isoformat(timespec="milliseconds") if life else None
     keys.add(
@@ -154,7 +154,7 @@ def _issue(store: Store, kind: Kind, holder: Principal, by: str, life: timedelta
     return token
 
 
-def _holder(store: Store, token: str, *kinds: Kind) -> Principal | None:
+def _holder(store: Store, token: str, *kinds: SecretKind) -> Principal | None:
     key = keys.behind(store, _hash(token), kinds)
     if key is None:
         return None

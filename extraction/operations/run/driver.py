@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
-from extraction.core.errors import DocumentError
+from extraction.core.errors import DocumentError, MetaviewsError
 from extraction.core.records import Critique, Row, Status
 from extraction.loop.job import Job, Models, Outcome
 from extraction.loop.knowledge import Knowledge
@@ -149,7 +150,14 @@ class Driver:
             return True
         if digest not in self._divided:
             self._divided.add(digest)
-            self._parts += divide(self.store, self.edition, digest, document, self.ask, self.cause)
+            try:
+                self._parts += divide(self.store, self.edition, digest, document, self.ask, self.cause)
+            except MetaviewsError:
+                raise
+            except Exception as error:  # a document that trips a bug of ours fails alone
+                logging.getLogger("extraction").exception("Dividing document %s failed", digest)
+                message = f"Finding this file's documents failed with {error!r}. Please report this bug."
+                raise DocumentError(message, "internal_error") from error
         return head.id not in self._parts and rows.head(self.store, head.id) is not None
 
     def _land(self, flight: _Flight) -> None:

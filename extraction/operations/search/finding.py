@@ -14,14 +14,14 @@ from extraction.operations.files.folders import INCOMING, INSIDE
 from extraction.operations.files.results import MayRead
 from extraction.store import passages
 from extraction.store.database import Store
-from extraction.store.passages import MARK, UNMARK, Kind, Match
+from extraction.store.passages import MARK, UNMARK, Match, PassageKind
 
 _MOST_TERMS = 64
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    kind: Kind
+    kind: PassageKind
     file_id: int
     file: str
     page: int | None
@@ -37,13 +37,13 @@ class Passage:
 
 
 def search(
-    store: Store, words: str, *, kind: Kind | None = None, limit: int = 10, may_read: MayRead | None = None
+    store: Store, words: str, *, kind: PassageKind | None = None, limit: int = 10, may_read: MayRead | None = None
 ) -> list[Passage]:
     """The passages that hold every word and "quoted phrase", best first."""
     terms = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|(\S+)', words)]
     if len(terms) > _MOST_TERMS or not (query := passages.expression(terms, "AND")):
         raise UsageError(f"Give between 1 and {_MOST_TERMS} words or numbers to search for.")
-    return _best(store, query, [kind] if kind else get_args(Kind), limit, may_read)
+    return _best(store, query, [kind] if kind else get_args(PassageKind), limit, may_read)
 
 
 def related(store: Store, terms: Sequence[str], limit: int) -> list[Passage]:

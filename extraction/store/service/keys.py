@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from extraction.store.database import Store, now, to_json
 
-Kind = Literal["key", "session", "sign_in", "claim"]
+SecretKind = Literal["key", "session", "sign_in", "claim"]
 
 
 class Stored(NamedTuple):
     id: int
-    kind: Kind
+    kind: SecretKind
     name: str
     role: str
     created: str
@@ -27,7 +27,7 @@ _FIELDS = ", ".join(f"k.{name}" for name in Stored._fields)
 
 def add(
     store: Store,
-    kind: Kind,
+    kind: SecretKind,
     digest: str,
     *,
     name: str,
@@ -51,7 +51,7 @@ def named(store: Store, name: str) -> Stored | None:
     return next(iter(_found(store, "keys k WHERE kind = 'key' AND name = ? COLLATE NOCASE", name)), None)
 
 
-def behind(store: Store, digest: str, kinds: Sequence[Kind]) -> Stored | None:
+def behind(store: Store, digest: str, kinds: Sequence[SecretKind]) -> Stored | None:
     """The key on which a live secret of one of these kinds rests; itself, where no key made it."""
     found = _found(
         store,
@@ -68,7 +68,7 @@ def revoke(store: Store, key_id: int) -> bool:
     return bool(store.query("UPDATE keys SET revoked = ? WHERE id = ? AND revoked IS NULL RETURNING id", now(), key_id))
 
 
-def drop(store: Store, kind: Kind, digest: str | None = None) -> None:
+def drop(store: Store, kind: SecretKind, digest: str | None = None) -> None:
     """One secret of this kind, or all of them."""
     store.query("DELETE FROM keys WHERE kind = ? AND hash = coalesce(?, hash)", kind, digest)
 

@@ -14,7 +14,7 @@ from decimal import Decimal
 from extraction.core.records import Derivation, Json, Span, Witness
 from extraction.page.derive import Operand, reread, work_out_date, work_out_number
 from extraction.page.finder import digits
-from extraction.page.kinds import identity, kind_of, precision_advice
+from extraction.page.kinds import identity, kind_of, precision_advice, unit_mismatch
 from extraction.page.locate import FREE_TEXT, Located, Locator, is_nothing, typed
 from extraction.page.sheet import Spot
 from extraction.schema.view import Column, ColumnType, Mode
@@ -156,6 +156,8 @@ class Checker:
             worked_out = work_out_number(Decimal(claim.value), operands, column.type is ColumnType.INTEGER)
         if not (working or worked_out):
             return None
+        if mismatch := unit_mismatch(column, claim.value, " ".join(operand.text for operand in operands)):
+            return self.locator.flawed(column, "wrong_type", mismatch, typed(column, claim.value), places[0])
         if not working and column.printed_only:
             message = f"it is not printed, and the view asks for it only if it is; it would be {worked_out}"
             return self.locator.flawed(column, "not_printed", message)
@@ -242,7 +244,8 @@ class Checker:
             return self.locator.flawed(column, "not_on_page", message, typed(column, value))
         if kind is Kind.NUMBER and not self._stands_plainly(value, place):
             message = f'"{text[:80]}" is printed with signs that may make it something other than {value}'
-            return self.locator.flawed(column, "ambiguous", message, typed(column, value), place)
+            found = self.locator.flawed(column, "ambiguous", message, typed(column, value), place)
+            return replace(found, witnesses=frozenset(self.sheet.transcribed(place)))
         rivals = [spot for spot in spots if digits(self.sheet.quote(spot.spans)) == digits(text)]
         if rivals:
             message = f'"{text}" could be {value} or {rivals[0].value}'

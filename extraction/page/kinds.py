@@ -11,7 +11,7 @@ from extraction.core.records import Json
 from extraction.language import any_of, meanings
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.mention import Kind
-from extraction.values.periods import periods
+from extraction.values.periods import periods, unit_asked
 from extraction.values.scanner import Scanner
 from extraction.values.words import fold, words
 
@@ -54,6 +54,13 @@ def precision_advice(column: Column, text: str, scanner: Scanner) -> str:
             if scanner.in_text(kind, text):
                 return f"; `precision: {kind}` in the view would accept it"
     return ""
+
+
+def unit_mismatch(column: Column, value: Json, text: str) -> str:
+    """A message, where a text gives this number as a count of another unit than the column's; else nothing."""
+    wanted = unit_asked(column.name, column.description) if kind_of(column) is Kind.NUMBER else None
+    units = [period.unit for period in periods(text) if period.count == Decimal(value)] if wanted else []
+    return f"{value} counts {units[0]}s, and the column is in {wanted}s" if units and wanted not in units else ""
 
 
 def identity(column: Column, value: Json) -> Hashable:

@@ -13,7 +13,7 @@ from decimal import Decimal
 from extraction.core.records import Answer, Critique, Derivation, Json, Reading, Witness
 from extraction.language import listed, mapped, pattern
 from extraction.page.finder import TextFinder
-from extraction.page.kinds import identity, kind_of, precision_advice, suffix
+from extraction.page.kinds import identity, kind_of, precision_advice, suffix, unit_mismatch
 from extraction.page.sheet import Sheet, Span, Spot
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.dates import time_in
@@ -92,6 +92,9 @@ class Locator:
             ]
         if not values:
             return self.flawed(column, "wrong_type", f'"{quote}" is not a whole number', None, spot.spans)
+        is_number = kind_of(column) is Kind.NUMBER
+        if is_number and (mismatch := unit_mismatch(column, values[0], self._with_its_unit(spot))):
+            return self.flawed(column, "wrong_type", mismatch, values[0], spot.spans)
         witnesses = self._witnesses(column, spot)
         if len(values) > 1:
             advice = "" if str(values[0]) == f"-{values[1]}" else "; a `locale` in the view would settle it"
@@ -102,6 +105,12 @@ class Locator:
             return self.flawed(column, "illegible", f'"{quote}" may be a piece of a figure', values[0], spot.spans)
         other = None if witnesses & _TRANSCRIBED else self._transcribed_otherwise(column, spot)
         return Located(values[0], spot.spans, witnesses=witnesses, other=other)
+
+    def _with_its_unit(self, spot: Spot) -> str:
+        """A figure with its opening bracket and the words after it, which may wrap: "(2) years"."""
+        line, start, end = spot.spans[-1]
+        text = " ".join(following.text for following in self.sheet.lines[line : line + 2])
+        return text[max(start - 1, 0) : end + len(") calendar months")]
 
     def _witnesses(self, column: Column, spot: Spot) -> frozenset[Witness]:
         witnesses = self.sheet.transcribed(spot.spans)

@@ -29,6 +29,7 @@ _SPAN = re.compile(
     rf"(?P<unit>{'|'.join(sorted(_UNITS, key=len, reverse=True))})(?![a-zà-ÿ])",
     re.IGNORECASE,
 )
+_ASKED_IN = re.compile(rf"(?:\b{any_of('periods.asked_in')} (?:\w+ )??|\()({'|'.join(_UNITS)})\b", re.IGNORECASE)
 _ANNIVERSARY = re.compile(
     rf"\b(?:(?P<words>{'|'.join(_ORDINALS)})(?: \(\w+\))?|(?P<figure>\d\d?){any_of('dates.ordinal_endings')}) "
     + any_of("periods.anniversary"),
@@ -55,6 +56,13 @@ def periods(text: str) -> list[Period]:
         if not _SPAN.match(text, match.start(match.lastindex or 0)):
             found.append(Period(Decimal(match[match.lastindex or 0]), "day"))
     return list(dict.fromkeys(found))
+
+
+def unit_asked(name: str, description: str) -> Unit | None:
+    """The unit of a column such as "The term in months", or `term_months`; None unless it names just one."""
+    named = [match[1] for match in _ASKED_IN.finditer(description)] or re.split("[_ ]", name)[-1:]
+    units = {_UNITS.get(word.lower()) for word in named}
+    return cast(Unit | None, units.pop()) if len(units) == 1 else None
 
 
 def _count(match: re.Match[str]) -> Decimal | None:

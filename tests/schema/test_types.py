@@ -7,6 +7,7 @@ import extraction
 from extraction.core.errors import UsageError, ViewError
 from extraction.documents.parse import parse
 from extraction.models.question import Reply, Traits
+from extraction.page.claims import Checker, Claim
 from extraction.page.locate import Locator
 from extraction.page.sheet import Sheet
 from extraction.schema.compile import compile_view
@@ -150,3 +151,19 @@ def test_a_pattern_that_backtracks_for_ever_fails_its_value_and_ends():
 def test_a_period_that_has_not_ended_has_an_empty_end():
     found = Locator(Sheet(parse(b"Cook, Mar 2022 - Present"))).locate(column({"precision": "year"}), "Present")
     assert (found.value, found.flaw) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("printed", "value", "stands"),
+    [
+        ("2 years", "2", False),
+        ("two (2) years", "2", False),
+        ("two years", "2", False),
+        ("2 years", "24", True),
+        ("Six months", "6", True),
+    ],
+)
+def test_a_count_of_years_is_no_count_of_months(printed, value, stands):
+    checker = Checker(Locator(Sheet(parse(f"Clause 9. The term is {printed} from signing.".encode()))))
+    found = checker.check(column("The lease term in months"), Claim(value, (printed,)))
+    assert (found.flaw is None) is stands

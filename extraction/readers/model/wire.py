@@ -13,6 +13,7 @@ from extraction.core.records import Json
 from extraction.page.kinds import kind_of
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.mention import Kind
+from extraction.values.words import fold
 
 _TOKENS_A_FIELD = 200
 """Room for a value, its quotes and its caption. Few need a third of it."""
@@ -42,7 +43,7 @@ def _lean(schema: dict[str, Any]) -> None:
     schema.update(required=list(schema["properties"]), additionalProperties=False)
 
 
-Text = Annotated[str | None, BeforeValidator(_as_text), WithJsonSchema({"type": ["string", "null"]})]
+Text = Annotated[str | None, BeforeValidator(_as_text)]
 
 
 class Said(BaseModel):
@@ -90,7 +91,7 @@ def values_shape(columns: tuple[Column, ...], name: str = "Fields") -> type[Base
 
 def _bare(column: Column) -> Any:
     if column.type is ColumnType.BOOLEAN:
-        return Annotated[bool | str | None, WithJsonSchema({"type": ["boolean", "null"]})]
+        return Annotated[bool | str | None, WithJsonSchema({"anyOf": [{"type": "boolean"}, {"type": "null"}]})]
     if column.shape is Shape.RECORD:
         return values_shape(column.parts, column.key) | None
     if column.shape in (Shape.RECORDS, Shape.LIST):
@@ -109,7 +110,8 @@ def describe(column: Column) -> str:
     """A column as a line of a prompt."""
     notes = ", ".join(filter(None, [_type_of(column), "only if printed" if column.printed_only else ""]))
     head = f"{column.key} ({notes})" if notes else column.key
-    line = f"{head}: {column.description or column.name}"
+    says_more = fold(column.description or column.name) != fold(column.key)
+    line = f"{head}: {column.description or column.name}" if says_more else f"{head}:"
     if column.shape in (Shape.RECORD, Shape.RECORDS):
         return "\n  - ".join([line, *map(describe, column.parts)])
     return line

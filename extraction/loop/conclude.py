@@ -75,5 +75,5 @@ def _cell(case: Case, column: Column, holds: list[Critique], gaps: bool) -> Cell
         readings=tuple(readings),
         findings=verdict.findings,
         derivation=shown.derivation,
-        other=shown.other if verdict.doubts else None,
+        other=verdict.other,
     )

@@ -102,7 +102,8 @@ class Locator:
             found = self.flawed(column, "ambiguous", message, values[0], spot.spans)
             return replace(found, other=values[1], witnesses=witnesses - {Witness.PARSER})
         if has_digit(quote) and self._is_fragment(column, spot):
-            return self.flawed(column, "illegible", f'"{quote}" may be a piece of a figure', values[0], spot.spans)
+            message = f'"{quote}" may be a piece of a figure'
+            return replace(self.flawed(column, "illegible", message, values[0], spot.spans), witnesses=witnesses)
         other = None if witnesses & _TRANSCRIBED else self._transcribed_otherwise(column, spot)
         return Located(values[0], spot.spans, witnesses=witnesses, other=other)
 

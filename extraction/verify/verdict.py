@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from extraction.core.records import Critique, Finding, Part, Reading, Witness
+from extraction.core.records import Critique, Finding, Json, Part, Reading, Witness
 from extraction.page.kinds import identity
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.model.grounding import is_unusable
@@ -35,6 +35,8 @@ class Verdict:
     confidence: float | None = None
     model: str = ""
     """The model that the support names, if it names one."""
+    other: Json = None
+    """The second way to read the same print, where that is in doubt."""
 
     @property
     def open_parts(self) -> set[Part]:
@@ -85,10 +87,21 @@ def verdict(
     if not doubts and rated[support] < (least := survey.view.min_confidence):
         message = f"evidence of this kind ({support}) is right {rated[support]:.0%} of the time"
         doubts.append(at(shown, Critique("low_confidence", f"{message}; the view asks for {least:.0%}", column.name)))
-    model = model if needs_a_model(support) else ""
     return Verdict(
-        shown, tuple(dict.fromkeys(doubts)), tuple(findings), tuple(objectors), support, rated[support], model
+        shown,
+        tuple(dict.fromkeys(doubts)),
+        tuple(findings),
+        tuple(objectors),
+        support,
+        rated[support],
+        model if needs_a_model(support) else "",
+        _other_reading(chosen) if doubts else None,
     )
+
+
+def _other_reading(chosen: Proposal) -> Json:
+    disputing = (reading for reading in dissent.disputed(chosen).values() if reading in chosen.backers)
+    return next((reading.value for reading in disputing), chosen.lead.other)
 
 
 def at(reading: Reading | None, critique: Critique) -> Critique:

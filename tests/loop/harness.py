@@ -39,3 +39,32 @@ def outcome(view, text, models=None, knowledge=None, **job):
 
 def values(row):
     return {name: cell.value for name, cell in row.cells.items()}
+
+
+def said(value, *quotes, caption=None):
+    """A value with its evidence. With no quote, it is its own."""
+    return {"value": value, "quotes": list(quotes) or [value], "caption": caption}
+
+
+def misled(reads, knows, **traits):
+    """A model that keeps reading one thing, and answers a second look by what is true."""
+    return model(lambda question: knows if question.purpose == "look" else knows | reads, **traits)
+
+
+def recorded(answers, **traits):
+    """A model, and the list of the questions that it is asked."""
+    asked = []
+
+    def answer(question):
+        asked.append(question)
+        return answers(question) if callable(answers) else answers
+
+    return model(answer, **traits), asked
+
+
+def view_with(**columns):
+    return "columns:\n" + "".join(f"  {name}: {column}\n" for name, column in columns.items())
+
+
+def codes(cell):
+    return [problem.code for problem in cell.problems]

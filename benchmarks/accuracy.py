@@ -1,8 +1,9 @@
-"""Accuracy and silent errors on a labelled corpus, for the product and for plain extraction.
+"""Accuracy and silent errors on a labelled corpus, scored by the product's own `eval`.
 
-    python -m benchmarks.accuracy CORPUS --scorer score.py --views FOLDER --sets invoices --arms plain product
+    python -m benchmarks.accuracy CORPUS --sets invoices scanned --half unseen --arms product no-model
 
-docs/accuracy.md describes the corpus, the arms and the sample.
+A set is a folder with `docs/` and `truth.jsonl`. A line of truth may name its own `view`; otherwise the view is
+`--view`, the set's `view.yaml` or `invoices`. docs/accuracy.md describes the corpus, the halves and the arms.
 """
 
 from __future__ import annotations
@@ -10,132 +11,154 @@ from __future__ import annotations
 import argparse
 import hashlib
 import json
-import runpy
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from benchmarks import plain
 from benchmarks.replies import Replies
-from extraction.core.bounds import upper_bound
-from extraction.core.errors import DocumentError
-from extraction.core.records import Row, Status
-from extraction.documents import codec
-from extraction.documents.document import Document
-from extraction.documents.parse import PARSER_VERSION, parse
-from extraction.loop.job import Job, Models
-from extraction.loop.knowledge import Knowledge
-from extraction.loop.settle import settle
+from extraction.core.records import Status, Usage
+from extraction.documents.parse import parse
 from extraction.models.caller import Caller
-from extraction.models.question import Traits
-from extraction.models.settings import resolve_models
+from extraction.operations.files import sources
+from extraction.operations.progress import Progress
+from extraction.operations.quality.evaluate import Evaluation, Score, evaluate, same
+from extraction.operations.quality.truth import read_truth
+from extraction.operations.session import Options
 from extraction.schema.compile import compile_view
 from extraction.schema.load import load_view
-from extraction.schema.view import View
+from extraction.store import rows
+from extraction.store.database import Store
+from tests.truthful import read_cases
 
-BUILT_IN = {"invoices": "invoices", "einvoice": "invoices", "hard": "invoices", "ndas": "contracts"}
-ARMS = ("plain", "retry", "product", "no-model")
-
-
-def sample(folder: Path, size: int) -> list[Path]:
-    """Evenly spaced files in name order; all of them where `size` is 0."""
-    files = sorted((folder / "docs").iterdir())
-    return [files[at * len(files) // size] for at in range(size)] if 0 < size < len(files) else files
-
-
-def read(file: Path, cache: Path) -> tuple[str, Document | None]:
-    data = file.read_bytes()
-    subject = hashlib.sha256(data).hexdigest()
-    stored = cache / f"{subject}.{PARSER_VERSION}"
-    try:
-        if not stored.exists():
-            stored.write_bytes(codec.dump(parse(data)))
-    except DocumentError:
-        return subject, None
-    return subject, codec.load(stored.read_bytes())
+ARMS = ("product", "no-model", "control", "plain", "retry")
+_MODELS = {"no-model": "none", "control": "embedded/135m"}
+"""The control is a model too small to read. It must get nothing verified that no model would not."""
+_HEAD = (
+    "| Set | Arm | Documents | Cells | Right | Verified | Wrong among verified | 95% bound | Fixed / broke "
+    "| Rows verified (with a wrong cell) | Calls a document | Tokens a document |"
+)
 
 
-def extract(
-    arm: str, view: View, files: list[Path], cache: Path, model: Traits, replies: Replies
-) -> Iterator[tuple[Row, float]]:
-    """Each file's row, and its seconds less those for parsing, which every arm shares."""
-    knowledge = Knowledge()
-    for file in files:
-        subject, document = read(file, cache)
-        started = replies.clock()
-        if document is None:
-            row = Row(Status.FAILED)
-        elif arm in ("plain", "retry"):
-            row = plain.extract(view, document, model, replies.ask, retries=int(arm == "retry"))
-        else:
-            models = Models(replies.ask, model) if arm == "product" else None
-            (outcome,) = settle(view, [Job(subject, document)], knowledge, models)
-            row, knowledge = outcome.row, knowledge.taught([outcome.lesson])
-        yield row, replies.clock() - started
+@dataclass
+class Tally:
+    score: Score = field(default_factory=Score)
+    documents: int = 0
+    rows_verified: int = 0
+    rows_silent: int = 0
+    usage: Usage = field(default_factory=Usage)
+    supports: Counter[tuple[str, bool]] = field(default_factory=Counter)
+    """Verified cells by their kind of support, and whether they were right."""
+
+    def line(self, name: str, arm: str) -> str:
+        score, cells, documents = self.score, self.score.cells or 1, self.documents or 1
+        return (
+            f"| {name} | {arm} | {self.documents} | {score.cells} | {score.right / cells:.1%} "
+            f"| {score.verified / cells:.1%} | {score.silent} of {score.verified} | {score.silent_bound:.1%} "
+            f"| {score.fixed} / {score.broken} | {self.rows_verified} ({self.rows_silent}) "
+            f"| {self.usage.calls / documents:.1f} "
+            f"| {(self.usage.prompt_tokens + self.usage.completion_tokens) / documents:.0f} |"
+        )
 
 
-def as_line(file: Path, row: Row) -> str:
-    cells = {name: {"status": cell.status, "first": cell.first} for name, cell in row.cells.items()}
-    values = {name: cell.value for name, cell in row.cells.items()}
-    return json.dumps(
-        {"file": file.name, "status": row.status, "values": values, "cells": cells, "usage": asdict(row.usage)}
-    )
+def half_of(file: str) -> str:
+    """A scan falls in the same half as the document that it was made from."""
+    stem = Path(file).stem.removeprefix("scan-")
+    return "unseen" if hashlib.sha256(stem.encode()).digest()[0] % 2 else "tuned"
 
 
-def summary(name: str, arm: str, totals: dict[str, int], seconds: float) -> str:
-    n = Counter(totals)
-    cells, documents = n["cells"] or 1, n["documents"] or 1
-    line = (
-        f"| {name} | {arm} | {n['documents']} | {n['right'] / cells:.1%} of {n['cells']} | {n['verified'] / cells:.1%}"
-        f" | {n['rows_verified']} | {n['silent']} of {n['verified']} | {upper_bound(n['silent'], n['verified']):.1%}"
-        f" | {(n['prompt_tokens'] + n['completion_tokens']) / documents:.0f} | {seconds / documents:.2f} |"
-    )
-    return line + (
-        f" {n['cases_passed']} of {n['cases']} cases as expected, {n['cases_unsafe']} unsafe" if n["cases"] else ""
-    )
+def chosen(folder: Path, half: str, size: int) -> list[dict]:
+    """The labels of one half's files, or of `size` of those, evenly spaced in name order."""
+    cases = [case for case in read_cases(folder / "truth.jsonl") if half in ("both", half_of(case["file"]))]
+    files = sorted({case["file"] for case in cases})
+    kept = {files[at * len(files) // size] for at in range(size)} if 0 < size < len(files) else set(files)
+    return [case for case in cases if case["file"] in kept]
+
+
+def by_view(folder: Path, cases: list[dict], view: str | None) -> dict[str, list[dict]]:
+    own = folder / "view.yaml"
+    usual = view or (str(own) if own.exists() else "invoices")
+    grouped = defaultdict(list)
+    for case in cases:
+        grouped[str(folder / case["view"]) if "view" in case else usual].append(case)
+    return grouped
+
+
+def run_product(tally: Tally, view: str, files: list[Path], labels: Path, options: Options) -> Evaluation:
+    with Store(labels.with_suffix(""), create=True) as store:
+        made = evaluate(
+            store, load_view(view), sources.gather(store, list(map(str, files))), labels, options, Progress()
+        )
+        if made.report.stopped:
+            raise SystemExit(str(made.report.stopped))
+        for row_id in made.report.intake.row_ids:
+            tally.usage += rows.load(store, rows.head(store, row_id)).usage
+    tally.supports += made.supports
+    tally.score += made.total
+    tally.documents += len(made.report.intake.row_ids)
+    tally.rows_verified += made.report.counts.get(Status.VERIFIED, 0)
+    tally.rows_silent += made.rows_silent
+    return made
+
+
+def run_plain(tally: Tally, source: str, folder: Path, labels: Path, options: Options, retries: int) -> None:
+    view, (endpoint, *_) = compile_view(load_view(source)).view, options.endpoints()
+    with Caller(endpoints=[endpoint]) as caller:
+        replies = Replies(labels.with_suffix(".replies"), caller)
+        for label in read_truth(labels, view).labels:
+            document = parse((folder / label.file.partition("#")[0]).read_bytes())
+            row = plain.extract(view, document, endpoint.traits, replies.ask, retries)
+            right = [same(view.column(name), row.cells[name].value, value) for name, value in label.values.items()]
+            vouched = row.status is Status.VERIFIED
+            tally.score += Score(
+                len(right), sum(right), sum(right), 0, 0, vouched * len(right), vouched * right.count(False)
+            )
+            tally.documents += 1
+            tally.rows_verified += vouched
+            tally.rows_silent += vouched and not all(right)
+            tally.usage += row.usage
+
+
+def measure(asked: argparse.Namespace, name: str, arm: str) -> Tally:
+    folder, tally = asked.corpus / name, Tally()
+    options = Options(asked.model, config=asked.config)
+    options = replace(options, model=_MODELS[arm], config=None) if arm in _MODELS else options
+    for view, cases in by_view(folder, chosen(folder, asked.half, asked.sample), asked.view).items():
+        labels = asked.cache / f"{name}-{asked.half}-{arm}-{Path(view).stem}.jsonl"
+        labels.write_text("".join(json.dumps(case) + "\n" for case in cases), encoding="utf-8")
+        if arm in ("plain", "retry"):
+            run_plain(tally, view, folder / "docs", labels, options, retries=int(arm == "retry"))
+            continue
+        files = sorted({folder / "docs" / case["file"] for case in cases})
+        made = run_product(tally, view, files, labels, options)
+        for mistake in made.mistakes if asked.mistakes else ():
+            print(f"  {mistake.status} {mistake.file} {mistake.column}: {mistake.got!r}, not {mistake.expected!r}")
+    return tally
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--scorer", type=Path, required=True, help="the corpus's score.py")
-    parser.add_argument("--views", type=Path, required=True, help="the folder with adbuys.yaml and receipts.yaml")
     parser.add_argument("--sets", nargs="+", required=True)
     parser.add_argument("--arms", nargs="+", choices=ARMS, default=["no-model"])
+    parser.add_argument("--half", choices=("tuned", "unseen", "both"), default="tuned")
     parser.add_argument("--sample", type=int, default=0, help="documents a set; default all")
-    parser.add_argument("--cache", type=Path, default=Path(".metaviews/benchmark"), help="replies, parses and grids")
-    parser.add_argument("--stored-only", action="store_true", help="leave out documents that would need a new call")
-    args = parser.parse_args()
-    args.cache.mkdir(parents=True, exist_ok=True)
-    scorer = runpy.run_path(str(args.scorer))
-    endpoint, _ = resolve_models(None, None, None)
-    assert endpoint
-    supports: dict[str, Counter[bool]] = defaultdict(Counter)
-    print("| Set | Arm | Documents | Accuracy | Cells verified | Rows verified | Silent | Bound | Tokens | Seconds |")
-    with ExitStack() as stack:
-        caller = None if args.stored_only else stack.enter_context(Caller(endpoints=[endpoint]))
-        replies = Replies(args.cache / "replies.jsonl", caller)
-        for name in args.sets:
-            source = BUILT_IN.get(name) or args.views / f"{'receipts' if name.startswith('receipt') else name}.yaml"
-            view, files = compile_view(load_view(source)).view, sample(args.corpus / name, args.sample)
-            truth = {case["file"]: case["truth"] for case in scorer["read_lines"](args.corpus / name / "truth.jsonl")}
-            for arm in args.arms:
-                rows = zip(files, extract(arm, view, files, args.cache, endpoint.traits, replies), strict=True)
-                done = [(file, row, seconds) for file, (row, seconds) in rows if row.status is not Status.PENDING]
-                grid = args.cache / f"{name}.{arm}.jsonl"
-                grid.write_text("".join(as_line(file, row) + "\n" for file, row, _ in done), encoding="utf-8")
-                totals = scorer["score"](args.corpus / name, grid)["totals"]
-                print(summary(name, arm, totals, sum(seconds for *_, seconds in done)), flush=True)
-                for file, row, _ in done if arm in ("product", "no-model") else ():
-                    for column in truth[file.name].keys() & row.cells.keys():
-                        cell = row.cells[column]
-                        supports[cell.support or "none"][
-                            scorer["same"](column, cell.value, truth[file.name][column])
-                        ] += 1
-    for support, counts in sorted(supports.items()):
-        print(f"{support}: {counts[True]} of {counts.total()} right")
+    parser.add_argument("--view", help="for the lines of truth that name none")
+    parser.add_argument("--model", help="as for `metaviews run`")
+    parser.add_argument("--config", type=Path, help="as for `metaviews run`")
+    parser.add_argument("--cache", type=Path, default=Path(".metaviews/benchmark"), help="workspaces; one a model")
+    parser.add_argument("--mistakes", action="store_true", help="list each wrong cell")
+    asked = parser.parse_args()
+    asked.cache.mkdir(parents=True, exist_ok=True)
+    supports: Counter[tuple[str, bool]] = Counter()
+    print(_HEAD)
+    for name in asked.sets:
+        for arm in asked.arms:
+            tally = measure(asked, name, arm)
+            supports += tally.supports
+            print(tally.line(name, arm), flush=True)
+    for support in sorted({support for support, _ in supports}):
+        print(f"{support}: {supports[support, False]} wrong of {supports[support, True] + supports[support, False]}")
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ def show(made: Evaluation) -> None:
     total, report = made.total, made.report
     say()
     say(f"{count(len(report.intake.row_ids), 'document')}, {report.counts.get(Status.VERIFIED, 0):,} verified whole.")
+    if made.rows_silent:
+        say(f"{count(made.rows_silent, 'row')} verified whole with a wrong cell.", "red")
     if total.verified:
         wrong = f"{total.silent:,} of {count(total.verified, 'verified cell')} wrong"
         say(f"Silent errors: {wrong}. With 95% confidence the rate is under {total.silent_bound:.1%}.")
@@ -71,6 +73,7 @@ def print_json(made: Evaluation) -> None:
     said = {
         "documents": len(made.report.intake.row_ids),
         "rows_verified": made.report.counts.get(Status.VERIFIED, 0),
+        "rows_silent": made.rows_silent,
         "total": figures(made.total),
         "columns": {name: figures(score) for name, score in made.columns.items()},
         "mistakes": list(map(asdict, made.mistakes)),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field
 from pathlib import Path, PurePosixPath
@@ -59,6 +60,7 @@ class Mistake:
     status: str
     got: Json
     expected: Json
+    in_verified_row: bool = False
 
 
 @dataclass
@@ -72,6 +74,13 @@ class Evaluation:
     missing: list[str] = field(default_factory=list)
     """Labelled files that were not among the documents."""
     ignored: list[str] = field(default_factory=list)
+    supports: Counter[tuple[str, bool]] = field(default_factory=Counter)
+    """Verified cells, by their kind of support and whether they were right. Confidence rates are set from these."""
+
+    @property
+    def rows_silent(self) -> int:
+        """Rows that are verified whole, so that nobody looks at them, and hold a wrong cell."""
+        return len({mistake.file for mistake in self.mistakes if mistake.in_verified_row})
 
     @property
     def total(self) -> Score:
@@ -98,6 +107,10 @@ def evaluate(
         row = next(listing.records(store, report.edition, ids), _NO_ROW)
         for name in label.values:
             _score(made, row, label, view.column(name))
+        for head in filter(None, (rows.head(store, row_id) for row_id in ids)):
+            for name, cell in rows.load(store, head).cells.items():
+                if cell.status == Status.VERIFIED and name in label.values:
+                    made.supports[cell.support or "", same(view.column(name), cell.value, label.values[name])] += 1
     made.mistakes.sort(key=lambda mistake: mistake.status != Status.VERIFIED)
     return made
 
@@ -146,7 +159,9 @@ def _score(made: Evaluation, row: dict[str, Json], label: Label, column: Column)
         1, right, first, right and not first, first and not right, verified, verified and not right
     )
     if not right:
-        made.mistakes.append(Mistake(label.file, column.name, cell["status"], got, expected))
+        made.mistakes.append(
+            Mistake(label.file, column.name, cell["status"], got, expected, row["status"] == Status.VERIFIED)
+        )
 
 
 def same(column: Column, got: Json, expected: Json) -> bool:

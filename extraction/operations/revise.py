@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from extraction.core.errors import DocumentError, UsageError
-from extraction.core.records import Critique, Row, Status
+from extraction.core.records import Critique, Json, Row, Status
 from extraction.documents.document import Document
 from extraction.loop.job import Job, Models, Outcome
 from extraction.loop.knowledge import Knowledge
@@ -58,9 +58,11 @@ def judged(
     document: Document,
     models: Models | None = None,
     reopened: Mapping[str, Critique] | None = None,
+    offered: Mapping[str, Json] | None = None,
 ) -> Outcome:
     knowledge = Knowledge().taught(lessons.between(store, head.view_id, without=head.id))
-    (outcome,) = settle_parts(edition.view, [Job(head.subject, document, row, reopened or {})], knowledge, models)
+    job = Job(head.subject, document, row, reopened or {}, offered or {})
+    (outcome,) = settle_parts(edition.view, [job], knowledge, models)
     if not document.pages:
         return Outcome(replace(outcome.row, problems=row.problems or outcome.row.problems))
     return outcome

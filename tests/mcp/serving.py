@@ -35,6 +35,9 @@ class Agent:
             raise Refused(result.content[0].text)
         return result.structured_content
 
+    def content(self, tool, /, **arguments):
+        return self._portal.call(self._client.call_tool, tool, arguments).content
+
     def tools(self):
         return self._portal.call(self._client.list_tools).tools
 

@@ -41,6 +41,8 @@ WHO_MAY = [
     ("restore_version", {"path": "approved/signed.txt", "version": 1}, STAFF | {"validator"}),
     ("re_extract_file", {"fileId": BAD, "column": "total"}, STAFF | {"executor"}),
     ("submit_critique", {"fileId": BAD, "column": "net", "message": "Look again"}, STAFF | {"validator"}),
+    ("offer_value", {"fileId": BAD, "column": "total", "value": "1.00", "quotes": ["1.00"]}, STAFF | {"executor"}),
+    ("hold_row", {"fileId": BAD, "reason": "Wrong supplier"}, STAFF | {"validator"}),
     ("run_view", {"viewName": "Bills"}, ADMINS | {"executor"}),
     ("create_view", {"view": VIEW}, ADMINS),
     ("create_claim_link", {}, ADMINS),

@@ -51,6 +51,8 @@ WHO = {
     "POST /api/rows/{row}/reject": REVIEWING,
     "POST /api/rows/{row}/notes": REVIEWING,
     "POST /api/rows/{row}/restore": REVIEWING,
+    "POST /api/rows/{row}/split": REVIEWING,
+    "POST /api/rows/{row}/join": REVIEWING,
     "POST /api/rows/{row}/undo": REVIEWING,
     "POST /api/rows/{row}/re-extract": REVIEWING,
     "PUT /api/files/{path}": REVIEWING | {"executor", "reviewer in incoming/acme"},

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from extraction.core.records import Critique, Row, Status
-from extraction.operations.holds import approvals, lookups, parts, python_checks, unique
+from extraction.operations.holds import approvals, flagged, lookups, parts, python_checks, unique
 from extraction.operations.holds.marking import cells_held, held, released
 from extraction.readers.registry import CRITIC
 from extraction.store.database import Store
@@ -24,6 +24,7 @@ _CODES = (
     "file_changed",
     "decision_unfit",
     *parts.CODES,
+    flagged.CODE,
     "not_unique",
     "not_in_lookup",
     "lookup_unreadable",
@@ -74,6 +75,7 @@ _JUDGES: tuple[Hold, ...] = (
     _escalated,
     approvals.approved_cell_fails,
     approvals.still_approved,
+    flagged.hold,
     _sign_off,
 )
 HOLDS: tuple[Hold, ...] = (foreseen, unique.claim, lookups.note, python_checks.remember)

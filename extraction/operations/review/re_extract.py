@@ -40,7 +40,7 @@ def re_extract(
     head = latest(store, head, seen)
     edition = edition_of(store, head)
     name, row = column_named(edition.view, column).name, prior(store, edition, head)
-    before = _open_cell(store, head, row, name)
+    before = open_cell(store, head, row, name)
     requests = sum(reading.reader == CRITIC.name for reading in before.readings)
     spent = requests >= ALLOWANCE
     used_up = f"{name} has used its {ALLOWANCE} re-extractions on request. It is in review, for a person to decide."
@@ -65,7 +65,7 @@ def re_extract(
     return Reopened(saved, False, f"{name} was read again: it has {result}, and is {state}.")
 
 
-def _open_cell(store: Store, head: Head, row: Row, name: str) -> Cell:
+def open_cell(store: Store, head: Head, row: Row, name: str) -> Cell:
     path, cell = path_of(store, head.id), row.cells.get(name)
     if head.status in (Status.PENDING, Status.FAILED) or cell is None:
         raise UsageError(f"{path}: {name} has not been read yet. Run the file first.")

@@ -13,7 +13,7 @@ from pydantic import Field
 from extraction.core.records import Json, Row
 from extraction.operations.access.roles import Action
 from extraction.operations.addressing import column_named, original_of
-from extraction.operations.review import decide
+from extraction.operations.review import decide, parts
 from extraction.operations.review.lines import lines_of
 from extraction.operations.review.notes import add_note
 from extraction.operations.review.re_extract import re_extract
@@ -49,6 +49,14 @@ class Correction(Reopening):
 
 class Restoring(Change):
     version: int = Field(ge=1, le=LARGEST)
+
+
+class Splitting(Change):
+    page: int = Field(ge=1, le=LARGEST, description="The page of the file at which another document begins.")
+
+
+class Joining(Change):
+    page: int | None = Field(None, ge=1, le=LARGEST, description="One that begins none; by default, the row's first.")
 
 
 class Trial(shapes.Asked):
@@ -109,6 +117,18 @@ def undo(store: Workspace, head: NamedRow, caller: Caller, asked: Change) -> Jso
     return whole(store, head.id)
 
 
+@router.post("/split", response_model=shapes.WholeRow)
+def split(store: Workspace, head: NamedRow, caller: Caller, asked: Splitting) -> Json:
+    """Give the pages from `page` on a row of their own. The answer is the row of the pages before it."""
+    return _holding(store, parts.split(store, head, asked.page, caller.name, asked.note, asked.seen), head.span[0])
+
+
+@router.post("/join", response_model=shapes.WholeRow)
+def join(store: Workspace, head: NamedRow, caller: Caller, asked: Joining) -> Json:
+    """Make the row one with the row before it, or lift the doubt on one of its pages."""
+    return _holding(store, parts.join(store, head, caller.name, asked.note, asked.seen, asked.page), head.span[0])
+
+
 @router.post("/re-extract", response_model=Reopened)
 async def read_again(head: NamedRow, caller: Caller, context: Shared, asked: Reopening) -> Json:
     """Have a model read one cell with a strategy that it has not had. It waits its turn behind any run."""
@@ -118,6 +138,12 @@ async def read_again(head: NamedRow, caller: Caller, context: Shared, asked: Reo
         return whole(store, head.id) | {"escalated": done.escalated, "message": done.message}
 
     return await asyncio.wrap_future(context.background.call(work))
+
+
+def _holding(store: Store, row_ids: list[int], page: int) -> Json:
+    """Of a file's rows, the one that has this page."""
+    heads = (rows.head(store, row_id) for row_id in row_ids)
+    return whole(store, next(head.id for head in heads if head and page in head.span))
 
 
 def _verdict(row: Row) -> dict[str, Json]:
@@ -144,8 +170,8 @@ def _with_decimals(column: Column, value: Json, convert: Callable[[str, str], ob
     if isinstance(value, list) and column.shape in (Shape.LIST, Shape.RECORDS):
         return [_with_decimals(column.parts[0] if column.shape is Shape.LIST else column, e, convert) for e in value]
     if isinstance(value, dict) and column.parts:
-        parts = {part.name: part for part in column.parts}
-        return {name: _with_decimals(parts[name], v, convert) if name in parts else v for name, v in value.items()}
+        fields = {part.name: part for part in column.parts}
+        return {name: _with_decimals(fields[name], v, convert) if name in fields else v for name, v in value.items()}
     return value
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Json, Row, Status
+from extraction.core.status import DECIDED
 from extraction.documents.document import Page
 from extraction.operations.access.roles import Action
 from extraction.operations.addressing import column_named, original_of
@@ -21,7 +22,7 @@ from extraction.server.api import shapes
 from extraction.server.api.given import Id, NamedRow, Shared, Workspace, edition_of, needs
 from extraction.store import listing, rows
 from extraction.store.database import Store
-from extraction.store.review import versions
+from extraction.store.review import stacks, versions
 from extraction.store.rows import Head
 
 router = APIRouter(prefix="/rows/{row}", tags=["Rows"], dependencies=[needs(Action.READ)])
@@ -59,7 +60,7 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
             raise HTTPException(404, f"There is no row {row_id}. Its file may have been forgotten.")
         edition, original = edition_of(store, head), original_of(store, head)
         (record,) = listing.records(store, edition, [head.id])
-        row = rows.load(store, original)
+        row, stack = rows.load(store, original), _stack(store, original)
         notes = [made for made in versions.notes(store, original.id) if made.action != flagged.ACTION]
     return record | {
         "id": head.id,
@@ -71,6 +72,7 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
             {"number": page.number, "width": page.width, "height": page.height}
             for page in document_of(store, original).pages
         ],
+        "stack": stack,
         "notes": [{"actor": made.actor, "at": made.at, "note": made.note} for made in notes],
         "evidence": {
             name: shapes.Grounds.model_validate(cell, from_attributes=True) for name, cell in row.cells.items()
@@ -154,6 +156,13 @@ def _page(store: Store, head: Head, number: int) -> Page:
         if page.number == number:
             return page
     raise HTTPException(404, f"The document has no page {number} that can be read.")
+
+
+def _stack(store: Store, head: Head) -> shapes.Stack:
+    beside = rows.parts_of(store, head.view_id, head.file_id)
+    parts = [shapes.Part(row=part.id, first=part.span[0], last=part.span[-1]) for part in beside if part.pages]
+    doubts = [page for page in stacks.get(store, head.view_id, head.hash).doubts if page in head.span]
+    return shapes.Stack(parts=parts, doubts=[] if head.status in DECIDED else doubts)
 
 
 def _least_supported(row: Row) -> str | None:

@@ -116,12 +116,24 @@ class Note(BaseModel):
     note: str
 
 
+class Part(BaseModel):
+    row: int
+    first: int
+    last: int
+
+
+class Stack(BaseModel):
+    parts: list[Part] = Field(description="The file's documents, by their pages; none if it is one document.")
+    doubts: list[int] = Field(description="This row's pages that may begin another document.")
+
+
 class WholeRow(Row):
     view: str
     version: int = Field(description="Send it back as `seen` with a change.")
     hash: str | None = Field(description="The SHA-256 of the file.")
     duplicate_of: int | None
     pages: list[PageSize]
+    stack: Stack
     notes: list[Note]
     evidence: dict[str, Grounds]
     start_at: str | None = Field(description="The cell in review that has the least support.")

@@ -138,6 +138,7 @@ def _extracted(call: Call, file: File, seconds: float) -> Result:
     outcome = awaited(runs, seconds)
     rows = [
         {"view": row.view, "status": row.status, "paths": list(filter(principal.may_read, row.paths()))}
+        | ({"part": row.part} if row.part else {})
         for row in results.places(call.store, file_id=file.id)
         if row.is_known_to(principal.may_read)
     ]

@@ -98,7 +98,8 @@ def _rows(call: Call, edition: Edition, places: Sequence[Place]) -> Iterator[Res
         cells = {name: cell for name, cell in record["cells"].items() if values}
         problems = [{"column": name} | problem for name, cell in cells.items() for problem in cell["problems"]]
         shown = {column.name: as_numbers(column, values.get(column.name)) for column in columns}
-        before = {"fileId": place.file_id, "file": place.file, "status": place.status}
+        before: Result = {"fileId": place.file_id, "file": place.file, "status": place.status}
+        before |= {"part": place.part, "pages": record.get("pages")} if place.part else {}
         after = {
             "exact": {column.name: values.get(column.name) for column in columns if _has_decimals(column)},
             "problems": record["problems"] + problems if values else [],

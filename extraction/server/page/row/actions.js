@@ -73,6 +73,20 @@ export class Actions {
 
   restore = (version) => this.#change("restore", { body: () => ({ version }) });
 
+  /** Begin a new document at a page. */
+  split = (page) => this.#divide("split", page);
+
+  /** Say that a page begins no document; by default, the row's first. */
+  join = (page) => this.#divide("join", page);
+
+  #divide(operation, page) {
+    const body = () => {
+      this.#requireNoDraft(this.screen.drafts.names());
+      return { page };
+    };
+    return this.#change(operation, { body });
+  }
+
   decideRow(verb) {
     const { row, viewer, openedByItself } = this.screen;
     const decide = () => this.#decideRow(verb);

@@ -1,13 +1,16 @@
 // What a person has typed on a row and the server has not yet taken. It is kept in the browser at every keystroke,
 // and ends in two ways only: that very text is saved, or the person discards it.
 
-import { same } from "../base/dom.js";
+import { baseName, same } from "../base/dom.js";
 import { kept } from "../base/kept.js";
 import { state } from "../base/state.js";
 
-/** By column. The file is in the name because another workspace may be served at this address tomorrow. */
+/** Another workspace may be served at this address tomorrow. A file keeps its name when it is moved or split. */
+const whose = (row) => `${state.me.name} ${row.id} ${baseName(row.file).replace(/#\d+$/, "")}`;
+
+/** By column. */
 export function draftsOf(row) {
-  const store = kept(localStorage, `drafts ${state.me.name} ${row.id} ${row.file}`);
+  const store = kept(localStorage, `drafts ${whose(row)}`);
   const all = () => new Map(store.get());
 
   function discard(name) {
@@ -28,4 +31,4 @@ export function draftsOf(row) {
   };
 }
 
-export const noteDraftOf = (row) => kept(localStorage, `note ${state.me.name} ${row.id} ${row.file}`);
+export const noteDraftOf = (row) => kept(localStorage, `note ${whose(row)}`);

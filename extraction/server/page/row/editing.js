@@ -31,7 +31,8 @@ export class Editing {
       button("Close", "Esc", close),
       button("Discard", null, discard, "quiet"),
     ];
-    this.element = h("form.details", this.#editor.element, h("div.actions", buttons), this.#verdict);
+    const saving = h("div.saving", h("div.actions", buttons), this.#verdict);
+    this.element = h("form.details", this.#editor.element, saving);
     const check = debounced(() => this.#check(), PREVIEW_DELAY);
     this.element.oninput = () => {
       this.#keep();

@@ -11,6 +11,8 @@ const QUESTIONS = {
   extent: "Is that all of it?",
 };
 
+const sentence = (message) => message[0].toUpperCase() + message.slice(1);
+
 export function problemList(problems) {
   const distinct = [...new Map(problems.map((problem) => [problem.message, problem])).values()];
   const lines = distinct.map((problem) => h(`li.${problem.level ?? "error"}`, problem.message));
@@ -21,7 +23,7 @@ export function problemList(problems) {
 export function doubts(cell, evidence) {
   const open = cell.status === "review" ? evidence.findings.filter((finding) => !finding.answered) : [];
   const isTold = (problem) => open.some((finding) => finding.message === problem.message);
-  const questions = open.map(({ part, message }) => h("li", h("strong", QUESTIONS[part]), " ", message));
+  const questions = open.map(({ part, message }) => h("li", h("strong", QUESTIONS[part]), " ", sentence(message)));
   return [
     questions.length > 0 && h("ul.problems", questions),
     problemList(cell.problems.filter((problem) => !isTold(problem))),
@@ -31,7 +33,7 @@ export function doubts(cell, evidence) {
 /** The questions that are answered, folded away. */
 export function answers(evidence) {
   const answered = evidence.findings.filter((finding) => finding.answered);
-  const lines = answered.map(({ part, message }) => h("p", h("strong", QUESTIONS[part]), " ", message));
+  const lines = answered.map(({ part, message }) => h("p", h("strong", QUESTIONS[part]), " ", sentence(message)));
   return lines.length > 0 && h("details.faint.small", h("summary", "What has been checked"), lines);
 }
 

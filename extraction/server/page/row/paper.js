@@ -6,7 +6,7 @@ import { button, empty, fill, h } from "../base/dom.js";
 // All in points.
 const AROUND_MARK = 2;
 const AROUND_WORD = 1;
-const AROUND_CROP = { across: 60, down: 8 }; // enough to show the caption beside a value
+const AROUND_CROP = { across: 60, down: 6 }; // enough to show the caption beside a value
 const CROP_SCALE = 2.5; // pixels a point: about twice life size
 
 export class Paper {

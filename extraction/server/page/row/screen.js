@@ -2,7 +2,7 @@
 
 import { get } from "../base/api.js";
 import { badge, baseName, button, fill, h, once, same } from "../base/dom.js";
-import { isEngaged } from "../base/keyboard.js";
+import { isEngaged, stillness } from "../base/keyboard.js";
 import { toast } from "../base/overlays.js";
 import { go, may, reopen, state } from "../base/state.js";
 import { backToList, neighbour, visited } from "../lists/trail.js";
@@ -14,6 +14,7 @@ import { marksOf, offersOf } from "./evidence.js";
 import { changesSince, showHistory } from "./history.js";
 import { Note } from "./note.js";
 import { Panel } from "./panel.js";
+import { boundariesOf } from "./stack.js";
 import { viewerOf } from "./viewer.js";
 
 /** The row that is being opened because the one before it was decided. */
@@ -45,7 +46,10 @@ class RowScreen {
     this.note = new Note(row, this.actions.sendNote);
     this.editable = may("review") && !row.duplicate_of;
     this.column = this.#named(this.drafts.names()[0]) ?? this.#named(row.start_at) ?? columns[0];
-    this.viewer = viewerOf(row, { onPick: this.editable && ((words) => this.edit().pick(words)) });
+    this.viewer = viewerOf(row, {
+      onPick: this.editable && ((words) => this.edit().pick(words)),
+      before: boundariesOf(row, this.editable && this.actions),
+    });
     this.panel = new Panel(this);
     const side = h("aside", this.#header, this.#alerts, this.panel.element, this.editable && this.#footer());
     this.element = h("section.row", this.viewer.element, side);
@@ -149,7 +153,8 @@ class RowScreen {
   /** A new version has come. Other pages or other columns need a new screen; the drafts will be there too. */
   rowChanged() {
     if (this.left) return;
-    const shape = (row) => [row.id, row.hash, row.pages, row.stack, Object.keys(row.values)];
+    if (this.row.id !== this.#first.id) return go("row", { id: this.row.id }); // it was joined to that one
+    const shape = (row) => [row.hash, row.pages, row.stack, Object.keys(row.values)];
     if (!same(shape(this.row), shape(this.#first))) return reopen();
     this.draw();
     this.#loadCandidates();
@@ -175,11 +180,12 @@ class RowScreen {
   async #loadCandidates() {
     const { row, column } = this;
     if (!this.editable || !row.pages.length) return;
+    const still = stillness();
     const candidates = await get(`/rows/${row.id}/candidates`, { column: column.name });
     if (row !== this.row || column !== this.column || same(candidates, this.candidates)) return;
     this.candidates = candidates;
     this.draw();
-    if (!this.editing) this.panel.reveal();
+    if (still()) this.panel.reveal();
   }
 
   async #loadLines() {

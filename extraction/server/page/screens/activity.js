@@ -62,5 +62,5 @@ export async function activityScreen() {
 function line({ type, timestamp, data }) {
   const link = data.row && data.file && h("a", { href: address("row", { view: data.view, id: data.row }) }, baseName(data.file));
   const what = [link || data.file, " ", WORDS[type]?.(data) ?? type];
-  return [h("span.faint", when(timestamp)), data.view, what];
+  return [h("span.faint.roomy", when(timestamp)), h("span.roomy", data.view), what];
 }

@@ -12,7 +12,7 @@ export async function usageScreen() {
   const rows = Object.values(state.view.rows).reduce((sum, some) => sum + some, 0);
   const tokens = usage.total.prompt_tokens + usage.total.completion_tokens;
   const part = (title, headings, lines) => lines.length > 0 && [h("h2", title), table([...headings, ...TOKENS], lines)];
-  const run = (one) => [when(one.started), one.actor, one.model ?? "none", one.outcome?.replace("_", " ") ?? "not ended", ...spent(one)];
+  const run = (one) => [h("span.unbroken", when(one.started)), one.actor, one.model ?? "none", one.outcome?.replace("_", " ") ?? "not ended", ...spent(one)];
   return {
     element: h(
       "section.column",

@@ -67,7 +67,7 @@ columns:
     type: date
     labels: [Due date, Date due, Payment due, Payment due date, Due on, Due by, Pay by, Please pay by, Payable by,
       Settle by, Settle this invoice by, Settlement by, Payment by, Payable on, Pay before, Pay on or before, Payable before,
-      Due before, Pay until, No later than, Bis spätestens, Régler avant, Payer avant,
+      Due before, Pay until, No later than, Bis spätestens, Régler avant, Règlement avant, Payer avant,
       Fällig am, Fälligkeit, Fälligkeitsdatum, Zahlbar bis, Zahlungsziel, Échéance, Date d'échéance,
       Date limite de paiement, Vencimiento, Fecha de vencimiento, Scadenza, Vencimento, Vervaldatum, Förfallodatum,
       Forfallsdato, Forfaldsdato, Termin płatności, Eräpäivä, Due, Please remit until, Remit until, Remit by, Netto bis,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -47,6 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(errors="replace")  # a legacy code page must not crash on a seller's name
     if arguments is None and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C
+        # Loading libraries and reading make many small objects, and searching them for cycles every 700 is slow.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)  # nor need they be searched once more as the process ends
     try:
         build()(arguments, prog_name="metaviews")
     except MetaviewsError as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 from extraction.core.records import Box
 from extraction.documents.ocr.agreement import agrees, in_place_of
@@ -82,9 +82,11 @@ class Line:
     def box(self, start: int, end: int) -> Box:
         """The rectangle around `text[start:end]`; part of a word gets its share of the word's width."""
         words = self.words_in(start, end) or list(self.words)
-        whole = reduce(Box.union, (word.box for word in words))
+        lefts, tops, rights, bottoms = zip(*[word.box for word in words], strict=True)
+        if start <= words[0].start and end >= words[-1].end:
+            return Box(min(lefts), min(tops), max(rights), max(bottoms))
         edges = [_x_at(word, offset) for word in words for offset in (start, end)]
-        return Box(min(edges), whole.top, max(edges), whole.bottom)
+        return Box(min(edges), min(tops), max(edges), max(bottoms))
 
 
 def _transcribed(words: list[Word], witness: int) -> str:

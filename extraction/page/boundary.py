@@ -116,7 +116,9 @@ def _name_is_whole(edges: _Edges) -> bool:
 def may_wrap(upper: str, lower: str) -> bool:
     """Whether two lines of a block could be one name."""
     head, tail = upper.rpartition(":")[2].strip(), lower[: names.name_end(lower)]
-    if not head or not tail or entry_of(head) is not Entry.NAME or entry_of(lower) is not Entry.NAME:
+    if not head or not tail or entry_of(upper) is Entry.ROUTING:
+        return False
+    if entry_of(head) is not Entry.NAME or entry_of(lower) is not Entry.NAME:
         return False
     if parties.runs_on(head, tail):
         return True
@@ -237,8 +239,8 @@ def _text_is_whole(edges: _Edges) -> bool:
     before, after = edges.before, edges.after
     proper = all(word[0].isupper() or parties.is_connective(word) for word in edges.text.split())
     if proper and (fold(after) or (fold(before) and not _OPENS.search(before))):  # a proper noun in a sentence
-        opens = _opens(edges) or before.split()[-1].islower()
-        return opens and _name_closes(edges) and not (edges.below and not after and edges.below.text[0].isupper())
+        goes_on = edges.below and not after and edges.below.text[0].isupper()
+        return (_opens(edges) or before.split()[-1].islower()) and _name_closes(edges) and not goes_on
     opens = _OPENS.search(before) or _SENTENCE_END.search(before)
     finished = edges.text.endswith((".", "!", "?")) or after.startswith((". ", "; "))
     if not opens or not (finished or not fold(after)):

@@ -121,17 +121,16 @@ class Sheet:
 
     def _nearest(self, span: Span, step: int, reach: float) -> Phrase | None:
         """The nearest phrase straight up or down, with at most `reach` line heights of space between."""
-        box, page = self.box(span), self.lines[span.line].page
+        (left, top, right, bottom), page = self.box(span), self.lines[span.line].page
+        space = reach * (bottom - top)
         for index in range(span.line + step, len(self.lines) if step > 0 else -1, step):
             if self.lines[index].page != page:
                 break
-            phrases = self.phrases_in(index)
-            near = [p for p in phrases if max(p.box.top - box.bottom, box.top - p.box.bottom) <= reach * box.height]
+            near = [p for p in self.phrases_in(index) if p.box.top - bottom <= space and top - p.box.bottom <= space]
             if not near:
                 break
-            best = max(near, key=lambda phrase: shared_width(phrase.box, box))
-            if shared_width(best.box, box) > 0:
-                return best
+            if under := [p for p in near if p.box.left < right and p.box.right > left]:
+                return max(under, key=lambda phrase: min(phrase.box.right, right) - max(phrase.box.left, left))
         return None
 
     def column_from(self, phrase: Phrase, reach: float = 1.6) -> Iterator[Phrase]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale
 
@@ -34,10 +34,12 @@ CONTACT = re.compile(rf"\b{any_of('names.contacts')}(?![a-z])|@", re.IGNORECASE)
 _CAPTIONED_NUMBER = re.compile(rf"(?!no\b)[^:,]{{0,25}}\b{any_of('names.number_captions')}\b\.? ?:", re.IGNORECASE)
 
 
+@lru_cache(maxsize=5000)
 def has_legal_form(text: str) -> bool:
     return bool(LEGAL_FORM.search(text) or _COMPANY_MARK.search(text))
 
 
+@lru_cache(maxsize=5000)
 def name_end(phrase: str) -> int:
     """Where the name that starts a phrase ends: before an address on the same line, or a registration number."""
     separator = _SEPARATOR.search(phrase)
@@ -51,6 +53,7 @@ def is_addressed(phrase: str) -> bool:
     return bool(_HONORIFIC.search(phrase))
 
 
+@lru_cache(maxsize=5000)
 def bare_name(name: str) -> str:
     """A name folded, without its legal form."""
     return fold(_TRAILING_FORMS.sub("", name))
@@ -60,6 +63,7 @@ def has_postcode(text: str) -> bool:
     return bool(_POSTCODE.search(text)) and bool(re.search(r"[^\W\d]{2}", text))
 
 
+@lru_cache(maxsize=5000)
 def is_address_line(text: str) -> bool:
     if _CAPTIONED_NUMBER.match(text):
         return False

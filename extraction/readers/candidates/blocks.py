@@ -9,28 +9,23 @@ from itertools import chain, islice, takewhile
 
 from extraction.language import listed
 from extraction.page import boundary, parties
-from extraction.page.kinds import kind_of
 from extraction.page.parties import Entry, entry_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot, shared_width
-from extraction.readers.candidates.candidate import FIRM, GOOD_GUESS, HINTED, LABELLED, Candidate
+from extraction.readers.candidates.candidate import HINTED, LABELLED, Candidate
 from extraction.readers.candidates.captions import is_prose
-from extraction.readers.candidates.titles import title_in
-from extraction.readers.candidates.vocabulary import Fit, caption_words, keys, vocabulary
-from extraction.readers.candidates.wording import any_of, word_set
+from extraction.readers.candidates.text_captions import view_captions
+from extraction.readers.candidates.vocabulary import keys, vocabulary
+from extraction.readers.candidates.wording import any_of
 from extraction.schema.view import Column, View
 from extraction.values import names
 from extraction.values.mention import Kind
-from extraction.values.thesaurus import sense
 from extraction.values.words import fold, has_digit, script_of, words
 
-_CAPTION_ENDS = word_set("captions.last_words")
 _NAME_CAPTIONS = frozenset(keys(listed("parties.name_captions")))
 _NO_PROPER_NOUN = re.compile(rf" (?:{any_of('captions.after_a_proper_noun')}|\w{{3,}}(?:ING|ABLE|LESS))\b")
 _PROPER_NOUN = re.compile(r" ?((?:[A-Z][\w&'’-]*)(?: (?:of |& )?[A-Z][\w&'’-]*)*)")
 
 # The share of its caption's score that a text keeps.
-_NO_COLON, _RUN_IN = 0.8, 0.7
-"""Without a colon, a paraphrase may be no caption at all, and a label before a space may be the start of a name."""
 _SECOND_CHOICE = 0.6
 """The less likely of the texts beside and under a caption, or one that does not look like the column's kind."""
 _IN_A_SENTENCE = 0.9
@@ -47,43 +42,19 @@ _OTHER_SIZE = 0.05
 
 class Blocks:
     def __init__(self, view: View, sheet: Sheet) -> None:
-        self._view, self._sheet = view, sheet
-        self._view_words = {cue for column in view.columns for cue in vocabulary(column).cues}
-        self._is_caption: dict[str, bool] = {}
+        self._sheet, self._captions_known = sheet, view_captions(view.columns, view.about)
 
     def labelled(self, column: Column, kind: Kind) -> Iterator[Candidate]:
+        cuts = self._captions_known.cuts_for(column)
         for phrase in self._sheet.phrases:
-            if not caption_words(phrase.text):
-                continue
-            for caption, fit, rest in self._captions(column, phrase):
+            for caption, fit, rest in cuts(phrase.text):
+                if "".join(words(caption)) in _NAME_CAPTIONS and (upright := self._upright_caption(phrase)):
+                    caption, fit = upright, vocabulary(column).fit(upright)
                 if fit.score < 0:
                     yield from (Candidate(s, -1.0, caption) for s, _ in islice(self._values(kind, phrase, rest), 1))
                 elif fit.score >= HINTED:
                     for spot, weight in self._values(kind, phrase, rest):
                         yield Candidate(spot, fit.score * weight, caption, fit.exact)
-
-    def _captions(self, column: Column, phrase: Phrase) -> Iterator[tuple[str, Fit, int]]:
-        """Ways to cut a phrase into a caption and the offset at which its value starts."""
-        fit, text = vocabulary(column).fit, phrase.text
-        if cut := re.search(r"[:：]\s*|\s*\.{3,}[ .]*", text):
-            if not is_prose(text[: cut.start()]):
-                caption = text[: cut.start()]
-                if "".join(words(caption)) in _NAME_CAPTIONS:
-                    caption = self._upright_caption(phrase) or caption
-                yield caption, fit(caption), cut.end()
-        elif len(text) < 50 and not has_digit(text) and not names.has_legal_form(text) and fit(text).score:
-            whole = fit(text)
-            if (
-                whole.score < 0
-                or whole.exact
-                or (whole.score >= GOOD_GUESS and caption_words(text)[-1] not in _CAPTION_ENDS)
-            ):
-                yield text, whole if whole.exact or whole.score < 0 else Fit(whole.score * _NO_COLON), len(text)
-        if not cut:
-            for gap in islice(re.finditer(r" (?=[^\W\d])", text), 3):
-                head = text[: gap.start()]
-                if text[gap.end()].isupper() and vocabulary(column).is_label(head) and not self.is_caption(phrase):
-                    yield head, Fit(fit(head).score * _RUN_IN), gap.end()
 
     def _upright_caption(self, entry: Phrase) -> str:
         """The heading that runs down the left of a block, one character a line, as on Chinese forms."""
@@ -167,25 +138,7 @@ class Blocks:
         return islice(self._sheet.column_from(phrase, reach=_SAME_PARAGRAPH), 6 if len(phrase.text) > 25 else 0)
 
     def is_caption(self, phrase: Phrase) -> bool:
-        if phrase.text not in self._is_caption:
-            self._is_caption[phrase.text] = self._reads_as_caption(phrase)
-        return self._is_caption[phrase.text]
-
-    def _reads_as_caption(self, phrase: Phrase) -> bool:
-        said = caption_words(phrase.text)
-        if re.search(r"^[^:]{0,30}:(?: |$)|#$", phrase.text) or entry_of(phrase.text) is Entry.HEADING:
-            return True
-        if not said or len(said) > 4 or has_digit(phrase.text):
-            return False
-        title = title_in(self._view.about, said) if self._view.about else None
-        if (title and title[2] == len(said)) or (len(said) < 3 and sense(said[-1]) in self._view_words):
-            return not names.has_legal_form(phrase.text) and (bool(title) or len(said) == 1)
-        fits = [(vocabulary(column).fit(phrase.text), kind_of(column)) for column in self._view.columns]
-        ruled_out = any(fit.score < 0 and kind is Kind.NAME for fit, kind in fits) and len(said) < 4
-        known = not names.has_legal_form(phrase.text) and (
-            ruled_out or any(fit.exact or fit.score >= FIRM for fit, _ in fits)
-        )
-        return known or said[-1] in _CAPTION_ENDS
+        return self._captions_known.is_caption(phrase.text)
 
     def name(self, phrase: Phrase, offset: int = 0) -> Spot | None:
         """The name that starts here, without its salutation and with the lines that it wraps on to."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
 from extraction.readers.candidates.vocabulary import caption_words
@@ -20,12 +20,12 @@ _TALLEST_STACK = 12
 _NEXT_ROW = 1.0
 """The most space between two rows of a table, in line heights."""
 _JOINING = word_set("captions.joining")
+_WITH_A_VALUE = re.compile(r":.*\d|\d[.,]\d\d(?! ?%)\b")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4})[.;!?] (?=[A-Z])")
 _DEFINITION = re.compile(rf'\s*\((?:{any_of("captions.defining")},? )*["“]([^"”]{{3,40}})["”]\)')
 
 
-@dataclass(frozen=True, slots=True)
-class Setting:
+class Setting(NamedTuple):
     """How one printed value is captioned."""
 
     beside: str = ""
@@ -67,9 +67,11 @@ def settings(sheet: Sheet, kind: Kind, spots: list[Spot]) -> list[Setting]:
 
 def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setting:
     text, phrase = sheet.lines[spot.span.line].text, sheet.phrase_at(spot.span)
-    priced = any(other.unit not in ("", "%") for other in on_line)
-    peers = [o for o in on_line if kind is not Kind.NUMBER or o is spot or (is_amount(o) and (o.unit or not priced))]
-    at = first = last = next(index for index, other in enumerate(peers) if other is spot)
+    peers = on_line
+    if kind is Kind.NUMBER and len(on_line) > 1:
+        priced = any(other.unit not in ("", "%") for other in on_line)
+        peers = [other for other in on_line if other is spot or (is_amount(other) and (other.unit or not priced))]
+    at = first = last = [id(other) for other in peers].index(id(spot))
     while first and _adjoin(text, peers[first - 1], peers[first]):
         first -= 1
     while last + 1 < len(peers) and _adjoin(text, peers[last], peers[last + 1]):
@@ -85,7 +87,7 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
     above, stacked = (
         ("", False)
         if inline and first == last
-        else _heading(sheet, kind, peers[first].span if peers[first].span >= phrase.span else spot.span)
+        else _heading(sheet, kind, peers[first] if peers[first].span >= phrase.span else spot)
     )
     in_row = kind is Kind.NUMBER and bool(beside) and not inline and sum(o.unit != "%" for o in on_line) > 1
     stacked |= kind is Kind.NUMBER and bool(beside) and not inline and len(on_line) > 1
@@ -106,6 +108,8 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
 
 
 def _definition(sheet: Sheet, span: Span) -> str:
+    if sheet.lines[span.line].text[span.end : span.end + 2].lstrip()[:1] not in ("", "("):
+        return ""
     following = " ".join(line.text for line in sheet.lines[span.line : span.line + 2])
     return match[1] if (match := _DEFINITION.match(following, span.end)) else ""
 
@@ -122,8 +126,8 @@ def _says_something(text: str) -> bool:
     return any(len(word) > 1 for word in caption_words(text))
 
 
-def _heading(sheet: Sheet, kind: Kind, span: Span) -> tuple[str, bool]:
-    below = sheet.below(span, reach=_NEXT_ROW)
+def _heading(sheet: Sheet, kind: Kind, spot: Spot) -> tuple[str, bool]:
+    span, below = spot.span, sheet.below(spot.spans[-1], reach=_NEXT_ROW)
     stacked = bool(below and _is_value(sheet, kind, below))
     for _ in range(_TALLEST_STACK):
         above = sheet.above(span)
@@ -141,8 +145,6 @@ def _is_value(sheet: Sheet, kind: Kind, phrase: Phrase) -> bool:
 
 def _over(sheet: Sheet, phrase: Phrase, span: Span) -> str:
     """The heading over a value; nothing where that phrase is a caption with a value of its own."""
-    right = sheet.right_of(phrase)
-    has_own = re.search(r":.*\d|\d[.,]\d\d(?! ?%)\b", phrase.text) or (
-        phrase.text.endswith(":") and right and right.text[0].isdigit()
-    )
+    right = sheet.right_of(phrase) if phrase.text.endswith(":") else None
+    has_own = _WITH_A_VALUE.search(phrase.text) or (right and right.text[0].isdigit())
     return "" if has_own or is_prose(phrase.text) else phrase.text

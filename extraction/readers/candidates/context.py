@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from decimal import Decimal
 
-from extraction.readers.candidates.candidate import FIRM, HINTED, LABELLED, Candidate
+from extraction.readers.candidates.candidate import FIRM, HINTED, LABELLED, LIKELY, Candidate
 from extraction.readers.candidates.captions import is_amount, is_prose
 from extraction.readers.candidates.shaped import is_end_of_a_period
 from extraction.readers.candidates.titles import Title, title_in
@@ -29,6 +29,9 @@ _ONE_STEP_ON = 0.04
 """Puts the figure after an adjustment ahead of the one before it, by more than a tie's margin."""
 _ALIKE = 0.06
 """Captions whose scores differ by less than this name the column equally well."""
+_AT_THE_FOOT = 1.6
+"""Gives a column's total back most of the score that it lost for standing in a column."""
+_TALLEST_TABLE = 100
 _SMALL_SHARE = 50
 """An adjustment under one part in this many, such as a rounding, is often printed without its sign."""
 
@@ -106,6 +109,22 @@ def _adds_up(before: Candidate, steps: list[Candidate], after: Candidate) -> boo
     start, end = Decimal(before.spot.value), Decimal(after.spot.value)
     change = sum((Decimal(step.spot.value) for step in steps), Decimal(0))
     return end - start == change or (start - end == change and abs(change) < abs(start) / _SMALL_SHARE)
+
+
+def by_column_sum(found: list[Candidate]) -> list[Candidate]:
+    """A figure that adds up those above it in its column is the table's total, and no row's."""
+    above: dict[str, list[Decimal]] = defaultdict(list)
+    weighed = []
+    for candidate in found:
+        if candidate.in_row and is_amount(candidate.spot):
+            value, rows = Decimal(candidate.spot.value), above[candidate.caption]
+            if len(rows) > 1 and value and value == sum(rows):
+                candidate = replace(candidate, score=min(candidate.score * _AT_THE_FOOT, LIKELY), in_row=False)
+                rows.clear()
+            elif len(rows) < _TALLEST_TABLE:
+                rows.append(value)
+        weighed.append(candidate)
+    return weighed
 
 
 def by_settlement(column: Column, found: list[Candidate]) -> list[Candidate]:

@@ -98,7 +98,7 @@ class Letterhead:
         found = []
         for spot in free:
             first, legal = spot is head and spot.span.line < _HEAD_LINES, names.has_legal_form(spot.value)
-            solid = legal or self._has_address(spot)
+            solid = self.is_solid(spot)
             score = HINTED + _FIRST * first + _SOLID * solid + _LEGAL_FORM * legal + _EACH_MARK * min(marks[spot], 2)
             if other_is_known or self._is_no_addressee(spot, marks):
                 score += _FIRST_AND_SOLID * (first and solid)
@@ -137,6 +137,10 @@ class Letterhead:
         scores = [CLEAR_PLACE if sure else GOOD_GUESS] + [_LATER_BLOCK] * len(blocks)
         blocks = blocks or (self._bare_names(taken)[:1] if taken and not self._names else [])
         return [Candidate(s, score, reason="the address block") for s, score in zip(blocks, scores, strict=False)]
+
+    def is_solid(self, name: Spot) -> bool:
+        """Whether a name has a legal form or an address, as a party's does."""
+        return names.has_legal_form(name.value) or self._has_address(name)
 
     def _is_addressed(self, name: Spot) -> bool:
         """Whether a name has an honorific after it, or a salutation before it or in the line above."""

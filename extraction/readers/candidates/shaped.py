@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from extraction.page.boundary import neighbour
 from extraction.page.locate import typed
@@ -22,6 +23,7 @@ _LAST = word_set("columns.last")
 _OPENING = word_set("columns.opening")
 _SHARE = word_set("columns.share")
 _SPACED_CODE = re.compile(r"(?:^|(?<=: ))(?:[A-Z]{1,4} |[A-Z/-]*\d[\w/-]* )(?:[A-Z\d][A-Z\d/-]* ?){1,5}$")
+_YEAR = re.compile(r"(?:19|20)\d\d(?![\w/-]|[.,]\d)")
 _TOWN = re.compile(r"[A-ZÀ-Þ][\w-]+(?: [\w-]+){0,2},(?: [a-zà]{1,3})?")
 """As in "Dijon, le" and "Zürich,"."""
 _DATELINE_WITHIN = 12
@@ -49,9 +51,28 @@ def captioned(sheet: Sheet, kind: Kind) -> list[tuple[Spot, Setting]]:
     found: list[tuple[Spot, Setting]] = []
     for index in range(len(sheet.lines)):
         spots = _codes(sheet, index) if kind is Kind.IDENTIFIER else sheet.spots_in(kind, index)
+        if kind is Kind.DATE and (wrapped := list(_wrapped_dates(sheet, index))):
+            spots = sorted(spots + wrapped, key=lambda spot: spot.span)
         if spots:
             found += zip(spots, settings(sheet, kind, spots), strict=True)
     return found
+
+
+def _wrapped_dates(sheet: Sheet, index: int) -> Iterator[Spot]:
+    """Dates that a narrow cell, or the end of a line, breaks before their year."""
+    following = sheet.phrases_in(index + 1) if index + 1 < len(sheet.lines) else []
+    for lower in following:
+        year = _YEAR.match(lower.text)
+        upper = sheet.above(lower.span) if year else None
+        if not year or not upper or upper.span.line != index:
+            continue
+        for date in sheet.scanner.in_text(Kind.DATE, f"{upper.text} {year[0]}"):
+            if date.start < len(upper.text) < date.end:
+                spans = (
+                    upper.span._replace(start=upper.span.start + date.start),
+                    lower.span._replace(end=lower.span.start + year.end()),
+                )
+                yield Spot(date.value, spans, date.other, unexplained=date.unexplained)
 
 
 def _codes(sheet: Sheet, index: int) -> list[Spot]:
@@ -100,6 +121,7 @@ def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setti
         yield Candidate(spot, score, caption, fit.exact, in_row=in_row)
 
 
+@lru_cache(maxsize=20_000)
 def _fit(column: Column, kind: Kind, setting: Setting, closing: bool) -> tuple[Fit, str]:
     """The better of the captions beside and above, discounted where other values share it."""
     names = vocabulary(column)

@@ -18,7 +18,14 @@ from extraction.readers.candidates.answers import answers
 from extraction.readers.candidates.blocks import Blocks, is_labelled
 from extraction.readers.candidates.candidate import CLEAR_PLACE, FIRM, GUESS, LABELLED, LIKELY, Candidate
 from extraction.readers.candidates.captions import Setting
-from extraction.readers.candidates.context import by_adjustment, by_precedence, by_repetition, by_settlement, by_title
+from extraction.readers.candidates.context import (
+    by_adjustment,
+    by_column_sum,
+    by_precedence,
+    by_repetition,
+    by_settlement,
+    by_title,
+)
 from extraction.readers.candidates.letterhead import Letterhead, is_addressee, is_sender, with_usual_captions
 from extraction.readers.candidates.shaped import (
     captioned,
@@ -31,8 +38,10 @@ from extraction.readers.candidates.titles import Title, main_title
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
 from extraction.schema.view import About, Column, ColumnType, Mode, View
 from extraction.values.mention import Kind
+from extraction.values.names import bare_name
 from extraction.values.scanner import SCANNED
 from extraction.values.thesaurus import sense
+from extraction.values.words import fold
 
 Key = TypeVar("Key", bound=Hashable)
 Result = TypeVar("Result")
@@ -96,6 +105,14 @@ class Survey:
         printed = {sense(word) for phrase in self.sheet.phrases for word in caption_words(phrase.text)}
         return len(cues & printed) >= min(_SHARED_CUES, len(self.view.columns))
 
+    def _has_the_words(self, label: str) -> bool:
+        """A quick test that spares most documents the search for a label that wraps."""
+        return all(fold(word) in self._folded for word in label.split())
+
+    @cached_property
+    def _folded(self) -> str:
+        return "".join(fold(line.text) for line in self.sheet.lines)
+
     def _rank(self, candidates: list[Candidate]) -> list[Candidate]:
         return sorted(candidates, key=lambda c: (-round(c.score, 3), c.spot.span))
 
@@ -107,18 +124,20 @@ class Survey:
                 is_first = column is next(other for other in self.view.columns if kind_of(other) is kind)
                 found = by_precedence(column, found, is_first, not column.labels and self._speaks_the_views_language)
             found = by_repetition(found) if kind is Kind.IDENTIFIER else found
-            found = by_settlement(column, by_adjustment(column, found)) if kind is Kind.NUMBER else found
+            found = by_settlement(column, by_adjustment(column, by_column_sum(found))) if kind is Kind.NUMBER else found
             if self.title and self.view.about and kind in (Kind.IDENTIFIER, Kind.DATE):
                 found = by_title(found, self.view.about, self.title, kind is Kind.DATE)
         elif kind is Kind.JUDGEMENT:
             found = the_only_one(answers(column, self.blocks, self.locator), kind)
         else:
-            phrases = [label for label in column.labels if len(label.split()) > 2]
+            phrases = [label for label in column.labels if len(label.split()) > 2 and self._has_the_words(label)]
             places = [(label, spans) for label in phrases for spans in self.locator.text.exact(label)]
             found = [
                 *self.blocks.labelled(with_usual_captions(column) if kind is Kind.NAME else column, kind),
                 *self.blocks.in_sentences(column, places),
             ]
+        if not any(page.cover for page in self.sheet.document.pages):
+            return found
         return [replace(c, score=c.score * _ON_A_COVER) if self.sheet.is_cover(c.spot.span) else c for c in found]
 
     def _yield_to_better_labels(self, ranked: dict[str, list[Candidate]]) -> None:
@@ -132,7 +151,9 @@ class Survey:
                     )
         for name, candidates in ranked.items():
             for index, candidate in enumerate(candidates):
-                score, is_best, owner = max(claims.get(candidate.spot.span, [(0.0, False, name)]))
+                if candidate.spot.span not in claims:
+                    continue
+                score, is_best, owner = max(claims[candidate.spot.span])
                 shared = candidate.exact and candidate.score >= FIRM and not (is_best and self.are_terms(name, owner))
                 if (
                     owner != name
@@ -154,13 +175,15 @@ class Survey:
         kinds = Counter(kind_of(column) for column in columns)
         named = sorted((c for c in columns if kind_of(c) is Kind.NAME or c.place), key=lambda c: not is_sender(c))
         for column in named:
-            if ranked[column.name] and ranked[column.name][0].score >= LIKELY:
+            leader = next((c for c in ranked[column.name][:1] if c.score >= LIKELY), None)
+            if leader and (not is_sender(column) or letterhead.is_solid(leader.spot)):
                 continue
             taken = [c for other in named if other is not column for c in ranked[other.name][:1] if c.score >= GUESS]
             ruled_out = [candidate.spot for candidate in ranked[column.name] if candidate.score < 0]
             if is_sender(column) or is_addressee(column):
                 find = letterhead.senders if is_sender(column) else letterhead.addressees
-                ranked[column.name] = self._rank(ranked[column.name] + find(taken, ruled_out))
+                found = ranked[column.name] + find(taken, ruled_out)
+                ranked[column.name] = self._rank(_beside_a_letterhead(leader, found) if leader else found)
         for column in columns:
             kind, found = kind_of(column), ranked[column.name]
             if kind is Kind.ADDRESS and not is_labelled(found) and (is_sender(column) or is_addressee(column)):
@@ -185,6 +208,14 @@ class Survey:
                     else c
                     for c in ranked[column.name]
                 ]
+
+
+def _beside_a_letterhead(captioned: Candidate, found: list[Candidate]) -> list[Candidate]:
+    """A bare name under "Seller" or "From" may be a salesperson's, so it ties with another's clear letterhead."""
+    own = bare_name(captioned.spot.value)
+    heads = [c for c in found if c.reason and c.score >= FIRM and own not in bare_name(c.spot.value)]
+    tied = [replace(c, score=LIKELY) for c in (*heads[:1], captioned)] if heads else [captioned]
+    return tied + [c for c in found if c is not captioned and not c.reason and (not heads or c.score < LIKELY)]
 
 
 def _goes_with(currency: Spot, amount: Spot) -> bool:

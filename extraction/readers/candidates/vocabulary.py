@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from extraction.readers.candidates.glossary import in_english
-from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, says, word_set
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, in_english, says, word_set
 from extraction.schema.view import Column
 from extraction.values.currencies import signs
 from extraction.values.thesaurus import sense
@@ -39,6 +41,8 @@ _SHORTENED = 0.8
 _MANY_LABELS = 12
 _LEARNED = 0.79
 """A caption that a model judged to name the column: firm, and below every label of the view's own."""
+_MISSPELT, _SPELLING_CHECKED = 0.72, range(7, 30)
+"""A label with one letter wrong is likely, and not firm. Shorter words than these are one letter from other words."""
 _TRANSLATED = 0.99
 """The share of its score that a caption keeps in translation, so that the view's own words come first."""
 _QUALIFIED_ALIKE = 0.96
@@ -143,6 +147,8 @@ class Vocabulary:
             if not caption.isascii() and not known.exact and len(scripts := set(map(script_of, said))) > 1:
                 alone = [self._in_any_language(tuple(w for w in said if script_of(w) == one)) for one in scripts]
                 known = min(alone) if min(alone).score < 0 else max(known, *alone)
+            if 0 <= known.score < _MISSPELT and self._is_misspelt("".join(said)):
+                known = Fit(_MISSPELT)
             if " / " in caption and not known.exact:  # "Order / Revision" names two values
                 known = max(known, self._in_any_language(caption_words(caption.split(" / ")[0])[-_READ:]))
             self._fits[caption] = known
@@ -169,6 +175,12 @@ class Vocabulary:
         stated = {self._qualified[stem] for stem in map(sense, adjustments) if stem in self._qualified}
         return all(stated) if stated else False in self._qualified.values()
 
+    def _is_misspelt(self, key: str) -> bool:
+        """Whether a caption is one slip away from a label, as a typist or OCR leaves it."""
+        if len(key) not in _SPELLING_CHECKED:
+            return False
+        return bool(process.extractOne(key, self._labels.keys(), scorer=OSA.distance, score_cutoff=1))
+
     def _in_any_language(self, said: tuple[str, ...]) -> Fit:
         fit, english = self._fit(said), in_english(said)
         if fit.exact:
@@ -183,7 +195,7 @@ class Vocabulary:
         # "Total HT" has the label "Total" in it, and in translation shows that it means something else.
         qualified = not (_WITH | _WITHOUT).isdisjoint(set(english) - set(said))
         translated = translated._replace(score=translated.score * _TRANSLATED)
-        return translated if qualified else max(fit, translated)
+        return translated if qualified and (self._qualified or not translated.score) else max(fit, translated)
 
     def _fit(self, said: tuple[str, ...]) -> Fit:
         if not said:
@@ -276,7 +288,7 @@ class Vocabulary:
 
 def _ranked(labels: list[str]) -> dict[str, float]:
     """Each label's score. Labels of different scripts never compete, so each script has the whole range."""
-    scores = {}
+    scores: dict[str, float] = {}
     for script in {script_of(key) for key in labels}:
         own = [key for key in labels if script_of(key) == script]
         step = min(_RANK_STEP, _RANK_SPREAD / max(len(own) - 1, 1))

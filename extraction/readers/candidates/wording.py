@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from extraction.language import listed
-from extraction.readers.candidates.glossary import in_english
+from extraction.language import listed, meanings
 from extraction.values.words import words
+
+_ENGLISH = {key: words(english) for word, english in meanings("glossary.english").items() for key in words(word)}
+_SHORTEST_PART = 3
+"""Shorter words would be found inside any other."""
+_ENDS_A_COMPOUND = {"no": ("no",), "date": ("date",)}
 
 
 def word_set(path: str) -> frozenset[str]:
@@ -18,6 +22,25 @@ def word_set(path: str) -> frozenset[str]:
 def any_of(path: str) -> str:
     """A pattern for any entry of a list, as it is written there."""
     return "(?:" + "|".join(map(re.escape, sorted(listed(path), key=len, reverse=True))) + ")"
+
+
+@lru_cache(maxsize=20_000)
+def in_english(said: tuple[str, ...]) -> tuple[str, ...]:
+    """A caption translated word by word, so that a view need not list every language's. Unknown words stay."""
+    return tuple(part for word in said for part in _translated(word) or (word,))
+
+
+@lru_cache(maxsize=20_000)
+def _translated(word: str) -> tuple[str, ...]:
+    """A word, or a compound such as "Rechnungsdatum" all of whose parts are known."""
+    if word in _ENGLISH:
+        return _ENGLISH[word]
+    for cut in range(len(word) - 2, _SHORTEST_PART - 1, -1):
+        if head := _ENGLISH.get(word[:cut]):
+            for rest in dict.fromkeys((word[cut:], word[cut:].removeprefix("s"))):
+                if tail := _ENDS_A_COMPOUND.get(rest) or (len(rest) >= _SHORTEST_PART and _translated(rest)):
+                    return head + tail
+    return ()
 
 
 @lru_cache(maxsize=20_000)

@@ -15,7 +15,7 @@ from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
 from extraction.readers.base import Marks
 from extraction.readers.candidates.candidate import LIKELY, Candidate
-from extraction.readers.candidates.captions import Setting, is_amount, is_table_row
+from extraction.readers.candidates.captions import Setting, is_amount
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import first_page
 from extraction.readers.candidates.vocabulary import caption_words
@@ -26,6 +26,8 @@ from extraction.values.names import bare_name, has_legal_form
 from extraction.values.scanner import SCANNED
 from extraction.values.words import has_digit
 
+_SUM = re.compile(r"\d[.,]\d\d(?![\d.,%])")
+"""Two on a line make it a table's row. The scanner is not asked: it must first learn the sender's habits."""
 _MOST_MARKS = 80
 _CAPTION_WORDS = 5
 _MARGIN, _GRID = 12, 6
@@ -52,7 +54,7 @@ def fingerprint(sheet: Sheet) -> Marks:
         if len(marks) >= _MOST_MARKS:
             break
         head = re.split(r"[:\d]", phrase.text)[0]
-        if 0 < len(caption_words(head)) <= _CAPTION_WORDS and not is_table_row(sheet, phrase.span.line):
+        if 0 < len(caption_words(head)) <= _CAPTION_WORDS and len(_SUM.findall(sheet.lines[phrase.span.line].text)) < 2:
             marks.add(f"{_key(head)}@{round(phrase.box.left / _MARGIN)}")
     return frozenset(marks)
 
@@ -89,7 +91,10 @@ def places(survey: Survey, column: Column) -> list[Place]:
         return []
     if kind is Kind.JUDGEMENT:
         return [Place(c.spot, frozenset({f"beside:{_key(c.caption)}"})) for c in survey.candidates(column) if c.caption]
-    return survey.shared(_scanned_places if kind in SCANNED else _text_places, kind)
+    if kind not in SCANNED:
+        return survey.shared(_text_places, kind)
+    possible = {candidate.spot.span for candidate in survey.candidates(column)}  # no rate is taken for a sum
+    return [place for place in survey.shared(_scanned_places, kind) if place.spot.span in possible]
 
 
 def _scanned_places(survey: Survey, kind: Kind) -> list[Place]:

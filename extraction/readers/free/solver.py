@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, product
+from math import prod
 
 from extraction.core.records import Reading
 from extraction.page.locate import together
@@ -75,7 +76,8 @@ class _Puzzle:
 
     def readings(self) -> Iterator[Found]:
         solutions = self._solutions(self._options) or self._with_unknown_captions()
-        if not solutions or _result(solutions[0]).candidate.in_row:
+        in_rows = {tuple(_values(picks)) for picks in solutions if _result(picks).candidate.in_row}
+        if not solutions or (len(in_rows) > 1 and _result(solutions[0]).candidate.in_row):
             yield from self._unsolved()
             return
         best = solutions[0]
@@ -120,25 +122,27 @@ class _Puzzle:
 
     def _solutions(self, options: list[list[_Option]]) -> list[Solution]:
         """Best first. One row of a table may satisfy the equation too, and comes last."""
-        found = filter(self._holds, product(*(some[: self._each] for some in options)))
+        terms, tolerance = self._equation.terms, self._equation.tolerance
+        tried = [self._tried(some, options) for some in options]
+        shares = [[term.coefficient * option.value for option in some] for term, some in zip(terms, tried, strict=True)]
+        sums = zip(product(*tried), map(sum, product(*shares)), strict=True)
+        found = (picks for picks, gap in sums if -tolerance <= gap <= tolerance and _belong_together(picks))
         return sorted(found, key=lambda picks: (_result(picks).candidate.in_row, -_worth(picks)))
 
-    def _holds(self, picks: Solution) -> bool:
-        gap = sum(term.coefficient * pick.value for term, pick in zip(self._equation.terms, picks, strict=True))
-        if abs(gap) > self._equation.tolerance or _currencies(picks) == set():
-            return False
-        return not any(one.candidate.spot.overlaps(other.candidate.spot) for one, other in combinations(picks, 2))
+    def _tried(self, some: list[_Option], every: list[list[_Option]]) -> list[_Option]:
+        return some if prod(map(len, every)) <= _MOST_COMBINATIONS else some[: self._each]
 
     def _is_beyond_doubt(self, best: Solution) -> bool:
-        if not all(_values(best)) or any(pick.partial for pick in best) or _result(best).worked:
+        total = _result(best)
+        if not all(_values(best)) or any(pick.partial for pick in best) or total.worked or total.candidate.in_row:
             return False
         for pick, options in zip(best, self._options, strict=True):
             # A sum that holds only once a much better label is passed over is how a document that misadds looks.
             if options and pick.candidate.score < options[0].candidate.score - _OUTRANKED_BY:
                 return False
-            if any(option.candidate.score >= FIRM for option in options[self._each :]):
+            if any(option.candidate.score >= FIRM for option in options[len(self._tried(options, self._options)) :]):
                 return False  # too many to try, so there may be another solution
-            if pick is _result(best) and any(_supersedes(option, pick) for option in options):
+            if pick is total and any(_supersedes(option, pick) for option in options):
                 return False
         return True
 
@@ -154,6 +158,11 @@ class _Puzzle:
         found = together(str(pick.value), operands)
         reading = survey.reading("solver", found, f"worked out from {captions}{ending}")
         return replace(reading, caption=candidate.short_caption, derivation=pick.worked.derivation(survey.sheet))
+
+
+def _belong_together(picks: Solution) -> bool:
+    one_print = any(one.candidate.spot.overlaps(other.candidate.spot) for one, other in combinations(picks, 2))
+    return not one_print and _currencies(picks) != set()
 
 
 def _has_clear_leader(options: list[_Option]) -> bool:

@@ -18,7 +18,7 @@ from extraction.readers.free.table.table import Table
 from extraction.readers.free.table.wraps import attach
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
-from extraction.values.words import has_digit
+from extraction.values.words import has_digit, words
 
 _ROUNDING = Decimal("0.011")
 """A quantity times a price may miss the printed amount by a cent."""
@@ -57,7 +57,15 @@ class Cutter:
         for table in self._tables:
             if table.header and table.header.aligned:
                 trim(self._sheet, table.header, table.records)
-        return [table for table in self._tables if table.records]
+        return [table for table in self._tables if table.records and not self._is_of_rates(table)]
+
+    def _is_of_rates(self, table: Table) -> bool:
+        """Whether a table only breaks a sum down by rate: each row has a rate, and none says what it is for."""
+        if all(kind_of(part) in FIGURES for part in self._column.parts):
+            return False
+        lines = (self._sheet.lines[record.index].text for record in table.records)
+        described = any(words(self._sheet.quote(at)) for record in table.records for at in record.texts.values())
+        return not described and all("%" in line for line in lines)
 
     def _open(self, header: Header) -> None:
         self._close()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import pairwise, product
 
 from extraction.core.records import Box
@@ -48,15 +49,16 @@ def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
     if sum(map(has_digit, (word.text for word in line.words))) > len(line.words) / 2:
         return None
     cells = [cell for phrase in sheet.phrases_in(index) for cell in _split(sheet, column, phrase)]
-    if len(cells) < 2 or not any(
-        vocabulary(part).fit(cell.text).score >= _SURELY for part in column.parts for cell in cells
-    ):
+    if len(cells) < 2 or not any(_names_a_field(column, cell.text) for cell in cells):
         return None
     last_line = index
     for other in (index - 1, index + 1, index + 2):
         if _continues(sheet, min(other, last_line), max(other, last_line), other):
             cells, last_line = _merged(cells, sheet.phrases_in(other), after=other > index), max(other, last_line)
-    headings = _assign(column, cells)
+    headings = tuple(
+        Heading(cell.text, cell.box, *named)
+        for cell, named in zip(cells, _assign(column, tuple(cell.text for cell in cells)), strict=True)
+    )
     named = [heading for heading in headings if heading.field]
     enough = len(named) >= min(3, len(column.parts)) or (len(named) == 2 and len(headings) <= 4)
     if not enough or not any(heading.sure for heading in named):
@@ -64,12 +66,20 @@ def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
     return Header(last_line, _with_the_text_field(column, headings), "\t" in line.text)
 
 
+@lru_cache(maxsize=20_000)
+def _is_label(column: Column, text: str) -> bool:
+    return any(vocabulary(part).fit(text).exact for part in column.parts)
+
+
+@lru_cache(maxsize=20_000)
+def _names_a_field(column: Column, text: str) -> bool:
+    return any(vocabulary(part).fit(text).score >= _SURELY for part in column.parts)
+
+
 def _split(sheet: Sheet, column: Column, phrase: Phrase) -> list[Heading]:
     """A phrase as one heading, or as several where headings stand only a space apart."""
 
-    def is_label(text: str) -> bool:
-        return any(vocabulary(part).fit(text).exact for part in column.parts)
-
+    is_label = partial(_is_label, column)
     words = sheet.lines[phrase.span.line].words_in(phrase.span.start, phrase.span.end)
     if len(words) == 1 or is_label(phrase.text):
         return [Heading(phrase.text, phrase.box)]
@@ -115,11 +125,12 @@ def _merged(cells: list[Heading], phrases: list[Phrase], after: bool) -> list[He
     return sorted(cells, key=lambda cell: cell.box.left)
 
 
-def _assign(column: Column, cells: list[Heading]) -> tuple[Heading, ...]:
+@lru_cache(maxsize=2000)
+def _assign(column: Column, cells: tuple[str, ...]) -> list[tuple[Column | None, bool]]:
     """Give each field the heading that makes the best fit overall, since "Amount" may head a count or a sum."""
     options = []
     for part in column.parts:
-        fits = sorted(((vocabulary(part).fit(cell.text).score, at) for at, cell in enumerate(cells)), reverse=True)
+        fits = sorted(((vocabulary(part).fit(cell).score, at) for at, cell in enumerate(cells)), reverse=True)
         options.append(
             [fit for fit in fits[: 2 if len(column.parts) < 8 else 1] if fit[0] >= _NAMES_A_FIELD] + [(0.0, -1)]
         )
@@ -130,7 +141,7 @@ def _assign(column: Column, cells: list[Heading]) -> tuple[Heading, ...]:
 
     best = max(product(*options), key=worth) if len(column.parts) < 14 else tuple(fits[0] for fits in options)
     named = {at: (part, score >= _SURELY) for part, (score, at) in zip(column.parts, best, strict=True)}
-    return tuple(Heading(cell.text, cell.box, *named.get(at, (None, False))) for at, cell in enumerate(cells))
+    return [named.get(at, (None, False)) for at in range(len(cells))]
 
 
 def _with_the_text_field(column: Column, headings: tuple[Heading, ...]) -> tuple[Heading, ...]:

@@ -13,11 +13,10 @@ from extraction.page.kinds import kind_of
 from extraction.page.sheet import Spot
 from extraction.readers.candidates.candidate import LABELLED
 from extraction.readers.candidates.captions import is_amount
-from extraction.readers.candidates.glossary import in_english
 from extraction.readers.candidates.sums import labelled_figures, leads_to_a_total
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, runs
-from extraction.readers.candidates.wording import word_set
+from extraction.readers.candidates.wording import in_english, word_set
 from extraction.readers.free.table.cutter import multiplies, names_a_sum
 from extraction.readers.free.table.rows import FIGURES
 from extraction.readers.free.table.table import Table

@@ -9,7 +9,7 @@ from math import log
 from extraction.models.tokens import estimate_tokens
 from extraction.page.columns import in_columns
 from extraction.page.kinds import kind_of
-from extraction.page.sheet import Spot
+from extraction.page.sheet import Phrase, Spot
 from extraction.readers.candidates.candidate import LABELLED
 from extraction.readers.candidates.captions import is_amount, is_prose, is_table_row
 from extraction.readers.candidates.survey import Survey
@@ -17,11 +17,14 @@ from extraction.readers.candidates.vocabulary import vocabulary
 from extraction.readers.free.label import shortlist
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.mention import Kind
+from extraction.values.names import has_legal_form
 from extraction.values.scanner import SCANNED
 from extraction.values.thesaurus import sense
 from extraction.values.words import fold, words
 
-_OPENING = 8
+_OPENING = 24
+"""The lines of a letterhead or a cover page, where the parties are named."""
+_UNDER_A_HEADING = 8
 _TABLE_ENDS = 3
 
 
@@ -92,12 +95,15 @@ def _passages(survey: Survey, column: Column) -> Iterator[list[int]]:
     """Runs of lines, the likeliest to hold the column's value first."""
     candidates = shortlist(survey, column)
     yield from (_around(survey, c.spot) for c in candidates[:4] if c.score >= LABELLED)
+    if column.shape in (Shape.RECORDS, Shape.LIST):
+        yield from _under_headings(survey, column)
     if column.shape is Shape.RECORDS:
         for index in range(len(survey.sheet.lines)):
             if any(map(is_amount, survey.sheet.spots_in(Kind.NUMBER, index))):
                 yield [index - 1, index]
     elif kind_of(column) in (Kind.NAME, Kind.ADDRESS, Kind.COMPOUND) or column.mode is Mode.WRITTEN:
-        yield from ([index] for index in range(_OPENING))
+        yield list(range(_OPENING // 3))
+        yield list(range(_OPENING // 3, _OPENING))
     yield from _by_keywords(survey, column)
     rest = [c for c in candidates if 0 <= c.score < LABELLED and not c.taken_by]
     rest = [c for c in rest if column.type is not ColumnType.DECIMAL or is_amount(c.spot)]
@@ -111,6 +117,25 @@ def _around(survey: Survey, spot: Spot) -> list[int]:
         return list(range(first - 1, last + 2))
     above = sheet.above(spot.span, reach=2.6)
     return [*([above.span.line] if above else []), *range(first, last + 1)]
+
+
+def _under_headings(survey: Survey, column: Column) -> Iterator[list[int]]:
+    """A list stands by a heading or a caption with its name. Running text only mentions it."""
+    sheet, name = survey.sheet, {sense(word) for word in words(column.name)}
+    headings = [
+        p for p in sheet.phrases if len(words(p.text)) <= len(name) + 4 and name <= set(map(sense, words(p.text)))
+    ]
+
+    def entries_under(heading: Phrase) -> int:
+        lines = range(heading.span.line - 1, min(heading.span.line + _UNDER_A_HEADING, len(sheet.lines)))
+        return sum(has_legal_form(sheet.lines[index].text) or is_table_row(sheet, index) for index in lines)
+
+    for heading in sorted(headings, key=entries_under, reverse=True)[:_UNDER_A_HEADING]:
+        index = heading.span.line
+        last = index + _UNDER_A_HEADING
+        while last + 1 < len(sheet.lines) and "\t" in sheet.lines[last].text + sheet.lines[last + 1].text:
+            last += 1  # a table is shown to its end
+        yield list(range(index - 2, last + 1))
 
 
 def _by_keywords(survey: Survey, column: Column) -> Iterator[list[int]]:

@@ -12,7 +12,7 @@ from extraction.page import boundary, parties
 from extraction.page.parties import Entry, entry_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot, shared_width
 from extraction.readers.candidates.candidate import HINTED, LABELLED, Candidate
-from extraction.readers.candidates.captions import is_prose
+from extraction.readers.candidates.captions import is_prose, is_table_row
 from extraction.readers.candidates.text_captions import view_captions
 from extraction.readers.candidates.vocabulary import keys, vocabulary
 from extraction.readers.candidates.wording import any_of
@@ -29,6 +29,8 @@ _PROPER_NOUN = re.compile(r" ?((?:[A-Z][\w&'’-]*)(?: (?:of |& )?[A-Z][\w&'’-
 _SECOND_CHOICE = 0.6
 """The less likely of the texts beside and under a caption, or one that does not look like the column's kind."""
 _IN_A_SENTENCE = 0.9
+_TERSE = 4
+"""Under the table, "To" and "From" are a payment slip's, which goes the other way."""
 _NAME_LINES = 3
 """The most lines that a name takes, and that stand before it in its block."""
 
@@ -53,8 +55,14 @@ class Blocks:
                 if fit.score < 0:
                     yield from (Candidate(s, -1.0, caption) for s, _ in islice(self._values(kind, phrase, rest), 1))
                 elif fit.score >= HINTED:
+                    on_a_slip = kind is Kind.NAME and len(caption) <= _TERSE and self._follows_a_table(phrase)
                     for spot, weight in self._values(kind, phrase, rest):
-                        yield Candidate(spot, fit.score * weight, caption, fit.exact)
+                        yield Candidate(
+                            spot, fit.score * weight * (_SECOND_CHOICE if on_a_slip else 1), caption, fit.exact
+                        )
+
+    def _follows_a_table(self, phrase: Phrase) -> bool:
+        return any(is_table_row(self._sheet, index) for index in range(phrase.span.line))
 
     def _upright_caption(self, entry: Phrase) -> str:
         """The heading that runs down the left of a block, one character a line, as on Chinese forms."""
@@ -160,7 +168,8 @@ class Blocks:
         if parties.runs_on(text, tail):
             return below
         in_block = boundary.neighbour(self._sheet, phrase.span._replace(start=phrase.span.start + offset), below=True)
-        full = not boundary.had_room(self._sheet, phrase, below) and not parties.TITLE.match(text)
+        is_a_person = parties.TITLE.match(text) or (len(text.split()) == 2 and len(tail.split()) > 2)
+        full = not is_a_person and not boundary.had_room(self._sheet, phrase, below)
         return below if in_block and full and parties.ends_in_legal_form(tail) and not self.is_caption(phrase) else None
 
     def party(self, phrase: Phrase, offset: int = 0) -> Spot | None:

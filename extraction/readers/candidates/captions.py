@@ -20,6 +20,7 @@ _TALLEST_STACK = 12
 _NEXT_ROW = 1.0
 """The most space between two rows of a table, in line heights."""
 _JOINING = word_set("captions.joining")
+_CLAUSE_END = re.compile(r"[,;.] |[^\W\d]+\.?:")
 _WITH_A_VALUE = re.compile(r":.*\d|\d[.,]\d\d(?! ?%)\b")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4})[.;!?] (?=[A-Z])")
 _DEFINITION = re.compile(rf'\s*\((?:{any_of("captions.defining")},? )*["“]([^"”]{{3,40}})["”]\)')
@@ -45,6 +46,8 @@ class Setting(NamedTuple):
     """It is one of several figures after a text, as in a row of a table."""
     defined_as: str = ""
     """The name that a contract gives it: 1 May 2026 (the "Closing Date")."""
+    condition: str = ""
+    """What its clause goes on to say of a date: 3 May "with 2% discount"."""
 
 
 def is_amount(spot: Spot) -> bool:
@@ -104,6 +107,7 @@ def _setting(sheet: Sheet, kind: Kind, spot: Spot, on_line: list[Spot]) -> Setti
         ranged,
         in_row,
         _definition(sheet, spot.spans[-1]) if first == last else "",
+        _CLAUSE_END.split(text[spot.span.end : phrase.span.end])[0] if kind in DATED else "",
     )
 
 

@@ -115,6 +115,8 @@ def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setti
             score *= _likeness(column, spot, setting, takes_percent)
         if score > 0 and column.pattern and not re.search(column.pattern, str(spot.value)):
             score *= _WRONG_SHAPE
+        if score > 0 and setting.condition and vocabulary(column).is_ruled_out_after(setting.condition):
+            score = min(score, GUESS)
         if an_end and not (fit.exact or setting.ranged or says(caption, an_end)):
             score = min(score, GOOD_GUESS)  # "This lease is dated" has the description's words, and is not its start
         in_row = setting.stacked and caption == setting.above and not says(setting.beside, TOTALS)

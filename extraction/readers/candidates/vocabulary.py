@@ -28,6 +28,7 @@ _SENTENCE = 7
 """A caption of more words than this is running text."""
 _ABBREVIATION = 3
 """A caption this short has no plural: "Pos." is not "PO"."""
+_WORDS_AFTER = 3
 _READ = 14
 """Of running text, only so many words before a value bear on it."""
 
@@ -158,6 +159,10 @@ class Vocabulary:
         """Whether a caption is one of the column's own as it stands, without translation."""
         key = "".join(caption_words(caption))
         return key in self._labels or key in self._learned
+
+    def is_ruled_out_after(self, words_after: str) -> bool:
+        """Whether the few words after a value include one of the column's `not_labels`."""
+        return not self._not_labels.isdisjoint(runs(in_english(caption_words(words_after)[:_WORDS_AFTER])))
 
     def is_bare(self, caption: str) -> bool:
         """Whether a caption is only the last word of the column's name, such as "Date" or "No."."""

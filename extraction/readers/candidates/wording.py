@@ -11,6 +11,7 @@ from extraction.values.words import words
 _ENGLISH = {key: words(english) for word, english in meanings("glossary.english").items() for key in words(word)}
 _SHORTEST_PART = 3
 """Shorter words would be found inside any other."""
+_SHORTEST_PLURAL = 5
 _ENDS_A_COMPOUND = {"no": ("no",), "date": ("date",)}
 
 
@@ -33,8 +34,8 @@ def in_english(said: tuple[str, ...]) -> tuple[str, ...]:
 @lru_cache(maxsize=20_000)
 def _translated(word: str) -> tuple[str, ...]:
     """A word, or a compound such as "Rechnungsdatum" all of whose parts are known."""
-    if word in _ENGLISH:
-        return _ENGLISH[word]
+    if known := _ENGLISH.get(word) or (len(word) > _SHORTEST_PLURAL and _ENGLISH.get(word.removesuffix("s"))):
+        return known
     for cut in range(len(word) - 2, _SHORTEST_PART - 1, -1):
         if head := _ENGLISH.get(word[:cut]):
             for rest in dict.fromkeys((word[cut:], word[cut:].removeprefix("s"))):

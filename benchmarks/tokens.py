@@ -31,6 +31,7 @@ from tests.truthful import Truthful, read_cases
 def counted(tokenizer: Tokenizer, model: Truthful, request: Request) -> Raw:
     turns = (f"<|im_start|>{turn['role']}\n{turn['content']}<|im_end|>\n" for turn in request.body["messages"])
     sent, reply = "".join(turns) + "<|im_start|>assistant\n", json.dumps(model(request), ensure_ascii=False)
+    sent += json.dumps(request.schema, separators=(",", ":"))  # endpoints charge for the schema too
     return completion(reply, usage=(len(tokenizer.encode(sent)), len(tokenizer.encode(reply)) + 1))
 
 

@@ -155,14 +155,20 @@ def _nowhere(checker: Checker, part: Column, value: Json, line: int) -> Located:
 
 
 def _accounts_for_every_line(sheet: Sheet, rows: list[list[Located]]) -> bool:
-    """Whether the entries are whole cells of consecutive lines, and neither neighbouring line looks like one more."""
-    spans = [span for row in rows for found in row for span in found.spans]
-    lines = {span.line for span in spans}
+    """Whether the entries are whole cells of consecutive lines, and neither neighbouring line looks like one more.
+
+    Where an entry wraps, the page does not show whether a line goes with the figures above it or below.
+    """
+    if any(len({span.line for found in row for span in found.spans}) != 1 for row in rows):
+        return False
+    lines = {span.line for row in rows for found in row for span in found.spans}
     first, last = min(lines), max(lines)
     if len(rows[0]) < 2 or any(fold(sheet.lines[i].text) for i in range(first, last) if i not in lines):
         return False
-    if any(_leaves_words(sheet, span, spans) for span in spans):
-        return False
+    for row in rows:
+        cells = [span for found in row for span in found.spans]
+        if any(_leaves_words(sheet, span, cells) for span in cells):
+            return False
     return not _could_belong(sheet, first - 1, rows[0], is_above=True) and not _could_belong(sheet, last + 1, rows[-1])
 
 

@@ -14,7 +14,7 @@ def asked(desk, workspace):
     desk.run()
     decide.correct(*workspace.at("000.txt"), "contact", "Front Desk", "ann")
     start = len(desk.endpoint.requests)
-    return lambda: {key for request in desk.endpoint.requests[start:] for key in request.keys}
+    return lambda: {key for request in desk.endpoint.requests[start:] if not request.is_look for key in request.keys}
 
 
 def contacts(rows):

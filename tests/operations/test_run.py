@@ -142,7 +142,7 @@ def test_rewording_or_adding_a_column_reads_that_column_alone(desk):
         desk.endpoint.requests.clear()
         desk.edit_view(old, new)
         assert desk.run().verified().height == 2
-        assert {tuple(request.keys) for request in desk.endpoint.requests} == {(key,)}
+        assert {tuple(request.keys) for request in desk.endpoint.requests if not request.is_look} == {(key,)}
 
 
 def test_changed_rule_judges_again_with_no_call_for_cells_that_pass(desk):

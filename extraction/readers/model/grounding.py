@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
-from extraction.core.records import Answer, Critique, Json, Reading
+from extraction.core.records import Answer, Critique, Json, Reading, Witness
 from extraction.models.question import Question, Reply
 from extraction.page.claims import Checker
 from extraction.page.entries import check
@@ -84,7 +84,8 @@ def among_candidates(survey: Survey, column: Column, found: Located) -> Located:
         same = [c for c in candidates if c.score >= LABELLED and _is_part_of(column, found, c)] or same
     if not same or kind_of(column) is Kind.JUDGEMENT:
         return found
-    return survey.locator.at(column, same[0].spot)
+    best = survey.locator.at(column, same[0].spot)
+    return replace(best, witnesses=best.witnesses | (found.witnesses & {Witness.MODEL_VALUE}))
 
 
 def _is_part_of(column: Column, found: Located, candidate: Candidate) -> bool:

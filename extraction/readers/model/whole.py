@@ -22,4 +22,5 @@ def read_second(request: Request) -> list[Inquiry]:
 def read_again(request: Request) -> list[Inquiry]:
     """The doubted columns alone, with what is wrong with them."""
     shown = excerpt(request.survey, request.columns, room(request))
-    return [inquiry(request, question(request, "wide", shown.text, complaints(request)), shown.complete)]
+    notes = [*complaints(request), "Go through all of it: the value may stand somewhere unexpected."]
+    return [inquiry(request, question(request, "wide", shown.text, notes), shown.complete)]

@@ -98,7 +98,7 @@ def _transcribed(words: list[Word], witness: int) -> str:
 
 def _x_at(word: Word, offset: int) -> float:
     share = min(max((offset - word.start) / len(word.text), 0.0), 1.0)
-    if LEFTWARDS.search(word.text):
+    if not word.text.isascii() and LEFTWARDS.search(word.text):
         share = 1 - share
     return word.box.left + share * (word.box.right - word.box.left)
 

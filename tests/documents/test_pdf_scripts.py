@@ -3,9 +3,10 @@ import io
 import pypdf
 import pytest
 from pypdf.generic import DecodedStreamObject, NameObject
+from reportlab.lib.utils import ImageReader
 
 from extraction.documents.parse import parse
-from tests.documents.making import pdf
+from tests.documents.making import pdf, picture
 
 
 def in_script(draw, letters):
@@ -67,3 +68,14 @@ def test_a_thai_syllable_drawn_as_two_glyphs_is_read_once():
         canvas.drawString(46.7, 220, "n 17/09/69")
 
     assert in_script(draw, {"n": "น"}).text == "วัน 17/09/69"
+
+
+def test_a_scanners_layer_stands_where_it_knew_the_script_but_is_not_confirmed():
+    def draw(canvas):
+        canvas.drawImage(ImageReader(picture()), 0, 0, 320, 260)
+        canvas.addLiteral("3 Tr")
+        canvas.drawString(40, 172, "abcbd")
+        canvas.drawRightString(280, 172, "1,490.98")
+
+    line = in_script(draw, dict(zip("abcd", "Вдшж", strict=True))).pages[0].lines[-1]
+    assert (line.text, line.is_confirmed(0, 5), line.is_confirmed(6, 14)) == ("Вдшдж\t1,490.98", False, True)

@@ -83,14 +83,14 @@ def test_a_scanners_minus_or_look_alike_letter_is_not_outvoted(printed, layer):
     assert not line.is_confirmed(start, end)
 
 
-def test_the_scanner_and_the_second_reader_together_outvote_the_first(monkeypatch):
+def test_a_misreading_is_not_confirmed(monkeypatch):
     def misread(*arguments):
         return [char._replace(text=char.text.replace("8", "3")) for char in networks.read_first(*arguments)]
 
     monkeypatch.setattr("extraction.documents.ocr.page.read_first", misread)
-    assert layered().text == TEXT
-    line, start, end = place(parse(saved(picture(), "PNG")), "1,490.93")
-    assert (line.is_confirmed(start, end), line.other_reading(start, end)) == (False, "1,490.98")
+    for document in (layered(), parse(saved(picture(), "PNG"))):
+        line, start, end = place(document, "1,490.93")
+        assert (line.is_confirmed(start, end), line.other_reading(start, end)) == (False, "1,490.98")
 
 
 def test_a_scan_keeps_its_upright_picture_and_second_readings_in_the_cache():

@@ -16,7 +16,11 @@ _LOOK_ALIKES = str.maketrans("oilzsgb", "0112568")
 
 
 def with_layer(scan: Scan, layer: list[Piece]) -> list[Run]:
-    """Read the picture, and give each word what the layer has in its place. Two witnesses outvote the third."""
+    """Read the picture, and give each word what the layer has in its place.
+
+    The first reader's text stands even against both of the others, though unconfirmed: where they agree against it, it
+    is more often they who are wrong, as weaker readers share the obvious mistakes.
+    """
     runs = scan.read()
     within: list[list[Piece]] = [[] for _ in runs]
     missed = []
@@ -64,18 +68,13 @@ def _settle(run: Run, layer: list[Piece]) -> Run:
         ]
         return Run(run.box, words, False)
     theirs = share_out([word.text for word in run.words], _spelled(layer))
-    return run._replace(words=[_vote(word, other) for word, other in zip(run.words, theirs, strict=False)])
+    return run._replace(words=[_witnessed(word, other) for word, other in zip(run.words, theirs, strict=False)])
 
 
-def _vote(word: Piece, layer: str) -> Piece:
+def _witnessed(word: Piece, layer: str) -> Piece:
     (second,) = word.others
-    if not same(layer, second) and _is_lasting_doubt(fold(word.text).marks, fold(layer).marks):
-        return word._replace(others=("", layer))
-    is_outvoted = same(layer, second) and not same(layer, word.text)
-    # The second reader knows no other script and few symbols, so it has no vote on those.
-    if is_outvoted and len(layer.split()) == 1 and fold(word.text).marks.isascii():
-        return word._replace(text=layer.strip(), others=(second, f" {word.text}"))
-    return word._replace(others=(second, layer))
+    is_outvoted = not _is_lasting_doubt(fold(word.text).marks, fold(layer).marks)
+    return word._replace(others=(second if is_outvoted or same(layer, second) else "", layer))
 
 
 def _is_lasting_doubt(ours: str, theirs: str) -> bool:

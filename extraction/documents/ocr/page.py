@@ -142,16 +142,16 @@ class Scan:
                 top=box.top,
                 right=box.left + word.right * length,
                 bottom=box.bottom,
-                others=("" if same(word.text, other) and _is_a_toss_up(word) else other,),
+                others=("" if _is_a_toss_up(word, other) else other,),
             )
             for word, other in zip(words, share_out([word.text for word in words], second), strict=False)
         ]
         return Run(box, placed, strip.is_long and not reading.is_clear)
 
 
-def _is_a_toss_up(word: Piece) -> bool:
+def _is_a_toss_up(word: Piece, other: str) -> bool:
     """Whether the print itself could be read two ways, so that two readers agree on it only by chance."""
-    return word.confidence < _EVEN_ODDS or bool(_LETTER_OR_DIGIT.search(word.text))
+    return (word.confidence < _EVEN_ODDS and same(word.text, other)) or bool(_LETTER_OR_DIGIT.search(word.text))
 
 
 def _count_digits(text: str) -> int:

@@ -53,6 +53,10 @@ class Entry:
     pinned: bool = True
 
     @property
+    def states_its_type(self) -> bool:
+        return _stated_type(self.spec) is not None
+
+    @property
     def is_open(self) -> bool:
         return not self.inferred.settled
 
@@ -62,7 +66,8 @@ class Builder:
         self.draft, self.old_pins = draft, pins
         self.entries = self._entries(draft.spec.columns, ("columns",), "")
         rules = [*draft.spec.rules, *(rule for entry in self.everything() for rule in entry.spec.rules)]
-        self._rule_text = " ".join([draft.spec.sign_off or "", *(f"{rule.check} {rule.when}" for rule in rules)])
+        texts = [draft.spec.sign_off, *(entry.spec.formula for entry in self.entries)]
+        self._rule_text = " ".join([*filter(None, texts), *(f"{rule.check} {rule.when}" for rule in rules)])
 
     def may_be_in_a_rule(self, entry: Entry) -> bool:
         return str(entry.place[1]).replace("`", "``") in self._rule_text or entry.name in self._rule_text
@@ -91,6 +96,9 @@ class Builder:
     def _entry(self, name: str, key: str, prefix: str, place: Place, spec: ColumnSpec, nested: bool) -> Entry:
         path, stated = prefix + name.replace(".", "\\."), _stated_type(spec)
         wording = fingerprint([name, spec.description, spec.type, bool(spec.items or spec.fields)])
+        if spec.formula:  # its type follows from the formula, and its name and description imply nothing
+            given = infer("", "", stated or (("text",), "its formula gives it"), nested)
+            return Entry(name, key, path, place, spec, wording, given, pinned=False)
         pin = self.old_pins.get(path)
         inferred = Inferred.model_validate(pin) if pin and pin.get("wording") == wording else None
         if inferred is None or (stated and inferred.type not in stated[0]):
@@ -152,6 +160,8 @@ class Builder:
         for key, types in _SUITED_TYPES.items():
             if getattr(spec, key) and kind not in types:
                 raise self._error(entry, key, f'is {kind}, so it cannot have "{key}". Remove that, or set "type:".')
+        if spec.formula and (len(entry.place) > 2 or kind == "json"):
+            raise self._error(entry, "formula", "cannot have a formula: only a column of single values can.")
         if spec.unique and len(entry.place) > 2:
             raise self._error(entry, "unique", 'is a field, and only columns can be unique. Remove "unique".')
         if kind in _NUMBERS and not all(map(_is_number, spec.choices)):
@@ -215,6 +225,8 @@ def _is_printed_only(spec: ColumnSpec) -> bool:
 
 def _mode(entry: Entry) -> tuple[Mode, str]:
     spec, inferred = entry.spec, entry.inferred
+    if spec.formula:
+        return Mode.COMPUTED, "it has a formula"
     if spec.mode:
         return Mode(spec.mode), STATED
     if (spec.format or inferred.format) == "currency":

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from types import MappingProxyType
 from typing import Literal
 
@@ -13,15 +13,16 @@ from extraction.core.errors import ViewError
 from extraction.core.records import Json
 from extraction.models.question import Ask, Traits
 from extraction.schema.columns import Builder, Entry
+from extraction.schema.computed.formulas import with_computed
+from extraction.schema.computed.layouts import layouts_of
 from extraction.schema.describing.guess import ask_types
 from extraction.schema.draft import Draft
 from extraction.schema.equations import equation_of
 from extraction.schema.kinds import Kind, Scope
 from extraction.schema.source import Place
-from extraction.schema.spec import STORED, RuleSpec, fold
-from extraction.schema.suggest import suggestion
+from extraction.schema.spec import RuleSpec, fold
 from extraction.schema.syntax import RuleError, parse_rule
-from extraction.schema.view import About, Column, Lookup, Rule, Shape, View
+from extraction.schema.view import About, Column, Rule, Shape, View
 
 _FALLBACKS = ("text", "decimal", "date", "boolean", "json")
 _SAME_KIND = {"integer": "decimal", "datetime": "date", "url": "text"}
@@ -96,9 +97,15 @@ def _decide(draft: Draft, builder: Builder, entry: Entry, answer: str | None) ->
 def _view(draft: Draft, builder: Builder) -> View:
     spec, about = draft.spec, draft.spec.about
     columns = tuple(_with_rules(draft, entry, builder.column(entry)) for entry in builder.entries)
-    scope = _scope(builder.entries, columns)
+    scope, lookups = with_computed(draft, builder.entries, _scope(builder.entries, columns))
+    columns = tuple(scope.columns[column.name] for column in columns)
+    own_scope = Scope({column.name: column for column in columns}, scope.open)
+    for check in draft.checks:
+        if worked_out := next((name for name in check.columns if spec.columns[name].formula), None):
+            raise ViewError(f'{draft.name}: a check from Python cannot read "{worked_out}", a formula. Write a rule.')
     own_unique = [(name,) for name, column in spec.columns.items() if column.unique]
-    groups = [_known(draft, ("unique", index), names) for index, names in enumerate(spec.unique)]
+    groups = [draft.known(("unique", index), group.columns) for index, group in enumerate(spec.unique)]
+    messages = {tuple(group.columns): group.message for group in reversed(spec.unique) if group.message}
     return View(
         name=draft.name,
         columns=columns,
@@ -111,8 +118,10 @@ def _view(draft: Draft, builder: Builder) -> View:
         checks=tuple(check for check in draft.checks if check.check is not None),
         absent_checks=tuple(check for check in draft.checks if check.check is None),
         unique=tuple(dict.fromkeys([*own_unique, *groups])),
-        lookups=tuple(_lookups(draft)),
-        sign_off=_sign_off(draft, scope),
+        unique_messages=tuple(messages.items()),
+        lookups=lookups,
+        layouts=layouts_of(draft, own_scope),
+        sign_off=_sign_off(draft, own_scope),
         watch=tuple(_folder(draft, name) for name in spec.watch),
     )
 
@@ -147,7 +156,7 @@ def _rule(draft: Draft, place: Place, spec: RuleSpec, scope: Scope) -> Rule:
         except RuleError as error:
             where = place if text == spec.check else (*place[:-1], "when")
             raise draft.places.error(where, f'rule "{text[:200]}" {error}') from None
-    operands = tuple(dict.fromkeys(node.value for tree in trees for node in tree.walk() if node.op == "column"))
+    operands = tuple(dict.fromkeys(name for tree in trees for name in tree.operands))
     equation = None if spec.when else equation_of(trees[0], scope)
     return Rule(spec.check, operands, spec.level, spec.message, equation, spec.when)
 
@@ -159,24 +168,6 @@ def _sign_off(draft: Draft, scope: Scope) -> Rule | Literal["always"] | None:
     if fold(text) in ("always", "true", "yes"):
         return "always"
     return _rule(draft, ("sign_off",), RuleSpec(check=text), scope)
-
-
-def _known(draft: Draft, place: Place, names: Sequence[str]) -> tuple[str, ...]:
-    if not names:
-        raise draft.places.error(place, f'"{place[0]}" has an empty group. Name its columns.')
-    for name in names:
-        if name not in draft.spec.columns:
-            advice = suggestion(name, draft.spec.columns, "columns")
-            raise draft.places.error((*place, name), f'"{place[0]}" uses "{name}", which is not a column. {advice}')
-    return tuple(names)
-
-
-def _lookups(draft: Draft) -> Iterator[Lookup]:
-    for index, spec in enumerate(draft.spec.lookups):
-        _known(draft, ("lookups", index, "columns"), list(spec.columns))
-        name, stored = spec.file.replace("\\", "/"), spec.file.startswith(STORED)
-        file = Path(name.removeprefix(STORED).lstrip("/")) if stored else (draft.folder or Path()) / name
-        yield Lookup(file, tuple(spec.columns.items()), spec.level, spec.message, stored)
 
 
 def _folder(draft: Draft, name: str) -> str:

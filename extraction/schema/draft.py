@@ -9,7 +9,7 @@ from typing import Any
 
 from extraction.core.errors import ViewError
 from extraction.schema.keys import check_key
-from extraction.schema.source import Source, read_yaml, to_yaml
+from extraction.schema.source import Place, Source, read_yaml, to_yaml
 from extraction.schema.spec import CheckNote, ViewSpec
 from extraction.schema.suggest import suggestion
 from extraction.schema.view import UserCheck
@@ -37,6 +37,16 @@ class Draft:
     def checks(self) -> tuple[UserCheck, ...]:
         notes = self.spec.python_checks or ()
         return tuple(UserCheck(_AT_HAND.get(n.key), tuple(n.columns), n.key, n.level) for n in notes)
+
+    def known(self, place: Place, names: Sequence[str]) -> tuple[str, ...]:
+        """The names, if they are those of columns. Raises ViewError."""
+        if not names:
+            raise self.places.error(place, f'"{place[0]}" has an empty group. Name its columns.')
+        for name in names:
+            if name not in self.spec.columns:
+                advice = suggestion(name, self.spec.columns, "columns")
+                raise self.places.error((*place, name), f'"{place[0]}" uses "{name}", which is not a column. {advice}')
+        return tuple(names)
 
     def with_checks(self, checks: Mapping[Any, Any]) -> Draft:
         """The draft with just these pandera checks: one or a list for each column name or tuple of names."""

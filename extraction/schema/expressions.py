@@ -46,8 +46,9 @@ class Expressions:
         return passes | ~self.of(condition).fill_null(False) if condition else passes
 
     def skipped(self, tree: Node) -> pl.Expr:
-        """Whether an operand is empty, other than those that the rule itself tests with `is null`."""
-        tested = {part.value for node in tree.walk() if node.op == "is null" for part in _operands(node, deep=True)}
+        """Whether an operand is empty, other than those that the rule itself tests with `is null` or `coalesce`."""
+        tests = (node for node in tree.walk() if node.op in ("is null", "coalesce"))
+        tested = {part.value for node in tests for part in _operands(node, deep=True)}
         operands = [node for node in _operands(tree) if (node.args[0] if node.args else node).value not in tested]
         return self.any_empty(operands)
 
@@ -93,6 +94,10 @@ class Expressions:
     def call(self, node: Node) -> pl.Expr:
         first = self.of(node.args[0])
         match node.op:
+            case "if":
+                return pl.when(first).then(self.of(node.args[1])).otherwise(self.of(node.args[2]))
+            case "coalesce":
+                return pl.coalesce(map(self.of, node.args))
             case "abs":
                 return first.abs()
             case "round":
@@ -134,6 +139,8 @@ class Expressions:
         """Whether a date has no time of day, so that any moment of that day equals it."""
         if node.op == "column":
             return self.scope.target(node).day_only
+        if node.branches:
+            return all(map(self.is_day, node.branches))
         return self.is_day(node.args[0]) if node.args else len(node.value) <= len("2000-01-01")
 
     def date_arithmetic(self, node: Node) -> pl.Expr:

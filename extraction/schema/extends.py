@@ -23,6 +23,8 @@ def merged(base: dict[str, Json], own: dict[str, Json], base_folder: Path | None
     for key in _ADDED_TO:
         if key in base and key in own:
             joined[key] = [*listed(own[key]), *listed(base[key])]
+    if isinstance(base.get("exports"), dict) and isinstance(own.get("exports"), dict):
+        joined["exports"] = base["exports"] | own["exports"]
     columns, changes = as_mapping(base["columns"]), as_mapping(own.get("columns", {}))
     if isinstance(changes, dict):
         joined["columns"] = columns | {name: _column(columns.get(name), change) for name, change in changes.items()}
@@ -38,7 +40,20 @@ def _column(base: Json, own: Json) -> Json:
     if base is None or not isinstance(own, str | dict | None):
         return own
     base, own = (_folded(c if isinstance(c, dict) else ColumnSpec.long_form(c)) for c in (base, own))
-    return base | own
+    return own if "formula" in own or not _is_inherited(base) else base | own
+
+
+def _is_inherited(column: dict[str, Json]) -> bool:
+    return ColumnSpec.model_validate(column).inherit
+
+
+def offered_formulas(joined: dict[str, Json], own: dict[str, Json]) -> list[str]:
+    """The base's formula columns with `inherit: false`. They give way where the view has made their operands unfit."""
+    columns, changes = joined["columns"], as_mapping(_folded(own).get("columns", {}))
+    if not (isinstance(columns, dict) and isinstance(changes, dict)):
+        return []
+    bases = {name: _folded(c) for name, c in columns.items() if name not in changes and isinstance(c, dict)}
+    return [name for name, column in bases.items() if "formula" in column and not _is_inherited(column)]
 
 
 def _folded(mapping: dict[str, Json]) -> dict[str, Json]:

@@ -30,7 +30,9 @@ def verdict_key(view: View) -> str:
     within = [view.columns, view.rules, checks, view.about, view.locale, view.min_confidence, view.max_attempts]
     if not view.split:  # only then, so that the keys of stored views stay as they are
         within.append("unsplit")
-    return fingerprint([within, view.unique, lookups, view.sign_off])
+    # These count only where a view has them, so that the keys of stored verdicts stay as they are.
+    finding = [[lookup.by_name, lookup.line] for lookup in view.lookups if lookup.by_name or lookup.line]
+    return fingerprint([within, view.unique, lookups, view.sign_off, *finding, *view.unique_messages])
 
 
 def check_key(check: Any, columns: tuple[str, ...]) -> str:

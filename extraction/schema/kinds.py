@@ -27,7 +27,8 @@ class Kind(StrEnum):
     UNKNOWN = "not settled yet"
 
 
-_KINDS = {
+SINGLE_VALUES = (Kind.NUMBER, Kind.DATE, Kind.TEXT, Kind.TRUTH)
+KINDS = {
     ColumnType.INTEGER: Kind.NUMBER,
     ColumnType.DECIMAL: Kind.NUMBER,
     ColumnType.BOOLEAN: Kind.TRUTH,
@@ -85,6 +86,8 @@ class Scope:
             return Kind.TRUTH
         if node.op in ("+", "-"):
             return self.added(node)
+        if node.branches:
+            return self.chosen(node)
         if node.op in ("sum", "within"):
             return self.over_entries(node)
         if node.op == "round" and node.args[1:] and not (node.args[1].value.isdigit() and node.args[1].op == "number"):
@@ -103,7 +106,7 @@ class Scope:
                 return Kind.UNKNOWN
         if (node.value, node.field) in self.open:
             return Kind.UNKNOWN
-        return Kind.RECORD if column.shape else _KINDS.get(column.type, Kind.TEXT)
+        return Kind.RECORD if column.shape else KINDS.get(column.type, Kind.TEXT)
 
     def need(self, node: Node, *kinds: Kind) -> Kind:
         found = self.kind(node)
@@ -113,7 +116,7 @@ class Scope:
 
     def compare(self, op: str, left: Node, right: Node) -> None:
         equality = op in ("=", "!=", "in")
-        allowed = (Kind.NUMBER, Kind.DATE, Kind.TEXT, Kind.TRUTH) if equality else (Kind.NUMBER, Kind.DATE)
+        allowed = SINGLE_VALUES if equality else (Kind.NUMBER, Kind.DATE)
         sides = [side for side in (left, right) if not (side.op == "text" and is_date(side.value))]
         kinds = [self.need(side, *allowed) for side in sides]
         if len(sides) == 1:
@@ -124,6 +127,16 @@ class Scope:
         if choices and right.op == "text" and right.value not in choices:
             advice = suggestion(right.value, choices, "choices")
             raise RuleError(f"compares {left.text} with {right.text}, which is not one of its choices. {advice}")
+
+    def chosen(self, node: Node) -> Kind:
+        """Whichever value is chosen, it is of one kind."""
+        if node.op == "if":
+            self.need(node.args[0], Kind.TRUTH)
+        kinds = [self.need(branch, *SINGLE_VALUES) for branch in node.branches]
+        known = next((kind for kind in kinds if kind != Kind.UNKNOWN), Kind.UNKNOWN)
+        for branch in node.branches:
+            self.need(branch, known)
+        return known
 
     def added(self, node: Node) -> Kind:
         """A date plus or minus a number of days is a date; a date minus a date is a number of days."""

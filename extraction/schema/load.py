@@ -13,7 +13,7 @@ from extraction.core.records import Json
 from extraction.documents.text import decode
 from extraction.schema.compile import compile_view
 from extraction.schema.draft import Draft
-from extraction.schema.extends import merged
+from extraction.schema.extends import merged, offered_formulas
 from extraction.schema.pydantic_models import view_of_model
 from extraction.schema.source import MAX_CHARACTERS, Source, read_yaml, to_yaml
 from extraction.schema.spec import PLAIN_ENTRY, Misplaced, ViewSpec, fold
@@ -56,14 +56,30 @@ def load_text(text: str, origin: str, folder: Path | None = None, within: tuple[
     data, source = read_yaml(text, origin)
     if not isinstance(data, dict):
         raise source.error_at(1, f"this is not a view. {_EXAMPLE}")
-    if base := next((value for key, value in data.items() if fold(key) == "extends"), None):
-        data = _extended(data, base, source, folder, within)
-        text = to_yaml(data)  # whole, so that a stored view does not change with its base
+    base = next((value for key, value in data.items() if fold(key) == "extends"), None)
+    if not base:
+        return _checked(data, text, source, folder)
+    whole = _extended(data, base, source, folder, within)  # so that a stored view does not change with its base
+    try:
+        return _checked(whole, to_yaml(whole), source, folder)
+    except ViewError as error:
+        if not (unfit := offered_formulas(whole, data)):
+            raise
+        whole["columns"] = {name: column for name, column in whole["columns"].items() if name not in unfit}
+        try:
+            draft = _checked(whole, to_yaml(whole), source, folder)
+        except ViewError:
+            raise error from None
+    draft.notes.append(f"{origin}: {', '.join(unfit)} of {base} is left out, as its formula does not fit your columns.")
+    return draft
+
+
+def _checked(data: Json, text: str, source: Source, folder: Path | None) -> Draft:
     try:
         spec = ViewSpec.model_validate(data)
     except ValidationError as error:
         raise _explained(error, source) from None
-    draft = Draft(spec.name or Path(origin).stem, text, spec, source, folder)
+    draft = Draft(spec.name or Path(source.origin).stem, text, spec, source, folder)
     compile_view(draft, trial=True)
     return draft
 

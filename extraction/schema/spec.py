@@ -146,6 +146,10 @@ class ColumnSpec(Spec):
     """What the column holds, in words."""
     type: Annotated[TypeName | None, BeforeValidator(_type_name)] = None
     """Inferred from the description unless given."""
+    formula: Annotated[Text | None, _or_written_as(float | str | None)] = None
+    """Works the value out from other columns, such as `net + tax`. The column is then never read."""
+    inherit: bool = True
+    """False where a view that extends this one, and has a column of this name, takes none of these keys."""
     precision: Annotated[Precision | None, Keyword] = None
     """For a date: `month` also accepts "Mar 2022", and `year` also "2020"."""
     printed_only: bool | None = None
@@ -229,15 +233,44 @@ def _headers(value: Any) -> Any:
 
 class LookupSpec(Spec):
     file: Text
-    """A CSV file, relative to the view; or `workspace:` and a path, for one that is kept in the workspace."""
+    """A CSV file or workbook, relative to the view; or `workspace:` and a path, for one in the workspace."""
     columns: Annotated[
         dict[Text, Text],
         Field(min_length=1),
         BeforeValidator(_headers, json_schema_input_type=dict[str, str] | list[str] | str),
     ]
     """Each column of the view with its header in the file."""
+    name: Text | None = None
+    """Lets formulas and rules read the line that is found, as in `vendor.Id`, and SQL the table."""
+    match: Annotated[Literal["exact", "name"], Keyword] = "exact"
+    """`name` takes "Acme Ltd" for "Acme Limited" or "Acme", and offers near misses to a person."""
     level: Annotated[Level, Keyword] = "error"
     message: Text | None = None
+
+
+class UniqueSpec(Spec):
+    columns: Texts
+    message: Text | None = None
+    """What a reviewer is told of the later row."""
+
+    @classmethod
+    def long_form(cls, data: Any) -> Any:
+        return data if isinstance(data, dict) else {"columns": data}
+
+
+class LayoutSpec(Spec):
+    columns: Annotated[
+        dict[Text, Annotated[str | None, _or_written_as(float | str | None)]],
+        Field(min_length=1),
+        BeforeValidator(_headers, json_schema_input_type=dict[str, float | str | None] | list[str]),
+    ]
+    """Each heading, in order, with the column or the formula that fills it; with nothing, it stays empty."""
+    each: Text | None = None
+    """A list of records: write one line for each of its entries."""
+    where: Text | None = None
+    """Write only the lines for which this condition holds."""
+    dates: Text | None = None
+    """Such as DD/MM/YYYY."""
 
 
 class CheckNote(Spec):
@@ -269,10 +302,14 @@ class ViewSpec(Spec):
     """Model re-extractions that a cell may get after its first reading."""
     min_confidence: Annotated[float, Field(ge=0, le=1)] = 0.95
     """A cell with less is read again, then reviewed."""
-    unique: Annotated[list[Texts], BeforeValidator(listed)] = []
+    unique: Annotated[
+        list[UniqueSpec], BeforeValidator(listed, json_schema_input_type=list[UniqueSpec | list[str] | str])
+    ] = []
     """Groups of columns whose values no two rows may share."""
     lookups: Annotated[list[LookupSpec], BeforeValidator(listed)] = []
-    """CSV files in which a row's values must be found."""
+    """Tables in which a row's values must be found."""
+    exports: dict[Text, LayoutSpec] = {}
+    """Saved layouts by name, for `metaviews export --layout`."""
     sign_off: Text | None = None
     """`always`, or a condition: such rows need a person's approval even when verified."""
     watch: Texts = ["incoming"]

@@ -12,6 +12,7 @@ from extraction.schema.suggest import suggestion
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 FUNCTIONS = {"abs": (1,), "round": (1, 2), "length": (1,), "today": (0,), "days": (2,), "sum": (1,), "count": (1,)}
+FUNCTIONS |= {"if": (3,), "coalesce": (2, 3, 4)}
 MAX_TOKENS = 300
 
 _KEYWORDS = ("and", "or", "not", "in", "is", "null", "true", "false", "between")
@@ -47,6 +48,15 @@ class Node:
         for arg in self.args:
             yield from arg.walk()
 
+    @property
+    def operands(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(node.value for node in self.walk() if node.op == "column"))
+
+    @property
+    def branches(self) -> tuple[Node, ...]:
+        """The values among which `if` or `coalesce` chooses."""
+        return {"if": self.args[1:], "coalesce": self.args}.get(self.op, ())
+
 
 class _Token(NamedTuple):
     kind: str
@@ -65,6 +75,10 @@ def parse_rule(text: str, names: tuple[str, ...]) -> Node:
         raise RuleError("is nested too deeply. Split it into several rules.") from None
     parser.expect("end")
     return tree
+
+
+def parse_formula(text: str, names: tuple[str, ...]) -> Node:
+    return _as_text(parse_rule(text, names))
 
 
 def quoted(name: str) -> str:
@@ -208,7 +222,7 @@ class _Parser:
         args = self.arguments(")")
         if len(args) not in FUNCTIONS[name]:
             raise RuleError(f"gives {name}() {len(args)} values; it takes {' or '.join(map(str, FUNCTIONS[name]))}.")
-        return self.node(name, start, *args)
+        return self.node(name, start, *(map(_as_text, args) if name in ("if", "coalesce") else args))
 
     def column(self, start: int, name: str) -> Node:
         if name not in self.names:

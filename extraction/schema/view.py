@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any, Literal
 
@@ -30,6 +33,7 @@ class Mode(StrEnum):
     NORMALISED = "normalised"
     JUDGED = "judged"
     WRITTEN = "written"
+    COMPUTED = "computed"
 
 
 class Shape(StrEnum):
@@ -75,6 +79,15 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
+class Formula:
+    """An expression in the rules' language that gives a value."""
+
+    text: str
+    operands: tuple[str, ...]
+    """The columns and the named lookups that it reads."""
+
+
+@dataclass(frozen=True, slots=True)
 class Bound:
     """One end of a range: a number or an ISO 8601 date, as text."""
 
@@ -117,6 +130,8 @@ class Column:
     """The least that a date must give. A value keeps what is printed: 2022-03-14, 2022-03 or 2022."""
     learned: tuple[str, ...] = ()
     """Captions that a model has judged to name this column. The loop adds them; they are no part of the view's file."""
+    formula: Formula | None = None
+    """The value is worked out from other cells, and never read."""
 
     def __hash__(self) -> int:
         # Columns key the readers' caches, and hashing every label each time would cost more than those save.
@@ -138,7 +153,7 @@ class About:
 
 @dataclass(frozen=True, slots=True)
 class Lookup:
-    """A row's values must stand together in one line of a CSV file."""
+    """A row's values must stand together in one line of a table."""
 
     file: Path
     columns: tuple[tuple[str, str], ...]
@@ -147,6 +162,29 @@ class Lookup:
     message: str | None = None
     stored: bool = False
     """`file` is a path inside the workspace, which the view writes after `workspace:`."""
+    by_name: bool = False
+    """A company's name matches whichever way its legal form is written."""
+    line: Column | None = None
+    """For a lookup with a name: the line that is found, as a record of the fields that formulas and rules read."""
+
+    @property
+    def operands(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.columns)
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """A saved export: the file that another program imports."""
+
+    name: str
+    columns: tuple[tuple[str, Column | None], ...]
+    """Each heading, with a formula column for what stands under it, or None to leave it empty."""
+    scope: tuple[Column, ...]
+    """The view's columns that it reads. The list that is named by `each` stands here as one of its records."""
+    each: str | None = None
+    where: str | None = None
+    dates: str | None = None
+    """Such as DD/MM/YYYY."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -182,6 +220,47 @@ class View:
     """Checks from Python that belong to the view and cannot be run in this process."""
     split: bool = True
     """A file that holds several documents gives a row for each."""
+    unique_messages: tuple[tuple[tuple[str, ...], str], ...] = ()
+    """What a reviewer is told, for each `unique` group that has words of its own."""
+    layouts: tuple[Layout, ...] = ()
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)
+
+    @cached_property
+    def computed(self) -> dict[str, Column | Lookup]:
+        """The formula columns and the named lookups, each after those that it reads."""
+        steps: dict[str, Column | Lookup] = {lookup.line.name: lookup for lookup in self.lookups if lookup.line}
+        steps |= {column.name: column for column in self.columns if column.formula}
+        order = TopologicalSorter({name: operands_of(step) for name, step in steps.items()}).static_order()
+        return {name: steps[name] for name in order if name in steps}
+
+    @cached_property
+    def as_read(self) -> View:
+        """The part of the view that a document can answer, which is all that the loop sees."""
+        if not self.computed:
+            return self
+
+        def is_read(names: Iterable[str]) -> bool:
+            return self.computed.keys().isdisjoint(names)
+
+        return replace(
+            self,
+            columns=tuple(column for column in self.columns if not column.formula),
+            rules=tuple(rule for rule in self.rules if is_read(rule.operands)),
+            lookups=(),
+            layouts=(),
+        )
+
+    def behind(self, names: Iterable[str]) -> list[str]:
+        """The columns that are read from the document, and on which these columns or lookups rest."""
+        found: list[str] = []
+        for name in names:
+            found += self.behind(operands_of(self.computed[name])) if name in self.computed else [name]
+        return list(dict.fromkeys(found))
+
+
+def operands_of(step: Column | Lookup) -> tuple[str, ...]:
+    if isinstance(step, Lookup):
+        return step.operands
+    return step.formula.operands if step.formula else ()

@@ -1,52 +1,48 @@
-"""Lookups: a row's values must stand together in one line of a user's CSV file."""
+"""Lookups: a row's values must stand together in one line of a user's table, which formulas and rules may then read."""
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from extraction.core.errors import DocumentError, UsageError
-from extraction.core.records import Critique, Json, Row, Status
-from extraction.operations.holds.marking import held_whole, told
-from extraction.operations.holds.tables import Record, Table, parse_table, read_table
-from extraction.page.kinds import identity
+from extraction.core.records import Critique, Json, Row
+from extraction.operations.holds.marking import told
+from extraction.operations.holds.matching import Index, headers_of
+from extraction.operations.holds.tables import Record, parse_table, read_table
+from extraction.schema.frames import shown
+from extraction.schema.keys import fingerprint
 from extraction.schema.spec import STORED
-from extraction.schema.view import Column, ColumnType, Lookup, View
+from extraction.schema.view import Lookup, View
 from extraction.store import content, files
 from extraction.store.database import Store
-from extraction.store.holds import stamps
+from extraction.store.holds import choices, stamps
+from extraction.store.holds.choices import Choice, Printed
 from extraction.store.rows import Head
 from extraction.store.views import Edition
-from extraction.verify.entered import enter
+from extraction.values.companies import company
+
+NOT_FOUND, AMBIGUOUS, UNREADABLE = CODES = ("not_in_lookup", "lookup_ambiguous", "lookup_unreadable")
+_KEPT = 16
+_READ: dict[Hashable, Index] = {}
+_LINES_NAMED = 3
 
 
 @dataclass(frozen=True, slots=True)
-class _Index:
-    digest: str
-    lines: frozenset[tuple[Hashable, ...]]
-    by_first: dict[Hashable, Record]
+class Found:
+    """What a lookup says of one row. With an empty cell to look up, it says nothing."""
 
-
-_KEPT = 16
-_READ: dict[Hashable, _Index] = {}
+    fields: dict[str, Json] | None = None
+    """What formulas and rules read of the line that was found."""
+    objection: Critique | None = None
+    offers: tuple[Record, ...] = ()
+    """Lines that a person might choose."""
 
 
 def stamp(store: Store, view: View) -> str:
     """Changes when the content of a lookup file does. Raises UsageError where one cannot be used."""
-    return " ".join(_index(store, view, lookup).digest for lookup in view.lookups)
-
-
-def hold(store: Store, edition: Edition, head: Head, row: Row) -> Row:
-    view = edition.view
-    for lookup in view.lookups if row.status != Status.REJECTED else ():
-        names = [name for name, _ in lookup.columns]
-        values = [row.cells[name].value if name in row.cells else None for name in names]
-        if None not in values and (reason := _objection(store, view, lookup, values)):
-            row = held_whole(view, row, names, reason)
-    return row
+    return " ".join(index_of(store, view, lookup).digest for lookup in view.lookups)
 
 
 def note(store: Store, edition: Edition, head: Head, row: Row) -> Row:
@@ -59,35 +55,75 @@ def note(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     return row
 
 
-def _objection(store: Store, view: View, lookup: Lookup, values: Sequence[Json]) -> Critique | None:
+def look_up(store: Store, edition: Edition, lookup: Lookup, values: Mapping[str, Json]) -> Found:
+    if any(values.get(name) is None for name in lookup.operands):
+        return Found()
     try:
-        index = _index(store, view, lookup)
+        index = index_of(store, edition.view, lookup)
+        lines = index.find(values)
+        if index.name and not _agree(index, lines):
+            choice = choices.find(store, edition.view_id, printed(lookup, index.name, values[index.name]))
+            if choice and index.namesakes(as_chosen := {**values, index.name: choice.name}):
+                values, lines = as_chosen, _chosen(index, as_chosen, choice)
+        if _agree(index, lines):
+            return Found(index.fields_of(lines[0]))
     except UsageError as error:
-        return Critique("lookup_unreadable", str(error), level=lookup.level)
-    names = [name for name, _ in lookup.columns]
-    key = tuple(_comparable(view.column(name), value) for name, value in zip(names, values, strict=True))
-    if key in index.lines:
-        return None
-    message = f"{lookup.file.name} has no line with {told(names, values)}"
-    if near := index.by_first.get(key[0]):
-        listed = [near.cells[header] or None for _, header in lookup.columns]
-        message += f"; its line {near.line} has {told(names[1:], listed[1:])}"
+        return Found(objection=Critique(UNREADABLE, str(error), level=lookup.level))
+    return _several(lookup, index, values, lines) if lines else _none(lookup, index, values)
+
+
+def printed(lookup: Lookup, column: str, text: str) -> Printed:
+    """What a person's choice is kept under. Lookups that search the same header of a table share it."""
+    name = company(text)
+    return Printed(f"{lookup.file.name}:{dict(lookup.columns)[column]}", fingerprint([name.name, sorted(name.forms)]))
+
+
+def _agree(index: Index, lines: list[Record]) -> bool:
+    """There is a line, and no other that would give something else back."""
+    return len({index.given_by(line) for line in lines}) == 1
+
+
+def _chosen(index: Index, values: Mapping[str, Json], choice: Choice) -> list[Record]:
+    """Where the table has the chosen name twice, the line that is still as the person saw it."""
+    lines = index.find(values)
+    same = [line for line in lines if choices.same_line(choice, line.cells, index.headers)]
+    return same or lines
+
+
+def _several(lookup: Lookup, index: Index, values: Mapping[str, Json], lines: list[Record]) -> Found:
+    numbers = ", ".join(str(line.line) for line in lines[:_LINES_NAMED]) + (", ..." if lines[_LINES_NAMED:] else "")
+    message = f"{lookup.file.name} has {_told(lookup, values)} on lines that differ ({numbers})"
+    return Found(objection=Critique(AMBIGUOUS, message, level=lookup.level), offers=tuple(lines) if index.name else ())
+
+
+def _none(lookup: Lookup, index: Index, values: Mapping[str, Json]) -> Found:
+    message, offers = f"{lookup.file.name} has no line with {_told(lookup, values)}", []
+    if namesakes := index.namesakes(values):
+        rest = [(name, header) for name, header in lookup.columns if name != (index.name or lookup.operands[0])]
+        listed = (namesakes[0].cells[header] or None for _, header in rest)
+        message += f"; its line {namesakes[0].line} has {told(dict(rest), listed)}"
+    elif index.name and (offers := index.near(values[index.name])):
+        message += f"; the nearest is {shown(index.name_in(offers[0]))} on line {offers[0].line}"
     own = f"{lookup.message.rstrip('.')}: " if lookup.message else ""
-    return Critique("not_in_lookup", own + message, level=lookup.level)
+    return Found(objection=Critique(NOT_FOUND, own + message, level=lookup.level), offers=tuple(offers))
 
 
-def _index(store: Store, view: View, lookup: Lookup) -> _Index:
-    """Read once for each state of the file, as every row that is committed asks."""
-    columns = tuple((view.column(name), header) for name, header in lookup.columns)
-    headers, state = [header for _, header in columns], _state(store, lookup)
-    if (index := _READ.get(key := (lookup.file.absolute(), state, columns, view.locale))) is None:
+def _told(lookup: Lookup, values: Mapping[str, Json]) -> str:
+    return told(lookup.operands, map(values.get, lookup.operands))
+
+
+def index_of(store: Store, view: View, lookup: Lookup) -> Index:
+    """Read once for each state of the file, as every row that is committed asks. Raises UsageError."""
+    state = _state(store, lookup)
+    key = (lookup.file.absolute(), state, lookup, tuple(map(view.column, lookup.operands)), view.locale)
+    if (index := _READ.get(key)) is None:
         if lookup.stored:
-            table = parse_table(_stored(store, str(state)), lookup.file, headers)
+            table = parse_table(_stored(store, str(state)), lookup.file, headers_of(lookup))
         else:
-            table = read_table(lookup.file, headers)
+            table = read_table(lookup.file, headers_of(lookup))
         if len(_READ) >= _KEPT:
             _READ.clear()
-        index = _READ[key] = _indexed(view, lookup.file, table, columns)
+        index = _READ[key] = Index(view, lookup, table)
     return index
 
 
@@ -108,26 +144,3 @@ def _stored(store: Store, digest: str) -> bytes:
         return content.get(store, digest)
     except DocumentError as error:
         raise UsageError(f"A lookup table cannot be read. {error}") from None
-
-
-def _indexed(view: View, file: Path, table: Table, columns: Sequence[tuple[Column, str]]) -> _Index:
-    keyed = []
-    for record in table.records:
-        try:
-            keyed.append((tuple(_listed(view, column, record.cells[header]) for column, header in columns), record))
-        except UsageError as error:
-            raise UsageError(f"{file}:{record.line}: {error}") from None
-    digest = hashlib.sha256(repr([key for key, _ in keyed]).encode()).hexdigest()[:16]
-    return _Index(digest, frozenset(key for key, _ in keyed), {key[0]: record for key, record in reversed(keyed)})
-
-
-def _listed(view: View, column: Column, text: str) -> Hashable:
-    plain = column.type in (ColumnType.TEXT, ColumnType.URL)
-    return _comparable(column, text or None if plain else enter(view, column.name, text)[0])
-
-
-def _comparable(column: Column, value: Json) -> Hashable:
-    """Case, spaces and punctuation count for nothing, except in an address: acme-pay.com is not acmepay.com."""
-    if value and column.format == "email":
-        return str(value).casefold()
-    return identity(column, value)

@@ -24,6 +24,7 @@ Plan = tuple[Case, list[Inquiry], Critiques]
 
 def settle(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models | None) -> list[Outcome]:
     """Read every cell, then re-read the flagged ones until each passes or has no strategy left."""
+    view = view.as_read
     cases = [Case(view, job, knowledge) for job in jobs]
     if models:
         _check_about(view, cases, models)

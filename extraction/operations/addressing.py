@@ -35,6 +35,15 @@ def column_named(view: View, name: str) -> Column:
     raise UsageError(f'The view "{view.name}" has no column "{name}". {advice}')
 
 
+def read_column_named(view: View, name: str) -> Column:
+    """A column that can be read again or decided on, which a formula cannot."""
+    column = column_named(view, name)
+    if column.formula:
+        operands = " or ".join(view.behind([column.name])) or "the view"
+        raise UsageError(f'{column.name} is worked out by "{column.formula.text}". Go to {operands} instead.')
+    return column
+
+
 def row_of(store: Store, file: str | os.PathLike[str], view: str | None = None) -> tuple[Edition, Head]:
     """The one row that a person means to change."""
     found = rows_of(store, file, view)

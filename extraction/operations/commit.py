@@ -37,6 +37,7 @@ def commit(store: Store, edition: Edition, changes: Sequence[Change], cause: Cau
     Returns each row as it now stands, holds included, or None where someone else changed it first.
     """
     with store.transaction():
+        unique.rekey(store, edition)
         return [_commit(store, edition, change, cause) for change in changes]
 
 
@@ -91,8 +92,23 @@ def recheck(store: Store, edition: Edition, actor: str) -> int:
     No document or model is needed. Rows that wait for a run are left to it.
     """
     with store.transaction():
+        unique.rekey(store, edition)
         doubtful = {*claims.misjudged(store, edition.view_id), *_by_other_lookups(store, edition)}
         return sum(_recheck(store, edition, row_id, actor) for row_id in sorted(doubtful))
+
+
+def catch_up(store: Store, edition: Edition, actor: str) -> str | None:
+    """Before rows are handed out, judge them by the lookup tables as they are now. Returns what to warn of."""
+    try:
+        stamp = lookups.stamp(store, edition.view)
+    except UsageError as error:
+        return f"The rows stand as they were last judged, as a table cannot be read. {error}"
+    if not stamp or stamp == stamps.of_view(store, edition.view_id):
+        return None
+    if store.read_only:
+        return "A lookup table may have changed since the rows were judged, and the workspace is read-only."
+    changed = recheck(store, edition, actor)
+    return f"A lookup table has changed, and with it {changed:,} of the rows." if changed else None
 
 
 def _by_other_lookups(store: Store, edition: Edition) -> list[int]:

@@ -155,6 +155,8 @@ def _record(names: list[str], holding: set[str], fields: list[Any]) -> dict[str,
 
 def _columns_that_hold(store: Store, edition: Edition, written_under: int | None) -> set[str]:
     """The columns that still mean what they meant when a row was written."""
+    if written_under == edition.id:  # formulas hold under no other, as their operands may have changed
+        return {column.name for column in edition.view.columns}
     then = views.keys_of(store, written_under).readings if written_under else {}
     return {name for name, key in edition.keys.readings.items() if then.get(name) == key}
 

@@ -348,6 +348,33 @@ MIGRATIONS: tuple[tuple[str, str], ...] = (
         ) WITHOUT ROWID;
         """,
     ),
+    (
+        "names in lookups and in unique groups, and exported documents",
+        """
+        CREATE TABLE lookup_choices (
+            view_id INTEGER NOT NULL REFERENCES views,
+            place TEXT NOT NULL,  -- the table's file and header
+            key TEXT NOT NULL,    -- a hash of the name as documents print it
+            name TEXT NOT NULL,
+            cells TEXT NOT NULL,
+            actor TEXT NOT NULL,
+            at TEXT NOT NULL,
+            PRIMARY KEY (view_id, place, key)
+        ) WITHOUT ROWID;
+        CREATE TABLE outdated_claims (view_id INTEGER PRIMARY KEY);  -- its names were hashed with their legal forms
+        INSERT INTO outdated_claims SELECT DISTINCT view_id FROM claims;
+        CREATE TABLE exported (
+            view_id INTEGER NOT NULL REFERENCES views,
+            layout TEXT NOT NULL,
+            hash TEXT NOT NULL,
+            pages TEXT NOT NULL,  -- empty for a whole file
+            row_id INTEGER NOT NULL,
+            data TEXT NOT NULL,   -- a hash of each value, by column
+            at TEXT NOT NULL,
+            PRIMARY KEY (view_id, layout, hash, pages)
+        ) WITHOUT ROWID;
+        """,
+    ),
 )
 
 

@@ -36,8 +36,8 @@ class Keys:
         return cls(
             verdict_key(view),
             view.about.description if view.about else "",
-            {column.name: reading_key(column) for column in view.columns},
-            {column.name: _type_of(column) for column in view.columns},
+            {column.name: reading_key(column) for column in view.as_read.columns},
+            {column.name: _type_of(column) for column in view.as_read.columns},
         )
 
 

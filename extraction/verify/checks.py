@@ -55,7 +55,9 @@ ENTRIES = "entries"
 
 def pandera_schema(view: View) -> pa.DataFrameSchema:
     """The view as a schema for frames of its rows, such as `to_frame` gives."""
-    tests = tests_of(view.columns, view.rules, Expressions(view.columns, date.today()))
+    names = {column.name for column in view.columns}
+    rules = [rule for rule in view.rules if names >= set(rule.operands)]  # a frame has no lookup's line to read
+    tests = tests_of(view.columns, rules, Expressions(view.columns, date.today()))
     return schema_of(view.columns, tests, view.checks, view.name)
 
 

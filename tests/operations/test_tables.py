@@ -45,7 +45,7 @@ def test_records_know_their_lines_and_keep_other_columns(tmp_path):
         ("Name,IBAN,iban\nA,1,2\n", 'two columns are called "IBAN"'),
         ("Name,IBAN\nMüller, Söhne,007\n", ":2: this line has 3 values"),
         ('Name,IBAN\n"Acme,1\nBirch,2\n', ":2: a quote opens"),
-        (b"PK\x03\x04...", "Save the table as CSV"),
+        (b"PK\x03\x04...", "Save it as .xlsx or CSV"),
     ],
 )
 def test_table_that_cannot_be_read_is_refused_with_the_cause(tmp_path, data, message):

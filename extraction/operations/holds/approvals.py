@@ -74,12 +74,12 @@ def still_approved(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     if row.status in DECIDED or not (approval := decisions.approval(store, versions.of_document(store, head))):
         return row
     vouched = {name: cell.value for name, cell in approval.cells.items() if cell.status == Status.APPROVED}
-    gained = [column for column in edition.view.columns if column.name not in vouched]
+    gained = [column for column in edition.view.as_read.columns if column.name not in vouched]
     kept = all((c.value, c.status) == (vouched[n], Status.APPROVED) for n, c in row.cells.items() if n in vouched)
     if not (gained and kept) or unwaived(row, [c.name for c in gained if row.cells[c.name].status in DECIDED]):
         return row
     sign_off = edition.view.sign_off
-    if isinstance(sign_off, Rule) and not vouched.keys() >= set(sign_off.operands):
+    if isinstance(sign_off, Rule) and not vouched.keys() >= set(edition.view.behind(sign_off.operands)):
         return row
     blocking = [column.name for column in gained if column.blocking]
     passes = row_status(row.status, row.cells, blocking, problems=()) == Status.VERIFIED

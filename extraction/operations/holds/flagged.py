@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from extraction.core.records import Critique, Row
 from extraction.core.status import DECIDED
+from extraction.operations.holds import formulas
 from extraction.operations.holds.marking import held
 from extraction.store.database import Store
 from extraction.store.review import versions
@@ -27,4 +28,5 @@ def hold(store: Store, edition: Edition, head: Head, row: Row) -> Row:
 
 def is_vouched_for(row: Row) -> bool:
     """Approving a row approves each cell, so a later correction does not bring the hold back; an undo does."""
-    return row.status in DECIDED or all(cell.status in DECIDED for cell in row.cells.values())
+    read = (cell for cell in row.cells.values() if cell.reader != formulas.READER)
+    return row.status in DECIDED or all(cell.status in DECIDED for cell in read)

@@ -11,7 +11,7 @@ from extraction.core.records import Cell, Critique, Json, Row, Status
 from extraction.core.status import PASSING, has_error
 from extraction.operations.holds import lookups
 from extraction.operations.holds.lookups import Found
-from extraction.operations.holds.marking import cells_held, held_whole, with_status
+from extraction.operations.holds.marking import held_whole, with_status
 from extraction.schema.computed.working import worked_out
 from extraction.schema.view import Column, Lookup, View
 from extraction.store.database import Store
@@ -52,11 +52,7 @@ def work_out(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     for failure in failures_of(view, scope, values):
         reason = Critique(FAILS, failure.message, level=failure.level)
         own = [name for name in failure.columns if name in row.cells]
-        # A formula's own limits are that cell's affair. A rule is the row's, as a lookup is.
-        if failure.rule:
-            row = held_whole(view, row, own or view.behind(failure.columns), reason)
-        else:
-            row = cells_held(view, row, own, reason)
+        row = held_whole(view, row, own or view.behind(failure.columns), reason)
     return row
 
 

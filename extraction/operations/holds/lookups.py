@@ -61,11 +61,11 @@ def look_up(store: Store, edition: Edition, lookup: Lookup, values: Mapping[str,
     try:
         index = index_of(store, edition.view, lookup)
         lines = index.find(values)
-        if index.name and not _agree(index, lines):
+        if index.name and not index.agree(lines):
             choice = choices.find(store, edition.view_id, printed(lookup, index.name, values[index.name]))
             if choice and index.namesakes(as_chosen := {**values, index.name: choice.name}):
                 values, lines = as_chosen, _chosen(index, as_chosen, choice)
-        if _agree(index, lines):
+        if index.agree(lines):
             return Found(index.fields_of(lines[0]))
     except UsageError as error:
         return Found(objection=Critique(UNREADABLE, str(error), level=lookup.level))
@@ -78,15 +78,10 @@ def printed(lookup: Lookup, column: str, text: str) -> Printed:
     return Printed(f"{lookup.file.name}:{dict(lookup.columns)[column]}", fingerprint([name.name, sorted(name.forms)]))
 
 
-def _agree(index: Index, lines: list[Record]) -> bool:
-    """There is a line, and no other that would give something else back."""
-    return len({index.given_by(line) for line in lines}) == 1
-
-
 def _chosen(index: Index, values: Mapping[str, Json], choice: Choice) -> list[Record]:
     """Where the table has the chosen name twice, the line that is still as the person saw it."""
     lines = index.find(values)
-    same = [line for line in lines if choices.same_line(choice, line.cells, index.headers)]
+    same = [line for line in lines if all(line.cells[h] == choice.cells.get(h) for h in index.headers)]
     return same or lines
 
 

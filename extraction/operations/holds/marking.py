@@ -13,19 +13,22 @@ from extraction.schema.view import View
 
 def held(view: View, row: Row, reason: Critique) -> Row:
     """The row with one more problem of its own. A person's decision on the whole row stands."""
-    return _with_status(view, replace(row, problems=_plus(row.problems, reason)))
+    return with_status(view, replace(row, problems=_plus(row.problems, reason)))
 
 
 def cells_held(view: View, row: Row, names: Collection[str], reason: Critique) -> Row:
     """As a failing rule does: its cells go to review, and the row with them if one of them is blocking."""
     cells = row.cells | {name: _cell_held(row.cells[name], replace(reason, column=name)) for name in names}
-    return _with_status(view, replace(row, cells=cells))
+    return with_status(view, replace(row, cells=cells))
 
 
 def held_whole(view: View, row: Row, names: Collection[str], reason: Critique) -> Row:
     """For a fault of the row that shows in these cells. They may be read right, so approving them does not lift it."""
-    row = cells_held(view, row, names, reason)
-    return held(view, row, reason) if any(view.column(name).blocking for name in names) else row
+    blocks = any(view.column(name).blocking for name in names)
+    if blocks and view.computed.keys() >= set(names):  # nobody decides on a formula's cell
+        names = [*names, *view.behind(names)]
+    row = cells_held(view, row, [name for name in names if name in row.cells], reason)
+    return held(view, row, reason) if blocks else row
 
 
 def released(view: View, row: Row, codes: Collection[str]) -> Row:
@@ -34,10 +37,10 @@ def released(view: View, row: Row, codes: Collection[str]) -> Row:
     problems = tuple(problem for problem in row.problems if problem.code not in codes)
     if (cells, problems) == (row.cells, row.problems):
         return row
-    return _with_status(view, replace(row, cells=cells, problems=problems))
+    return with_status(view, replace(row, cells=cells, problems=problems))
 
 
-def _with_status(view: View, row: Row) -> Row:
+def with_status(view: View, row: Row) -> Row:
     """A row that is waiting, or could not be read, has no verdict for a hold to change."""
     if row.status not in (Status.VERIFIED, Status.REVIEW):
         return row

@@ -42,14 +42,14 @@ class Index:
     def __init__(self, view: View, lookup: Lookup, table: Table) -> None:
         """Raises UsageError for a line whose value is not of its column's type."""
         self.table, self.name = table, name_column(view, lookup)
-        self._view, self._lookup, self._headers = view, lookup, dict(lookup.columns)
+        self._view, self._lookup, self._header_of = view, lookup, dict(lookup.columns)
         self._columns = [view.column(name) for name in lookup.operands]
         self._lines: dict[tuple[Hashable, ...], list[Record]] = {}
         for record in table.records:
-            listed = {c.name: self._typed(view, c, record, self._headers[c.name]) for c in self._columns}
+            listed = {c.name: self._typed(view, c, record, self._header_of[c.name]) for c in self._columns}
             self._lines.setdefault(self._key(listed), []).append(record)
-        read = headers_of(lookup)
-        content = [[record.cells[header] for header in read] for record in table.records]
+        self.headers = headers_of(lookup)
+        content = [[record.cells[header] for header in self.headers] for record in table.records]
         self.digest = hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
     def find(self, values: Mapping[str, Json]) -> list[Record]:
@@ -79,14 +79,14 @@ class Index:
         return [record for other in names for record in self._by_lead[other]][:MOST_OFFERED]
 
     def name_in(self, record: Record) -> str:
-        return record.cells[self._headers[self.name or self._columns[0].name]]
+        return record.cells[self._header_of[self.name or self._columns[0].name]]
 
-    def given_by(self, record: Record) -> tuple[str, ...]:
-        """What formulas and rules read of a line, as it is written."""
-        return tuple(record.cells[field.name] for field in self._fields)
+    def agree(self, lines: Sequence[Record]) -> bool:
+        """There is a line, and no other that would give something else back."""
+        return len({tuple(line.cells[field.name] for field in self._fields) for line in lines}) == 1
 
     def fields_of(self, record: Record) -> dict[str, Json]:
-        """The same, typed. Raises UsageError."""
+        """What formulas and rules read of a line, typed. Raises UsageError."""
         line = replace(self._view, columns=tuple(self._fields))
         return {field.name: self._typed(line, field, record, field.name) for field in self._fields}
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from extraction.core.records import Critique, Row, Status
-from extraction.operations.holds import approvals, flagged, lookups, parts, python_checks, unique
+from extraction.operations.holds import approvals, flagged, formulas, lookups, parts, python_checks, unique
 from extraction.operations.holds.marking import cells_held, held, released
 from extraction.readers.registry import CRITIC
 from extraction.store.database import Store
@@ -26,8 +26,8 @@ _CODES = (
     *parts.CODES,
     flagged.CODE,
     "not_unique",
-    "not_in_lookup",
-    "lookup_unreadable",
+    *lookups.CODES,
+    *formulas.CODES,
     "sign_off",
     "approved_cell_fails",
     "escalated",
@@ -38,7 +38,7 @@ ALLOWANCE = 2
 
 def foreseen(store: Store, edition: Edition, head: Head, row: Row) -> Row:
     """The row with the holds that a commit would put on it, and no others. Nothing is written."""
-    row = released(edition.view, row, _CODES)
+    row = released(edition.view, formulas.without_formulas(edition.view, row), _CODES)
     for hold in _JUDGES:
         row = hold(store, edition, head, row)
     return row
@@ -70,9 +70,10 @@ _JUDGES: tuple[Hold, ...] = (
     approvals.decision_unfit,
     parts.hold,
     python_checks.hold,
+    formulas.work_out,
     unique.hold,
-    lookups.hold,
     _escalated,
+    formulas.follow_operands,
     approvals.approved_cell_fails,
     approvals.still_approved,
     flagged.hold,

@@ -1,4 +1,4 @@
-"""Reading a user's CSV file, however it was saved. Every value stays text."""
+"""Reading a user's CSV file or workbook, however it was saved. Every value stays text."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from extraction.core.errors import UsageError
 from extraction.documents.text import clean, decode
+from extraction.operations.holds import workbooks
 from extraction.schema.suggest import suggestion
 from extraction.values.words import fold
 
 MAX_BYTES = 200 * 2**20
 _DELIMITERS = (",", ";", "\t", "|")
 _HEADER_WITHIN = 50
-_NOT_TEXT = {b"PK\x03\x04": "a workbook", b"\xd0\xcf\x11\xe0": "a workbook", b"%PDF": "a PDF"}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _AS_FORMULA = re.compile(r'="(.*)"')
@@ -61,10 +61,47 @@ def read_table(path: Path, required: Collection[str], optional: Collection[str] 
 
 def parse_table(data: bytes, path: Path, required: Collection[str], optional: Collection[str] = ()) -> Table:
     """As `read_table`, for bytes at hand. `path` only names them in errors."""
-    text = _text(data, path)
+    if len(data) > MAX_BYTES:
+        raise UsageError(f"{path}: a table may have {MAX_BYTES // 2**20} MB at most. Leave out unused columns.")
+    if data.startswith((workbooks.XLSX, workbooks.XLS)):
+        return _of_workbook(data, path, required, optional)
+    return _of_text(_text(data, path), path, required, optional)
+
+
+def _of_workbook(data: bytes, path: Path, required: Collection[str], optional: Collection[str]) -> Table:
+    """Its first sheet with the headers."""
+    try:
+        sheets = [_as_csv(rows) for rows in workbooks.sheets_of(data)]
+    except Exception as error:  # the two libraries raise errors of every kind for a damaged file
+        message = f"this cannot be read as an Excel workbook ({error}). Save it as .xlsx or CSV, with no password."
+        raise UsageError(f"{path}: {message}") from None
+    faults = []
+    for text in sheets or [""]:
+        try:
+            return _of_text(text, path, required, optional, delimiters=(",",))
+        except UsageError as fault:
+            faults.append(fault)
+    raise faults[0]
+
+
+def _as_csv(rows: list[list[str]]) -> str:
+    """A line for each row, so that a line's number is the row's."""
+    text, width = io.StringIO(), max(map(len, rows), default=0)
+    lines = ([" ".join(cell.split()) for cell in row] + [""] * (width - len(row)) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(lines)
+    return text.getvalue()
+
+
+def _of_text(
+    text: str,
+    path: Path,
+    required: Collection[str],
+    optional: Collection[str],
+    delimiters: Collection[str] = _DELIMITERS,
+) -> Table:
     stated = _SEPARATOR_LINE.match(text)
     lines = io.StringIO("\n" + text[stated.end() :] if stated else text).readlines()
-    delimiter, header = _header(path, lines, (stated[1],) if stated else _DELIMITERS, required)
+    delimiter, header = _header(path, lines, (stated[1],) if stated else delimiters, required)
     names = _names(path, header, [*required, *optional])
     records = []
     for line in _lines(path, lines, delimiter):
@@ -80,10 +117,8 @@ def parse_table(data: bytes, path: Path, required: Collection[str], optional: Co
 
 
 def _text(data: bytes, path: Path) -> str:
-    if len(data) > MAX_BYTES:
-        raise UsageError(f"{path}: a table may have {MAX_BYTES // 2**20} MB at most. Leave out unused columns.")
-    if kind := next((kind for start, kind in _NOT_TEXT.items() if data.startswith(start)), None):
-        raise UsageError(f"{path}: this is {kind}, not a CSV file. Save the table as CSV.")
+    if data.startswith(b"%PDF"):
+        raise UsageError(f"{path}: this is a PDF, not a table. Save the table as CSV or .xlsx.")
     text = re.sub(r"\r\r?\n|\r", "\n", decode(data)).replace("\x00", "").rstrip("\x1a")
     return _FENCE.sub("", text)
 

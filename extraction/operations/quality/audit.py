@@ -69,7 +69,8 @@ def draw(store: Store, view: str, size: int, seed: int | None = None, actor: str
     seed = random.randrange(10**9) if seed is None else seed
     with store.transaction():
         name, view_id = _view(store, view)
-        cells = samples.verified_cells(store, view_id)
+        formulas = views.current(store, name).view.computed  # no page shows them, and their operands may be drawn
+        cells = [cell for cell in samples.verified_cells(store, view_id) if cell[2] not in formulas]
         if not cells:
             raise UsageError(f'The view "{name}" has no verified cell to audit. Run it on some documents first.')
         chosen = random.Random(seed).sample(cells, min(size, len(cells)))

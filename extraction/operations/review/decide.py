@@ -9,7 +9,7 @@ from extraction.core.errors import UsageError
 from extraction.core.records import Answer, Cell, Critique, Reading, Row, Status
 from extraction.documents.document import Document
 from extraction.loop.job import Outcome
-from extraction.operations.addressing import column_named, edition_of, original_of, path_of
+from extraction.operations.addressing import edition_of, original_of, path_of, read_column_named
 from extraction.operations.holds.approvals import PERSON, unwaived
 from extraction.operations.holds.registry import foreseen
 from extraction.operations.prior import as_of, prior
@@ -51,7 +51,7 @@ def correct_all(
     """
     head = latest(store, head, seen)
     edition, document = edition_of(store, head), document_of(store, head)
-    names = [column_named(edition.view, name).name for name in values]
+    names = [read_column_named(edition.view, name).name for name in values]
     outcome = judged(store, edition, head, _corrected(store, edition, head, values, document), document)
     mendable = {p.message for cell in outcome.row.cells.values() if cell.status not in DECIDED for p in cell.problems}
     overruled = [problem for problem in unwaived(outcome.row, names) if problem.message not in mendable]
@@ -74,7 +74,7 @@ def approve(store: Store, head: Head, column: str | None, actor: str, note: str 
     head = latest(store, head, seen)
     edition = edition_of(store, head)
     row = prior(store, edition, head)
-    names = [column_named(edition.view, column).name] if column else list(edition.keys.readings)
+    names = [read_column_named(edition.view, column).name] if column else list(edition.keys.readings)
     for name in names:
         status = row.cells.get(name, _UNREAD).status
         if status == Status.PENDING:
@@ -95,7 +95,7 @@ def reject(store: Store, head: Head, column: str | None, actor: str, note: str =
     edition, document = edition_of(store, head), document_of(store, head)
     row = prior(store, edition, head)
     if column:
-        name = column_named(edition.view, column).name
+        name = read_column_named(edition.view, column).name
         row = _with_cells(row, {name: replace(row.cells.get(name, _UNREAD), status=Status.REJECTED)})
     else:
         row = replace(row, status=Status.REJECTED)
@@ -132,7 +132,7 @@ def undo(
         f"version {last.version}" if last.row_id == head.id and last.version > 0 else f"the decision of {last.actor}"
     )
     then, now = as_of(store, edition, history[: history.index(last)]), prior(store, edition, head)
-    name = column_named(edition.view, column).name if column else None
+    name = read_column_named(edition.view, column).name if column else None
     if name and decisions.on_cell(then, name) == decisions.on_cell(now, name):
         raise UsageError(
             f"{path_of(store, head.id)}: the last decision ({which}) was not on {name}. "
@@ -148,7 +148,7 @@ def undo(
 def _corrected(store: Store, edition: Edition, head: Head, values: Mapping[str, object], document: Document) -> Row:
     row, cells = prior(store, edition, head), {}
     for given, entered in values.items():
-        name = column_named(edition.view, given).name
+        name = read_column_named(edition.view, given).name
         value, evidence = enter(edition.view, name, entered, from_one(document))
         evidence = shifted(evidence, offset(document))
         before = row.cells.get(name, _UNREAD)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Cell, Critique, Row, Status
-from extraction.operations.addressing import column_named, edition_of, path_of
+from extraction.operations.addressing import edition_of, path_of, read_column_named
 from extraction.operations.holds.registry import ALLOWANCE
 from extraction.operations.prior import prior
 from extraction.operations.progress import Progress
@@ -39,7 +39,7 @@ def re_extract(
     """Try a strategy that the cell has not had. The doubt stands until a new reading comes to the value shown."""
     head = latest(store, head, seen)
     edition = edition_of(store, head)
-    name, row = column_named(edition.view, column).name, prior(store, edition, head)
+    name, row = read_column_named(edition.view, column).name, prior(store, edition, head)
     before = open_cell(store, head, row, name)
     requests = sum(reading.reader == CRITIC.name for reading in before.readings)
     spent = requests >= ALLOWANCE

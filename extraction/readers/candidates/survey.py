@@ -58,6 +58,7 @@ _SHARED_CUES = 4
 
 class Survey:
     def __init__(self, view: View, document: Document, subject: str = "") -> None:
+        view = view.as_read
         self.view, self.subject = view, subject
         self.sheet = Sheet(document, view.locale)
         self.locator = Locator(self.sheet)

@@ -42,6 +42,15 @@ def hand_over(store: Store, old_row_id: int, new_row_id: int) -> None:
     store.query("UPDATE OR REPLACE claims SET row_id = ? WHERE row_id = ?", new_row_id, old_row_id)
 
 
+def take_outdated(store: Store, view_id: int) -> bool:
+    """Whether the view's keys were made in an earlier way. The caller must renew them in the same transaction."""
+    return bool(store.query("DELETE FROM outdated_claims WHERE view_id = ? RETURNING 1", view_id))
+
+
+def rekey(store: Store, row_id: int, names: Sequence[str], key: str) -> None:
+    store.query("UPDATE claims SET key = ? WHERE row_id = ? AND columns = ?", key, row_id, to_json(names))
+
+
 def any_for(store: Store, view_id: int, names: Sequence[str]) -> bool:
     return bool(store.one("SELECT 1 FROM claims WHERE view_id = ? AND columns = ? LIMIT 1", view_id, to_json(names)))
 

@@ -18,7 +18,7 @@ from extraction.core.errors import ModelError, UsageError
 from extraction.models.caller import Caller
 from extraction.models.embedded import network, weights
 from extraction.models.embedded.catalog import EMBEDDED
-from extraction.models.embedded.form import Copied, Fields, Filled, OneOf, Several, filled_in
+from extraction.models.embedded.form import Copied, Fields, Filled, OneOf, Several, filled_in, probability_of
 from extraction.models.embedded.process import EmbeddedServer, kept_loaded, threads
 from extraction.models.question import Fault, Question
 from extraction.models.settings import resolve_models
@@ -105,7 +105,7 @@ def test_reply_to_a_form_holds_only_what_was_offered_or_printed(endpoint):
     said = filled_in(reply.data)
     assert said["amount"] in ("1.250,00", "7")
     assert all(any(text in passage for passage in passages) for text in [said["name"], *said["places"]])
-    assert 0 <= reply.data["probability"] <= 1
+    assert 0 < probability_of("amount", reply.data) <= 1
 
 
 def test_answer_does_not_depend_on_what_was_asked_before(model_file):
@@ -119,7 +119,7 @@ def test_answer_does_not_depend_on_what_was_asked_before(model_file):
         first, between, again = caller.ask([one, other, one])
     assert filled_in(first.data) == {"state": "sent"}
     assert between.data != first.data
-    assert again.data == first.data | {"probability": pytest.approx(first.data["probability"], abs=0.02)}
+    assert again.data == first.data | {"probabilities": pytest.approx(first.data["probabilities"], abs=0.02)}
 
 
 def test_kept_model_serves_the_next_run_and_is_started_again_if_it_died(model_file, servers):

@@ -1,7 +1,6 @@
 """A converted model behind as much of the chat-completions API as our own client uses, as llama.cpp serves a GGUF."""
 
 import json
-import math
 import secrets
 import sys
 import threading
@@ -49,13 +48,12 @@ class ChatServer:
         except ValueError as error:  # it concerns this question alone, so it is a malformed reply and stops nothing
             print(error, file=sys.stderr)
             return HTTPStatus.OK, _completion({"message": {"content": ""}, "finish_reason": "stop"}, len(prompt), 0)
-        logprob = math.log(max(written.probability, sys.float_info.min))
         choice = {
             "message": {"role": "assistant", "content": written.text},
             "finish_reason": "stop" if written.finished else "length",
-            "logprobs": {"content": [{"token": written.text, "logprob": logprob, "top_logprobs": []}]},
+            "logprobs": {"content": [{"token": token, "logprob": logprob} for token, logprob in written.tokens]},
         }
-        return HTTPStatus.OK, _completion(choice, len(prompt), written.tokens)
+        return HTTPStatus.OK, _completion(choice, len(prompt), len(written.tokens))
 
 
 def chat_text(messages: list[dict[str, str]], reply_opening: str) -> str:

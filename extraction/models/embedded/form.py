@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TypeAlias
 
 from pydantic import BaseModel, field_validator
@@ -14,9 +15,12 @@ from pydantic import BaseModel, field_validator
 from extraction.core.records import Json
 
 
+Option: TypeAlias = str | bool | Decimal
+
+
 @dataclass(frozen=True, slots=True)
 class OneOf:
-    options: tuple[str | bool, ...]
+    options: tuple[Option, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +57,9 @@ class Filled(BaseModel):
     """The shape of the reply to a question that has a form."""
 
     text: str
-    """The form as the model filled it in, in JSON."""
-    probability: float
+    """The form as the model filled it in, in JSON, with each field on a line of its own."""
+    probabilities: list[float]
+    """The model's, for each line."""
 
     @field_validator("text")
     @classmethod
@@ -65,22 +70,27 @@ class Filled(BaseModel):
 
 def filled_in(reply: dict[str, Json]) -> dict[str, Json]:
     """The fields of a reply whose shape is `Filled`."""
-    fields: dict[str, Json] = json.loads(reply["text"])
+    fields: dict[str, Json] = json.loads(reply["text"], parse_float=Decimal, parse_int=Decimal)
     return fields
+
+
+def probability_of(key: str, reply: dict[str, Json]) -> float:
+    """How likely the model found its answer for one field, among all the answers that it could give."""
+    return float(reply["probabilities"][1 + list(filled_in(reply)).index(key)])
 
 
 def grammar(form: Fields) -> str:
     """In llguidance's dialect of Lark, which both engines take."""
     rules: list[str] = []
-    start = _rule(form, rules)
-    return "\n".join(["%llguidance {}", f"start: {start}", *rules])
+    lines = ' ",\\n" '.join(_pair(key, part, rules, indent="  ") for key, part in form.forms)
+    return "\n".join(["%llguidance {}", f'start: "{{\\n" {lines} "\\n}}"', *rules])
 
 
 def _rule(form: Form, rules: list[str]) -> str:
     """Adds the form's rules, and gives its name. A capital makes it one token of the lexer, which is quicker."""
     match form:
         case OneOf(options):
-            name, body = "OPTION", " | ".join(_json(_json(option)) for option in options)
+            name, body = "OPTION", " | ".join(_json(f"{option:f}" if isinstance(option, Decimal) else _json(option)) for option in options)
         case Copied(passages, longest):
             source = _json({"substring_words": "\n".join(_json(passage)[1:-1] for passage in passages)})
             # The second pattern keeps a copy within one passage, and from ending inside an escape.
@@ -92,15 +102,16 @@ def _rule(form: Form, rules: list[str]) -> str:
             one = _rule(entry, rules)
             name, body = "several", f'"[" ({one} (", " {one}){{0,{most - 1}}})? "]"'
         case Fields(forms):
-            pairs = [f"{_json(_json(key) + ': ')} {_or_null(part, rules)}" for key, part in forms]
+            pairs = [_pair(key, part, rules) for key, part in forms]
             name, body = "fields", '"{" ' + ' ", " '.join(pairs) + ' "}"'
     name += str(len(rules))
     rules.append(f"{name}: {body}")
     return name
 
 
-def _or_null(form: Form, rules: list[str]) -> str:
-    return '"null"' if form == OneOf(()) else f'({_rule(form, rules)} | "null")'
+def _pair(key: str, form: Form, rules: list[str], indent: str = "") -> str:
+    value = '"null"' if form == OneOf(()) else f'({_rule(form, rules)} | "null")'
+    return _json(f"{indent}{_json(key)}: ") + " " + value
 
 
 def _json(value: object) -> str:

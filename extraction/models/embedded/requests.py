@@ -28,5 +28,9 @@ def add_probability(completion: ChatCompletion) -> None:
     """Gives a reply to a form the shape of `Filled`. llama.cpp tells no probability, so its answers pass as sure."""
     choice = completion.choices[0]
     tokens = (choice.logprobs.content if choice.logprobs else None) or []
-    probability = math.exp(sum(token.logprob for token in tokens))
-    choice.message.content = json.dumps({"text": choice.message.content, "probability": round(probability, 4)})
+    text = choice.message.content or ""
+    probabilities, line = [1.0] * (text.count("\n") + 1), 0
+    for token in tokens:
+        probabilities[line] *= math.exp(token.logprob)
+        line += token.token.count("\n")
+    choice.message.content = json.dumps({"text": text, "probabilities": [round(p, 4) for p in probabilities]})

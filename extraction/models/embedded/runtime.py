@@ -18,10 +18,9 @@ _TOKENS_AT_ONCE = 256  # more is no faster, and takes more memory
 @dataclass(frozen=True, slots=True)
 class Continuation:
     text: str
-    tokens: int
+    tokens: list[tuple[str, float]]
+    """Each with the logarithm of its probability, among those that the grammar allowed."""
     finished: bool
-    probability: float
-    """The model's, for this text among all that the grammar allows."""
 
 
 class Runtime:
@@ -55,20 +54,23 @@ class Runtime:
         """The likeliest token each time. Tokens that the grammar leaves no choice about are not asked for."""
         matcher = llguidance.LLMatcher(self._tokenizer, grammar, log_level=0)
         written: list[int] = []
-        probability = 1.0
+        logprobs: list[float] = []
         while not matcher.is_stopped() and len(written) < most:
-            tokens = matcher.compute_ff_tokens()
+            tokens, logprob = matcher.compute_ff_tokens(), 0.0
             if not tokens:
                 allowed = np.flatnonzero(np.frombuffer(matcher.compute_logit_bias(), np.uint8))
                 scores = self._scores(prompt + written)[allowed]
                 tokens = [int(allowed[scores.argmax()])]
-                probability /= math.fsum(np.exp(scores - scores.max()))
+                logprob = -math.log(np.exp(scores - scores.max()).sum())
             matcher.consume_tokens(tokens)
-            written += [token for token in tokens if token != self._tokenizer.eos_token]
+            if tokens != [self._tokenizer.eos_token]:
+                written += tokens
+                logprobs += [logprob] * len(tokens)
         if matcher.is_error():
             raise ValueError(matcher.get_error())
         finished = matcher.is_stopped() and len(written) <= most
-        return Continuation(self._tokenizer.decode_str(written), len(written), finished, probability)
+        pieces = [self._tokenizer.decode_str([token]) for token in written]
+        return Continuation(self._tokenizer.decode_str(written), list(zip(pieces, logprobs, strict=True)), finished)
 
     def _scores(self, tokens: list[int]) -> NDArray[np.float32]:
         known = 0

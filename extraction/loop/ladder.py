@@ -13,7 +13,7 @@ from extraction.readers.base import Inquiry, Reader, Request
 from extraction.readers.model.grounding import is_unusable
 from extraction.readers.model.pictures import has_picture, is_short_scan
 from extraction.readers.registry import CRITIC, CROP, FOCUS, LOOK, MODEL, PICTURE, SECOND, SHORT, WIDE
-from extraction.schema.view import Column, Mode
+from extraction.schema.view import Column, Mode, Shape
 from extraction.verify.proposals import Proposal, speaks_as
 
 Critiques = dict[str, list[Critique]]
@@ -57,7 +57,8 @@ def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
     retries = [Step(reader, _reader_of(models)) for reader in (FOCUS, WIDE)]
     retries = [step for step in retries if (step.reader.name, step.model.name) not in tried]
     retries.sort(key=lambda step: -case.knowledge.success(name, step.reader.name))
-    blind = [step for step in _blind(case, models.extractor) if (step.reader.name, step.model.name) not in tried]
+    blind = _blind(case, column, models.extractor)
+    blind = [step for step in blind if (step.reader.name, step.model.name) not in tried]
     if readings and readings[-1].reader == CRITIC.name:  # one fresh way, past the cap, that hears the critic
         yield from (*retries, *blind)
         return
@@ -86,9 +87,10 @@ def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
         yield from retries
 
 
-def _blind(case: Case, model: Traits) -> list[Step]:
-    if model.small:
-        return [Step(SHORT, model)]
+def _blind(case: Case, column: Column, model: Traits) -> list[Step]:
+    if model.small:  # it takes a minute over a table, and reads it no better than a free reader that found it
+        is_found = column.shape is Shape.RECORDS and any(found.value for found in case.proposals[column.name])
+        return [] if is_found else [Step(SHORT, model)]
     sees = model.sees_pictures and not case.pictures_refused and is_short_scan(case.survey.sheet.document)
     return [Step(PICTURE, model), Step(MODEL, model)] if sees else [Step(MODEL, model)]
 

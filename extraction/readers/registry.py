@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from extraction.core.records import Witness
 from extraction.readers.base import Cost, Reader
 from extraction.readers.free.label import read_labels
@@ -15,6 +13,7 @@ from extraction.readers.free.xml import read_xml
 from extraction.readers.model.focus import read_closely
 from extraction.readers.model.look import look_again
 from extraction.readers.model.pictures import read_crops, read_pictures
+from extraction.readers.model.short import read_short
 from extraction.readers.model.whole import read_again, read_blind, read_second
 
 _LEARNED = (Witness.LAYOUT, Witness.PLACE)
@@ -24,7 +23,7 @@ _CAPABLE = (Witness.MODEL, Witness.SECOND_READER)
 
 CORRECTION = Reader("correction", "a correction of an earlier document", Cost.FREE, _LEARNED)
 MODEL = Reader("model", "the model", Cost.CALL, _CAPABLE, read_blind)
-SHORT = Reader("short", "the model", Cost.CALL, (Witness.MODEL,), partial(read_blind, reader="short"))
+SHORT = Reader("short", "the model", Cost.CALL, (Witness.MODEL,), read_short)
 PICTURE = Reader("picture", "the model", Cost.CALL, (*_CAPABLE, Witness.PICTURE), read_pictures)
 SECOND = Reader("second", "the second model", Cost.CALL, _CAPABLE, read_second)
 LOOK = Reader("look", "a second look", Cost.CALL, (Witness.SECOND_LOOK,), look_again)

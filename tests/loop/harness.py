@@ -1,5 +1,6 @@
 """Runs the loop directly on text, with a function for a model."""
 
+import json
 from functools import cache
 
 from extraction.core.records import Usage
@@ -23,6 +24,8 @@ def model(answers, small=False, **traits):
 
     def reply(question):
         known = answers(question) if callable(answers) else answers
+        if question.form:
+            return Reply(filled(question.form, known), Usage(calls=1))
         keys = question.shape.model_json_schema()["properties"]
         data = {key: known.get(key) for key in keys}
         if looking.is_look(keys) and not looking.is_look(known):
@@ -30,6 +33,13 @@ def model(answers, small=False, **traits):
         return Reply(question.shape.model_validate(data).model_dump(by_alias=True), Usage(calls=1))
 
     return Models(lambda questions: [reply(question) for question in questions], Traits("test", 8192, small, **traits))
+
+
+def filled(form, known, probability=1.0):
+    """A small model's reply. It gives bare values, and may give one that the form would not have let it."""
+    fields = {key: known.get(key) for key, _ in form.forms}
+    fields = {key: value["value"] if isinstance(value, dict) else value for key, value in fields.items()}
+    return {"text": json.dumps(fields), "probabilities": [probability] * (len(fields) + 2)}
 
 
 def outcome(view, text, models=None, knowledge=None, **job):

@@ -32,6 +32,9 @@ class ChatServer:
                 self.end_headers()
                 self.wfile.write(json.dumps(response).encode())
 
+            def log_message(self, format: str, *args: Any) -> None:
+                """The log's last line is quoted if the process dies, so it is kept for errors."""
+
         server = ThreadingTCPServer(("127.0.0.1", 0), Handler)
         self.listening_address = f"http://127.0.0.1:{server.server_address[1]}"
         threading.Thread(target=server.serve_forever, daemon=True).start()

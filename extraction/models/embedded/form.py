@@ -14,7 +14,6 @@ from pydantic import BaseModel, field_validator
 
 from extraction.core.records import Json
 
-
 Option: TypeAlias = str | bool | Decimal
 
 
@@ -90,7 +89,12 @@ def _rule(form: Form, rules: list[str]) -> str:
     """Adds the form's rules, and gives its name. A capital makes it one token of the lexer, which is quicker."""
     match form:
         case OneOf(options):
-            name, body = "OPTION", " | ".join(_json(f"{option:f}" if isinstance(option, Decimal) else _json(option)) for option in options)
+            name, body = (
+                "OPTION",
+                " | ".join(
+                    _json(f"{option:f}" if isinstance(option, Decimal) else _json(option)) for option in options
+                ),
+            )
         case Copied(passages, longest):
             source = _json({"substring_words": "\n".join(_json(passage)[1:-1] for passage in passages)})
             # The second pattern keeps a copy within one passage, and from ending inside an escape.

@@ -62,8 +62,7 @@ def _with_look_alikes(request: Request) -> tuple[Column, ...]:
     return tuple(
         column
         for column in request.survey.view.columns
-        if column in request.columns
-        or (kind_of(column) in kinds and column.mode is Mode.COPIED and not column.shape)
+        if column in request.columns or (kind_of(column) in kinds and column.mode is Mode.COPIED and not column.shape)
     )
 
 

@@ -74,7 +74,9 @@ class Answers:
             return Several(self._form(column.parts[0]), _MOST_ENTRIES)
         # Where our parser finds no value, the model may still point at one, which keeps the cell from passing as empty.
         values = self._values(column)
-        return OneOf(tuple(values)) if values else Copied(self._passages, _LONGEST.get(kind_of(column), _USUALLY_LONGEST))
+        return (
+            OneOf(tuple(values)) if values else Copied(self._passages, _LONGEST.get(kind_of(column), _USUALLY_LONGEST))
+        )
 
     def _values(self, column: Column) -> dict[Option, Json]:
         """Each way for the model to write a value that it was shown, with what that says."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from extraction.core.records import Critique, Part, Reading, Witness
@@ -12,6 +13,7 @@ from extraction.models.question import Traits
 from extraction.readers.base import Inquiry, Reader, Request
 from extraction.readers.model.grounding import is_unusable
 from extraction.readers.model.pictures import has_picture, is_short_scan
+from extraction.readers.model.short_look import can_look_at
 from extraction.readers.registry import CRITIC, CROP, FOCUS, LOOK, MODEL, PICTURE, SECOND, SHORT, WIDE
 from extraction.schema.view import Column, Mode, Shape
 from extraction.verify.proposals import Proposal, speaks_as
@@ -42,7 +44,7 @@ def next_inquiries(case: Case, models: Models) -> tuple[list[Inquiry], Critiques
     for step, columns in steps.items():
         if step.reader in (FOCUS, WIDE):
             faults |= {column.name: _faults(case, column) for column in columns}
-        pick = _to_look_at if step.reader is LOOK else _to_crop
+        pick = partial(_to_look_at, looker=step.model) if step.reader is LOOK else _to_crop
         doubted = {column.name: pick(case, column) for column in columns}
         request = Request(case.survey, step.model, tuple(columns), faults, case.readings, doubted=doubted)
         inquiries += [asked for asked in step.reader.read(request) if isinstance(asked, Inquiry)]
@@ -78,7 +80,7 @@ def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
     if case.view.max_attempts == 0 or not codes.isdisjoint(_FOR_A_PERSON):
         return
     yield from crops
-    if (looker := _looker(models)) and _to_look_at(case, column):
+    if (looker := _looker(models)) and _to_look_at(case, column, looker):
         yield Step(LOOK, looker)
     if models.checker and not _was_read(readings, models.checker) and codes - {"illegible"}:
         second = Step(SHORT if models.checker.small else SECOND, models.checker)
@@ -106,7 +108,8 @@ def _was_read(readings: Sequence[Reading], model: Traits) -> bool:
 
 
 def _looker(models: Models) -> Traits | None:
-    return next((model for model in (models.checker, models.extractor) if model and not model.small), None)
+    trusted = [model for model in (models.checker, models.extractor) if model and model.trusted]
+    return min(trusted, key=lambda model: model.small, default=None)
 
 
 def _reader_of(models: Models) -> Traits:
@@ -125,11 +128,14 @@ def _to_crop(case: Case, column: Column) -> list[Reading]:
     return [verdict.shown] if has_picture(case.survey.sheet.document, verdict.shown) else []
 
 
-def _to_look_at(case: Case, column: Column) -> list[Reading]:
+def _to_look_at(case: Case, column: Column, looker: Traits) -> list[Reading]:
     """The chosen value and those that stand against it, where a look could settle something."""
     verdict, chosen = case.verdicts[column.name], case.chosen.get(column.name)
     if chosen is None or column.mode is Mode.WRITTEN or verdict.shown is not chosen.lead:
         return []
+    if looker.small:  # its look is slow, and can only add the witness that a blind reading lacks
+        is_alone = Witness.MODEL in chosen.witnesses and {doubt.code for doubt in verdict.doubts} == {"uncorroborated"}
+        return [chosen.lead] if is_alone and not chosen.look and can_look_at(case.survey, column, chosen.lead) else []
     breaks_a_rule = any(breach.level == "error" for breach in case.breaches(column.name))
     if verdict.open_parts and verdict.open_parts <= {Part.CHARACTERS, Part.MEANING} and not breaks_a_rule:
         return []

@@ -18,8 +18,10 @@ from extraction.models.embedded.weights import OnProgress
 from extraction.models.question import Fault, Question, Reply
 from extraction.models.settings import Endpoint
 from extraction.models.tokens import estimate_tokens
+from extraction.operations.grading.grades import captions_verdict, graded_now, is_graded, reading_verdict
 from extraction.readers.base import Request
 from extraction.readers.candidates.survey import Survey
+from extraction.readers.model.short import read_short
 from extraction.readers.model.whole import read_blind
 from extraction.schema.compile import compile_view
 from extraction.schema.load import load_view
@@ -71,7 +73,9 @@ def _findings(caller: Caller, endpoint: Endpoint) -> Iterator[Finding]:
         yield Finding("output", "error", _why(reply, "No usable answer", "Try another model."))
         return
     yield from _dialect(endpoint, client.dialect)
-    if _is_right(reply):
+    if is_graded(endpoint):
+        yield from _grading(endpoint, caller)
+    elif _is_right(reply):
         yield Finding("reading", "ok", "It copied a value from the sample.")
     else:
         yield Finding("reading", "warn", "It misread the sample. Expect many cells in review, or try a larger model.")
@@ -83,10 +87,22 @@ def _findings(caller: Caller, endpoint: Endpoint) -> Iterator[Finding]:
         yield _pictures(caller, question)
 
 
+def _grading(endpoint: Endpoint, caller: Caller) -> Iterator[Finding]:
+    """Always afresh, since a server may have been given other weights under the same name."""
+    grade = graded_now(endpoint, caller)
+    if grade is None:
+        yield Finding("reading", "error", f"It could not be graded. {caller.stopped or caller.postponed}")
+        return
+    yield Finding("reading", "ok" if grade.reads else "warn", reading_verdict(grade))
+    if grade.reads:
+        yield Finding("captions", "ok" if grade.judges else "warn", captions_verdict(grade))
+
+
 def _question(endpoint: Endpoint) -> Question:
     view = compile_view(load_view(_VIEW)).view
     survey = Survey(view, parse(_SAMPLE.encode()))
-    return read_blind(Request(survey, endpoint.traits, view.columns))[0].question
+    read = read_short if endpoint.traits.small else read_blind
+    return read(Request(survey, endpoint.traits, view.columns))[0].question
 
 
 def _dialect(endpoint: Endpoint, dialect: Dialect) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ from extraction.loop.job import Models
 from extraction.models import notice
 from extraction.models.caller import Caller
 from extraction.models.settings import Endpoint, resolve_models
+from extraction.operations.grading.grades import graded_traits
 from extraction.operations.progress import Progress
 from extraction.schema.compile import Compiled, compile_view
 from extraction.schema.draft import Draft
@@ -99,7 +100,8 @@ def open_session(store: Store, view_name: str, options: Options, progress: Progr
         keep=partial(replies.keep, store, view_id),
         on_progress=progress.update,
     ) as caller:
-        models = Models(caller.ask, *(endpoint.traits for endpoint in endpoints)) if endpoints else None
+        traits = [graded_traits(endpoint, caller, progress.notice) for endpoint in endpoints]
+        models = Models(caller.ask, *traits) if endpoints else None
         yield Session(view_id, endpoints, caller, models)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from extraction.core.records import Json
@@ -30,6 +31,12 @@ def merged(base: dict[str, Json], own: dict[str, Json], base_folder: Path | None
         joined["columns"] = columns | {name: _column(columns.get(name), change) for name, change in changes.items()}
     del joined["extends"]
     return joined
+
+
+def with_labels(view: dict[str, Json], name: str, labels: Mapping[str, Sequence[str]], folder: Path | None) -> Json:
+    """A view that gives these columns these labels, and is otherwise the same. It may be saved in another folder."""
+    columns = {column: {"labels": list(captions)} for column, captions in labels.items()}
+    return {"name": name} | merged(view, {"extends": name, "columns": columns}, folder)
 
 
 def _anchored(file: str, folder: Path) -> str:

@@ -39,7 +39,8 @@ def filled(form, known, probability=1.0):
     """A small model's reply. It gives bare values, and may give one that the form would not have let it."""
     fields = {key: known.get(key) for key, _ in form.forms}
     fields = {key: value["value"] if isinstance(value, dict) else value for key, value in fields.items()}
-    return {"text": json.dumps(fields), "probabilities": [probability] * (len(fields) + 2)}
+    text = json.dumps(fields, indent=2)
+    return {"text": text, "probabilities": [probability] * len(text.split("\n"))}
 
 
 def outcome(view, text, models=None, knowledge=None, **job):

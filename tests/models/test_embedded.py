@@ -104,7 +104,7 @@ def test_reply_to_a_form_holds_only_what_was_offered_or_printed(endpoint):
         [reply] = caller.ask([question])
     said = filled_in(reply.data)
     assert said["amount"] in ("1.250,00", "7")
-    assert all(any(text in passage for passage in passages) for text in [said["name"], *said["places"]])
+    assert all(any(text in passage for passage in passages) for text in [said["name"], *(said["places"] or ())])
     assert 0 < probability_of("amount", reply.data) <= 1
 
 

@@ -42,6 +42,7 @@ def _describe_columns(compiled: Compiled, columns: Sequence[Column], prefix: str
             "choices": column.choices,
             "format": column.format,
             "labels": column.labels,
+            "learned": column.learned,
             "fields": _describe_columns(compiled, column.parts, f"{path}."),
             "rules": [_describe_rule(rule) for rule in column.rules],
         }
@@ -81,6 +82,12 @@ def show(compiled: Compiled) -> None:
         say("Rules", "bold")
     for rule in rules:
         say(f"  {rule}")
+    taught = [column for column in view.columns if column.learned]
+    if taught:
+        say()
+        say("Captions learned from documents (--out FILE writes them into the view as labels)", "bold")
+    for column in taught:
+        say(f"  {column.name}: {' | '.join(column.learned)}")
 
 
 def _lines(compiled: Compiled, columns: Sequence[Column], prefix: str, depth: int) -> Iterator[list[Text]]:

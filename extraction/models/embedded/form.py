@@ -56,7 +56,7 @@ class Filled(BaseModel):
     """The shape of the reply to a question that has a form."""
 
     text: str
-    """The form as the model filled it in, in JSON, with each field on a line of its own."""
+    """The form as the model filled it in, in JSON, with each field starting a line."""
     probabilities: list[float]
     """The model's, for each line."""
 
@@ -75,7 +75,12 @@ def filled_in(reply: dict[str, Json]) -> dict[str, Json]:
 
 def probability_of(key: str, reply: dict[str, Json]) -> float:
     """How likely the model found its answer for one field, among all the answers that it could give."""
-    return float(reply["probabilities"][1 + list(filled_in(reply)).index(key)])
+    probability, is_inside = 1.0, False
+    for line, of_line in zip(reply["text"].split("\n"), reply["probabilities"], strict=True):
+        if line.startswith('  "'):
+            is_inside = line.startswith(f"  {_json(key)}:")
+        probability *= of_line if is_inside else 1.0
+    return probability
 
 
 def grammar(form: Fields) -> str:
@@ -91,20 +96,21 @@ def _rule(form: Form, rules: list[str]) -> str:
         case OneOf(options):
             name, body = (
                 "OPTION",
-                " | ".join(
-                    _json(f"{option:f}" if isinstance(option, Decimal) else _json(option)) for option in options
-                ),
+                " | ".join(_json(_json(option)) for option in options),
             )
         case Copied(passages, longest):
             source = _json({"substring_words": "\n".join(_json(passage)[1:-1] for passage in passages)})
-            # The second pattern keeps a copy within one passage, and from ending inside an escape.
-            limits = rf'/[^\s][^\n]{{0,{longest}}}/ & /([^\n"\\]|\\.)*[^\s"\\]/'
+            # The second pattern keeps a copy within one passage, and from ending in an escape or a comma.
+            limits = rf'/[^\s][^\n]{{0,{longest}}}/ & /([^\n"\\]|\\.)*[^\s"\\,;:]/'
             name, body = "COPIED", f'"\\"" (%regex {source} & {limits}) "\\""'
         case Written(longest):
             name, body = "WRITTEN", rf'/"[^"\\\x00-\x1f]{{1,{longest}}}"/'
         case Several(entry, most):
             one = _rule(entry, rules)
-            name, body = "several", f'"[" ({one} (", " {one}){{0,{most - 1}}})? "]"'
+            # Spaced as the model would write it. Denied its own way to start, it prefers null.
+            marks = ("[\n    ", ",\n    ", "\n  ]") if isinstance(entry, Fields) else ("[", ", ", "]")
+            opening, between, closing = map(_json, marks)
+            name, body = "several", f"{opening} {one} ({between} {one}){{0,{most - 1}}} {closing}"
         case Fields(forms):
             pairs = [_pair(key, part, rules) for key, part in forms]
             name, body = "fields", '"{" ' + ' ", " '.join(pairs) + ' "}"'
@@ -120,4 +126,6 @@ def _pair(key: str, form: Form, rules: list[str], indent: str = "") -> str:
 
 def _json(value: object) -> str:
     """Letters stay as they are printed: a model copies "é" better than its escape."""
+    if isinstance(value, Decimal):
+        return f"{value:f}"
     return json.dumps(value, ensure_ascii=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import llguidance
 import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
+import onnxruntime
 from numpy.typing import NDArray
 
 from extraction.models.embedded.network import NETWORK

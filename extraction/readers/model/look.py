@@ -25,6 +25,7 @@ from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
 from extraction.readers.model.grounding import fault_of, signed, unusable
 from extraction.readers.model.prompts import IS_DATA, fields, subject_matter
+from extraction.readers.model.short_look import look_shortly
 from extraction.readers.model.wire import Text, model_of
 from extraction.schema.view import Column, Mode
 from extraction.values.mention import Kind
@@ -74,6 +75,8 @@ class _Item:
 
 
 def look_again(request: Request) -> list[Inquiry]:
+    if request.model.small:
+        return look_shortly(request)
     survey = request.survey
     doubted = [(column, reading) for column in request.columns for reading in request.doubted[column.name]]
     doubted.sort(key=lambda pair: pair[1].spans[0])  # in page order, which gives nothing away
@@ -172,7 +175,7 @@ def _heard(survey: Survey, asked: Question, item: _Item, reply: Reply) -> Readin
     code, message = _fault(survey, item, said)
     page, line = (evidence.page, evidence.line) if evidence else (None, None)
     flaw = Critique(code, message, column.name, page=page, line=line) if code else None
-    caption = item.caption if reply.data.get(f"caption_{item.key}") == [column.key] else ""
+    caption = item.caption if reply.data.get(f"caption_{item.key}") == [column.key] and asked.model.judges else ""
     return replace(signed(asked), answer=Answer.FOUND, value=value, evidence=evidence, flaw=flaw, caption=caption)
 
 

@@ -20,6 +20,7 @@ from extraction.readers.candidates.vocabulary import caption_words
 from extraction.readers.model.grounding import signed
 from extraction.readers.model.wire import Text, model_of
 from extraction.schema.view import Column, Mode, View
+from extraction.values.mention import Kind
 
 CERTAIN = 0.95
 """Below this probability, SmolLM3 takes "Delivery date" for the date of issue. See docs/accuracy.md."""
@@ -62,11 +63,11 @@ def look_shortly(request: Request) -> list[Inquiry]:
 
 
 def can_look_at(survey: Survey, column: Column, reading: Reading) -> bool:
-    """A bare figure or name has nothing around it to judge by."""
+    """Whose a bare name is shows in the layout, where a small model makes the same mistake twice."""
     if column.shape or not reading.spans:
         return False
     in_prose = is_prose(survey.sheet.phrase_at(reading.spans[0]).text)
-    return column.mode is Mode.JUDGED or in_prose or bool(_caption(survey, column, reading))
+    return kind_of(column) is not Kind.NAME or in_prose or bool(_caption(survey, column, reading))
 
 
 def caption_question(model: Traits, view: View, like: Column, caption: str, subject: str = "") -> Question:

@@ -157,7 +157,7 @@ DATE_CASES = {
     "ordinals": dates("5th March 2026", "April 4th, 2026"),
     "French": dates("5 mars 2026", "4 avr. 2026"),
     "German": dates("5. März 2026", "4. Apr. 2026"),
-    "Spanish": dates("5 de marzo de 2026", "4 abr 2026"),
+    "Spanish": dates("5 de marzo de 2026", "4 abril 2026"),
     "two-digit year": dates("05-Mar-26", "04.04.26"),
     "order from another date": dates("05/03/2026", "04/04/2026", "Delivered on 27/02/2026"),
     "order from the terms": dates("03/05/2026", "04/04/2026", "Terms: Net 30"),

@@ -48,6 +48,12 @@ def test_review_serves_on_loopback_with_a_link_that_signs_in(desk):
     assert server.returncode == 0 or sys.platform == "win32"
 
 
+def test_review_starts_in_an_empty_folder(desk, metaviews, monkeypatch):
+    monkeypatch.setattr(start, "serve", lambda *_, on_ready: on_ready("http://localhost"))
+    started = metaviews("review", "--no-browser", "--model", "none")
+    assert started.status == 0 and "#sign-in=" in started.out
+
+
 def test_a_port_in_use_is_reported(desk, metaviews, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         monkeypatch.setattr(start, "USUAL_PORT", taken.getsockname()[1])

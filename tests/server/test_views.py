@@ -1,6 +1,7 @@
 """Making views, finding rows and downloading them, over the API."""
 
 import csv
+import threading
 import unicodedata
 
 import pytest
@@ -49,6 +50,18 @@ def test_two_columns_added_at_once_are_both_read_and_a_correction_stays(served):
     values = served.row("000.txt")["values"]
     assert (values["site"], values["contact"]) == ("Leeds", "Billing")
     assert "already" in served.post("/views/Bills/columns", name="Total", description="Again").json()["detail"]
+
+
+def test_an_upload_that_is_rejected_while_it_waits_stays_rejected(served):
+    background, gate = served.app.state.context.background, threading.Event()
+    background.call(lambda _: gate.wait(60))
+    served.ask(served.admin, "PUT", "/api/files/incoming/wrong.txt?batch=May", content=bill(9))
+    row = served.row("wrong.txt")
+    assert row["status"] == "pending" and names(served, batch="May") == ["incoming/wrong.txt"]
+    assert served.post(f"/rows/{row['id']}/reject", seen=row["version"]).status_code == 200
+    gate.set()
+    background.call(lambda _: None).result()
+    assert served.row("wrong.txt")["status"] == "rejected"
 
 
 def test_filters_and_sorts_reach_duplicates_and_failed_rows_digits_and_accented_names(desk, serve):

@@ -6,20 +6,27 @@ from filelock import FileLock, Timeout
 
 from extraction.core.records import Status
 from extraction.operations.files import folders, results
+from extraction.operations.files.contents import give_content
 from extraction.operations.run.batch import lock_file
 from extraction.store import files, rows, views
 from extraction.store.database import Store
 from extraction.store.files import File
+from extraction.store.rows import Cause
 from extraction.store.runs import record
+from extraction.store.views import Edition
 
 
-def announce(store: Store, view: str, file: File, batch: str | None) -> int:
-    """Give a new file its row at once, pending, so that it is listed and labelled while it waits. Returns its id."""
+def announce(store: Store, edition: Edition, file: File, batch: str | None, actor: str) -> None:
+    """Give a new file its row at once, pending, so that it is listed and labelled while it waits.
+
+    A row that has content is left for the run to change: another run may be reading it now.
+    """
     with store.transaction():
-        head = rows.of_file(store, views.id_of(store, view), file.id)
+        head = rows.of_file(store, edition.view_id, file.id)
         if batch and head.batch is None:
             rows.label(store, head.id, batch)
-    return head.id
+        if head.hash is None:  # or what a person decides while it waits would be about no document
+            give_content(store, edition, file.id, file.hash, Cause(actor, "received"))
 
 
 def unfinished(store: Store, view: str) -> list[File]:

@@ -14,7 +14,7 @@ from extraction.operations.access.roles import Action, Principal
 from extraction.operations.files import folders
 from extraction.operations.files.sources import from_stored
 from extraction.operations.run.unfinished import announce
-from extraction.server.api.given import Caller, Shared, needs
+from extraction.server.api.given import Caller, Shared, edition_named, needs
 from extraction.server.context import Context
 from extraction.store import files
 from extraction.store.database import Store
@@ -29,7 +29,6 @@ class Kept(BaseModel):
     version: int
     new: bool
     views: list[str] = Field(description="The views that will extract it.")
-    rows: dict[str, int] = Field(description="Its row in each of them; none if the key may not read rows.")
 
 
 @router.put("/files/{path:path}", dependencies=[needs(Action.WRITE)], status_code=201, openapi_extra=_BYTES)
@@ -61,11 +60,11 @@ def _keep(context: Context, caller: Principal, path: str, data: bytes, keep_both
             folders.check_writable(store, caller, path)
             file = same or folders.write(store, path, data, caller.name)
             watchers = folders.watchers(store, path)
-            rows = {view: announce(store, view, file, batch) for view in watchers}
+            for view in watchers:
+                announce(store, edition_named(store, view), file, batch, caller.name)
         for view in watchers:
             context.background.submit(view, [from_stored(store, file)], caller.name)
-    shown = rows if caller.may(Action.READ) else {}
-    return Kept(path=path, version=file.version, new=not same, views=watchers, rows=shown)
+    return Kept(path=path, version=file.version, new=not same, views=watchers)
 
 
 def _place_for(store: Store, path: str, data: bytes) -> tuple[str, File | None]:

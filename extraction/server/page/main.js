@@ -2,7 +2,7 @@
 // all but the first are optional.
 
 import { follow, get } from "./base/api.js";
-import { button, debounced, empty, fill, h } from "./base/dom.js";
+import { button, throttled, empty, fill, h } from "./base/dom.js";
 import { listenToKeys } from "./base/keyboard.js";
 import { dialog, toast, toastOffersUndo, undoFromToast } from "./base/overlays.js";
 import { go, loadViews, may, reopen, signedOut, state } from "./base/state.js";
@@ -31,7 +31,7 @@ const SCREENS = {
   new: { open: newViewScreen, withoutView: true },
   row: { open: rowScreen },
 };
-const RECOUNT_DELAY = 300; // milliseconds, so that a burst of events costs one request
+const RECOUNT_DELAY = 500; // milliseconds, so that a burst of events costs one request
 const main = document.getElementById("screen");
 let current = {};
 let visit = 0;
@@ -44,9 +44,9 @@ function tabs() {
 /** The keys that work now. */
 function commands() {
   const all = { ...current.keys };
-  if (toastOffersUndo()) all.u = { does: "Undo", act: undoFromToast, changes: true };
+  if (toastOffersUndo()) all.u = { does: "Undo", act: undoFromToast, alone: true };
   for (const [name, { key, tab }] of tabs()) {
-    if (key) all[key] = { does: `Go to ${tab.toLowerCase()}`, act: () => go(name) };
+    if (key) all[key] = { does: `Go to ${tab.toLowerCase()}`, act: () => go(name), alone: !!current.onText };
   }
   return { ...all, "?": { does: "Show these shortcuts", act: showShortcuts } };
 }
@@ -87,7 +87,7 @@ function cannotBeShown(error) {
 }
 
 async function listen() {
-  const recount = debounced(() => loadViews().catch(checkServer), RECOUNT_DELAY);
+  const recount = throttled(() => loadViews().catch(checkServer), RECOUNT_DELAY);
   const onEvent = (event) => {
     recount();
     if (event.type.startsWith("run.")) checkServer();

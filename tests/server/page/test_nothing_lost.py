@@ -77,8 +77,8 @@ def test_words_and_numbers_typed_with_no_editor_open_become_a_draft_and_not_comm
     expect(page.get_by_label("contact")).to_have_value("acme")
     choose(page, "total")
     expect(page.locator(".candidate").first).to_be_visible()
-    burst(page, "139.50")
-    expect(page.get_by_label("total")).to_have_value("139.50")
+    burst(page, "-139.50")
+    expect(page.get_by_label("total")).to_have_value("-139.50")
     assert queue.row("a.txt")["version"] == 1
 
 

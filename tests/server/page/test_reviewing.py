@@ -76,7 +76,7 @@ def test_a_stale_decision_is_refused_and_history_restores(served, visit):
     expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
     expect(cell(page, "total")).to_contain_text("189.50")
     assert served.row("misadded")["status"] == "verified"
-    page.keyboard.press("h")
+    press(page, "h")
     expect(page.locator("dialog tr", has_text="total")).to_contain_text("999.00")
     page.get_by_role("button", name="Restore").click()
     expect(cell(page, "total").locator(".value")).to_have_text("999.00")
@@ -93,7 +93,7 @@ def test_markup_and_formulas_in_documents_stay_text_and_an_uploaded_page_never_r
     page.get_by_text(SCRIPT).click()
     expect(cell(page, "contact").locator(".value")).to_have_text(SCRIPT)
 
-    page.keyboard.press("o")
+    press(page, "o")
     document = f"<!doctype html><html><body><p>Total: 5.00</p>{SCRIPT}</body></html>".encode()
     page.locator("input[type=file]").set_input_files({"name": "<b>.html", "mimeType": "text/html", "buffer": document})
     expect(page.locator(".column .badge:not(.pending)")).to_be_visible()

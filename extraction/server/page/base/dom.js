@@ -23,6 +23,8 @@ export const badge = (status) => h(`span.badge.${status}`, status);
 export const number = (amount) => amount.toLocaleString("en");
 export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 export const baseName = (path) => path.split("/").pop();
+/** A row's file, without the number that it has where the file holds several documents. */
+export const fileOf = (row) => row.file.replace(/#\d+$/, "");
 export const when = (moment) => new Date(moment).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 export const empty = (title, ...advice) => h("div.empty", h("h2", title), h("p", ...advice));
 
@@ -65,7 +67,12 @@ export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other
 export function table(headings, rows) {
   const cell = (tag, value) => (typeof value === "number" ? h(`${tag}.number`, number(value)) : h(tag, value));
   const heading = (text, at) => h(typeof rows[0]?.[at] === "number" ? "th.number" : "th", text);
-  const body = rows.map((row) => h("tr", row.map((value) => cell("td", value))));
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      row.map((value) => cell("td", value)),
+    ),
+  );
   return h("div.card", h("table", h("thead", h("tr", headings.map(heading))), h("tbody", body)));
 }
 
@@ -79,7 +86,10 @@ export function brief(value) {
   if (Array.isArray(value)) {
     return value.some((entry) => entry && typeof entry === "object") ? count(value.length, "line") : value.join("; ");
   }
-  if (typeof value === "object") return Object.entries(value).map(([name, part]) => `${name}: ${brief(part)}`).join(", ");
+  if (typeof value === "object")
+    return Object.entries(value)
+      .map(([name, part]) => `${name}: ${brief(part)}`)
+      .join(", ");
   return String(value);
 }
 
@@ -90,5 +100,18 @@ export function debounced(work, milliseconds) {
   return () => {
     clearTimeout(timer);
     timer = setTimeout(work, milliseconds);
+  };
+}
+
+/** As `debounced`, but calls that never let up do not put the work off for ever. */
+export function throttled(work, milliseconds) {
+  let isDue = false;
+  return () => {
+    if (isDue) return;
+    isDue = true;
+    setTimeout(() => {
+      isDue = false;
+      work();
+    }, milliseconds);
   };
 }

@@ -1,8 +1,8 @@
 // Telling commands from typing, and whether the person has moved on since they asked for something.
 //
-// A command is {act, does, label, changes, moves}. `does` and `label` describe it in the list of shortcuts.
-// One that `changes` something acts only if its key stands alone: with another character just before or after it,
-// it is part of a word or a number. One that `moves` a pointer may be held down, and begins no word.
+// A command is {act, does, label, alone, moves}. `does` and `label` describe it in the list of shortcuts.
+// One that changes a row, or leaves it, acts only if its key stands `alone`: with another character just before or
+// after it, it is part of a word or a number. One that `moves` a pointer may be held down, and begins no word.
 
 import { toast } from "./overlays.js";
 
@@ -10,7 +10,8 @@ const WORD_GAP = 300; // milliseconds; the characters of a word come faster than
 const FIELDS = "input:not([type=checkbox], [type=file]), textarea, select";
 const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"];
 let gestures = 0;
-let characterAt = -Infinity;
+/** The last characters that went to no field, and when the last of all was typed. */
+let word = { text: "", at: -Infinity };
 let held = null;
 
 /**
@@ -45,21 +46,22 @@ function onKey(event, screen, commands) {
   const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   if (isChord || MODIFIERS.includes(event.key)) return;
   const isCharacter = event.key.length === 1;
-  const followsCharacter = event.timeStamp - characterAt < WORD_GAP;
+  const followsCharacter = event.timeStamp - word.at < WORD_GAP;
   const command = commands[event.key];
-  characterAt = isCharacter && !command?.moves ? event.timeStamp : -Infinity;
-  if (belongsElsewhere(event)) return;
-  if (event.repeat && !command?.moves) return;
+  const text = (followsCharacter || held ? word.text : "") + event.key;
+  word = { text: "", at: isCharacter && !command?.moves ? event.timeStamp : -Infinity };
+  if (belongsElsewhere(event) || (event.repeat && !command?.moves)) return;
 
-  if (held && isCharacter) return typed(event, screen, drop() + event.key);
-  release();
-  if (!command) {
-    if (isCharacter && event.key !== " " && screen.onText) typed(event, screen, event.key);
-    return;
+  const isUnbound = !command && event.key !== " " && screen.onText;
+  if (isCharacter && (held || isUnbound || (command?.alone && followsCharacter))) {
+    drop();
+    return typed(event, screen, text);
   }
-  if (command.changes && followsCharacter) return typed(event, screen, event.key);
+  release();
+  if (!command) return;
   event.preventDefault();
-  if (command.changes) held = { key: event.key, act: command.act, timer: setTimeout(release, WORD_GAP) };
+  word.text = event.key; // it may yet turn out to be the sign of a number
+  if (command.alone) held = { act: command.act, timer: setTimeout(release, WORD_GAP) };
   else command.act();
 }
 
@@ -78,12 +80,10 @@ function typed(event, screen, text) {
   else toast("That looked like typing, so nothing was done. Press a key by itself.");
 }
 
-/** Forget the key that waits to see whether it stands alone, and return it. */
+/** Forget the key that waits to see whether it stands alone. */
 function drop() {
-  const key = held?.key;
   clearTimeout(held?.timer);
   held = null;
-  return key;
 }
 
 function release() {

@@ -24,7 +24,9 @@ export function choicesFrom(list, parameters) {
   const { view, offset, descending, by_layout, ...texts } = Object.fromEntries(parameters);
   if (offset === undefined) {
     const narrowed = Object.values(texts).some(Boolean);
-    return (!narrowed && lastChoices(list).get()) || { ...firstChoices(list), ...texts, where: parameters.getAll("where") };
+    return (
+      (!narrowed && lastChoices(list).get()) || { ...firstChoices(list), ...texts, where: parameters.getAll("where") }
+    );
   }
   const flags = { descending: descending === "true", by_layout: by_layout === "true" };
   return { ...texts, ...flags, offset: Number(offset), where: parameters.getAll("where") };

@@ -19,7 +19,9 @@ export function offerDownload({ offset, by_layout, ...query }, total) {
     saveAs(await get(ofView(view, "export"), choices), `${view.name}.${choices.format}`);
     box.close();
   };
-  const buttons = Object.keys(FORMATS).map((name, at) => h(at ? "button.plain" : "button.primary", { value: name }, name));
+  const buttons = Object.keys(FORMATS).map((name, at) =>
+    h(at ? "button.plain" : "button.primary", { value: name }, name),
+  );
   const content = [
     h("p", `${count(total, "row")}, filtered and sorted as on the screen, each with its status.`),
     h("label", trusted, " Only the rows that are verified or approved"),

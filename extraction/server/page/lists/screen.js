@@ -1,7 +1,7 @@
 // The queue and the grid: one table, with different first choices.
 
 import { get, ofView } from "../base/api.js";
-import { button, count, debounced, empty, fill, h, number } from "../base/dom.js";
+import { button, count, throttled, empty, fill, h, number } from "../base/dom.js";
 import { toast } from "../base/overlays.js";
 import { address, go, may, state } from "../base/state.js";
 import { PAGE, choicesFrom, firstChoices, keepChoices } from "./choices.js";
@@ -10,7 +10,7 @@ import { isNumber, tableOf } from "./table.js";
 import { chips, toolsOf } from "./tools.js";
 import { beginTrail, placeAmong } from "./trail.js";
 
-const RELOAD_DELAY = 300; // milliseconds, so that a burst of events costs one request
+const RELOAD_DELAY = 500; // milliseconds, so that a burst of events costs one request
 
 export const queueScreen = (parameters) => listScreen("queue", parameters);
 export const gridScreen = (parameters) => listScreen("grid", parameters);
@@ -26,12 +26,13 @@ async function listScreen(name, parameters) {
     return fetchPage(query);
   });
   let at = placeAmong(name, page.rows);
-  let latest = 0;
+  let [requests, drawn] = [0, 0];
 
   async function load() {
-    const mine = ++latest;
-    const loaded = await fetchPage(query);
-    if (mine !== latest || !body.isConnected) return;
+    const [asked, mine] = [query, ++requests];
+    const loaded = await fetchPage(asked);
+    if (asked !== query || mine < drawn || !body.isConnected) return;
+    drawn = mine;
     const pointed = loaded.rows.findIndex((row) => row.id === page.rows[at]?.id);
     page = loaded;
     if (pointed >= 0) at = pointed;
@@ -53,7 +54,10 @@ async function listScreen(name, parameters) {
     if (!page.rows.length && query.offset) return change({});
     const focused = body.contains(document.activeElement) ? document.activeElement.dataset.column : null;
     fill(body, page.rows.length ? tableOf(name, page.rows, query, sortBy, open) : nothing(name, query));
-    fill(filters, chips(query.where, (where) => change({ where })));
+    fill(
+      filters,
+      chips(query.where, (where) => change({ where })),
+    );
     const range = page.total > PAGE && `${number(query.offset + 1)}–${number(query.offset + page.rows.length)} of `;
     const turners = range && [button("Previous", "[", () => turn(-1)), button("Next", "]", () => turn(1))];
     fill(pager, h("span.faint", range, count(page.total, "row")), turners, button("Download", "d", download));
@@ -90,7 +94,7 @@ async function listScreen(name, parameters) {
 
   const download = () => offerDownload(query, page.total);
   const tools = toolsOf(name, () => query, change);
-  const reload = debounced(() => body.isConnected && load(), RELOAD_DELAY);
+  const reload = throttled(() => body.isConnected && load(), RELOAD_DELAY);
   const recount = () => {
     tools.recount();
     if (!page.total && body.isConnected) fill(body, nothing(name, query));

@@ -4,7 +4,7 @@
 import { post, refusal } from "../base/api.js";
 import { baseName, h } from "../base/dom.js";
 import { isEngaged, stillness } from "../base/keyboard.js";
-import { ask, dismissToast, toast } from "../base/overlays.js";
+import { ask, dismissToast, toast, toastOffersUndo } from "../base/overlays.js";
 import { address, go, reopen, signedOut } from "../base/state.js";
 import { changesSince, lastDecision } from "./history.js";
 
@@ -114,7 +114,7 @@ export class Actions {
       },
       saved: () => {
         const { row } = screen;
-        toast(`${DONE[verb]} ${baseName(row.file)}`, { undo: () => takeBack(row) });
+        toast(`${DONE[verb]} ${baseName(row.file)}`, { undo: screen.left ? null : () => takeBack(row) });
         if (!isEngaged()) screen.moveOn();
       },
       again: () => this.#decideRow(verb),
@@ -133,7 +133,8 @@ export class Actions {
 
   #requireNoDraft(names) {
     const unsaved = names.filter((name) => this.screen.drafts.has(name));
-    if (unsaved.length) throw refusal(`What you typed in ${unsaved.join(", ")} is not saved. Save or discard it first.`);
+    if (unsaved.length)
+      throw refusal(`What you typed in ${unsaved.join(", ")} is not saved. Save or discard it first.`);
   }
 
   /**
@@ -144,12 +145,12 @@ export class Actions {
     const { screen } = this;
     const { changes, note } = screen;
     const [still, noted] = [stillness(), note.text];
+    if (toastOffersUndo()) dismissToast(); // from now on, Undo means this change
     const work = async () => {
       const sent = await body();
       const others = await changes.send(operation, { ...sent, note: note.unsent(noted) });
       this.#count(operation);
       note.saved(noted);
-      if (!screen.left) dismissToast(); // its Undo was for the row before
       saved?.(sent);
       const unasked = others.length > 0 && sent.column && operation !== "re-extract";
       screen.alert(unasked && h("div.notice", `That also changed ${others.join(", ")}. Look before you approve.`));

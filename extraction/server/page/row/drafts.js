@@ -1,12 +1,12 @@
 // What a person has typed on a row and the server has not yet taken. It is kept in the browser at every keystroke,
 // and ends in two ways only: that very text is saved, or the person discards it.
 
-import { baseName, same } from "../base/dom.js";
+import { baseName, fileOf, same } from "../base/dom.js";
 import { kept } from "../base/kept.js";
 import { state } from "../base/state.js";
 
 /** Another workspace may be served at this address tomorrow. A file keeps its name when it is moved or split. */
-const whose = (row) => `${state.me.name} ${row.id} ${baseName(row.file).replace(/#\d+$/, "")}`;
+const whose = (row) => `${state.me.name} ${row.id} ${baseName(fileOf(row))}`;
 
 /** By column. */
 export function draftsOf(row) {

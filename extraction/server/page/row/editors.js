@@ -37,7 +37,8 @@ function tableEditor(column, value) {
   }
 
   function lineOf(entry) {
-    const tool = (sign, label, onclick) => h("button.quiet", { type: "button", title: label, "aria-label": label, onclick }, sign);
+    const tool = (sign, label, onclick) =>
+      h("button.quiet", { type: "button", title: label, "aria-label": label, onclick }, sign);
     const insert = () => enter(lineOf(null), line);
     const remove = () => {
       const neighbour = line.nextSibling ?? line.previousSibling;

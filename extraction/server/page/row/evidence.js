@@ -41,7 +41,9 @@ export function provenance(cell, { derivation }) {
   const quoted = ({ quote, page }) =>
     `“${quote.length > LONGEST_QUOTE ? `${quote.slice(0, LONGEST_QUOTE)}…` : quote}” on page ${page}`;
   if (derivation) {
-    const operands = derivation.operands.map((operand, at) => h("p.faint", h("b.operand", letter(at)), quoted(operand)));
+    const operands = derivation.operands.map((operand, at) =>
+      h("p.faint", h("b.operand", letter(at)), quoted(operand)),
+    );
     return h("div.derivation.small", h("p", "Worked out: ", h("strong", derivation.working)), operands);
   }
   const facts = [
@@ -94,7 +96,8 @@ export function marksOf(row, column, lines, offers) {
     const style = chosen ? `${status}.chosen` : status;
     const operands = row.evidence?.[name]?.derivation?.operands;
     if (operands) return operands.map((operand, at) => ({ ...operand, style, label: chosen && letter(at) }));
-    if (lines[name]) return lines[name].map((place, at) => ({ ...place, style: `${style}.entry`, label: chosen && `${at + 1}` }));
+    if (lines[name])
+      return lines[name].map((place, at) => ({ ...place, style: `${style}.entry`, label: chosen && `${at + 1}` }));
     return [{ page, box, style, label: chosen && name }];
   };
   const offered = offers.map(({ page, box }, at) => ({ page, box, style: "offer", label: `${at + 1}` }));

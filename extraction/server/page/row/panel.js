@@ -18,7 +18,11 @@ export class Panel {
     for (const column of screen.columns) {
       const onclick = () => (column === screen.column && screen.editable ? screen.edit() : screen.choose(column));
       const [summary, below] = [h("div.summary", { onclick, title: column.description }), h("div")];
-      this.#cells.set(column, { summary, below, element: h("div.cell", { "data-column": column.name }, summary, below) });
+      this.#cells.set(column, {
+        summary,
+        below,
+        element: h("div.cell", { "data-column": column.name }, summary, below),
+      });
     }
     const elements = [...this.#cells.values()].map((cell) => cell.element);
     this.element = h("div.cells", this.#top, elements);
@@ -30,7 +34,11 @@ export class Panel {
 
   draw() {
     const { row, editing } = this.#screen;
-    const original = h("a.notice", { href: address("row", { id: row.duplicate_of }) }, "Open the original to change it");
+    const original = h(
+      "a.notice",
+      { href: address("row", { id: row.duplicate_of }) },
+      "Open the original to change it",
+    );
     const notes = row.notes.map(({ actor, note }) => h("p.note", h("strong", actor), " ", note));
     fill(this.#top, problemList(row.problems), row.duplicate_of && original, notes);
     for (const [column, { element, summary, below }] of this.#cells) {
@@ -51,7 +59,9 @@ export class Panel {
       h(`span.sign.${status}`, { role: "img", "aria-label": status }, SIGNS[status]),
       h("span.name", name),
       h("span.value", shown(row.values[name])),
-      actions.saving.has(name) ? h("span.badge.pending", "saving…") : unsaved || (status !== "verified" && badge(status)),
+      actions.saving.has(name)
+        ? h("span.badge.pending", "saving…")
+        : unsaved || (status !== "verified" && badge(status)),
     ];
   }
 
@@ -81,17 +91,33 @@ export class Panel {
     const screen = this.#screen;
     if (!screen.drafts.has(name) || screen.actions.saving.has(name)) return null;
     const words = h("span", "You typed ", h("strong", shown(screen.drafts.get(name) || null)));
-    return h("div.notice.draft", words, button("Discard", null, () => screen.discardDraft(), "quiet"));
+    return h(
+      "div.notice.draft",
+      words,
+      button("Discard", null, () => screen.discardDraft(), "quiet"),
+    );
   }
 
   #buttons(column) {
     const { actions } = this.#screen;
     return h(
       "div.actions",
-      button("Confirm", "c", once(() => actions.decideCell("approve", column))),
+      button(
+        "Confirm",
+        "c",
+        once(() => actions.decideCell("approve", column)),
+      ),
       button("Edit", "e", () => this.#screen.edit()),
-      button("Empty", "x", once(() => actions.set(column, null))),
-      button("Read again", "m", once(() => actions.readAgain(column))),
+      button(
+        "Empty",
+        "x",
+        once(() => actions.set(column, null)),
+      ),
+      button(
+        "Read again",
+        "m",
+        once(() => actions.readAgain(column)),
+      ),
     );
   }
 }

@@ -40,18 +40,23 @@ export class Paper {
   async #draw() {
     this.state = "loading";
     fill(this.#layers.picture, empty("Drawing the page…"));
-    const [jpeg, words] = await Promise.all([get(`${this.#path}/image`), this.#onPick ? get(`${this.#path}/words`) : []]);
+    const [jpeg, words] = await Promise.all([
+      get(`${this.#path}/image`),
+      this.#onPick ? get(`${this.#path}/words`) : [],
+    ]);
     this.#picture = h("img", { src: URL.createObjectURL(jpeg), alt: `Page ${this.number}`, draggable: "false" });
     await this.#picture.decode();
     this.state = "drawn";
     fill(this.#layers.picture, this.#picture);
-    const target = ({ text, box }, at) => this.#placed(h("span.word", { "data-at": at, title: text }), box, AROUND_WORD);
+    const target = ({ text, box }, at) =>
+      this.#placed(h("span.word", { "data-at": at, title: text }), box, AROUND_WORD);
     fill(this.#layers.words, words.map(target));
     pickable(this.#layers.words, words, (first, last) => this.#onPick({ page: this.number, first, last }));
   }
 
   mark(marks) {
-    const drawn = ({ box, style, label }) => this.#placed(h(`div.mark.${style}`, label && h("span", label)), box, AROUND_MARK);
+    const drawn = ({ box, style, label }) =>
+      this.#placed(h(`div.mark.${style}`, label && h("span", label)), box, AROUND_MARK);
     fill(this.#layers.marks, marks.map(drawn));
   }
 
@@ -95,7 +100,10 @@ function pickable(layer, found, onPick) {
   let end = null;
   const paint = () => {
     const [first, last] = [Math.min(start ?? 0, end ?? 0), Math.max(start ?? 0, end ?? 0)];
-    const [left, right] = [Math.min(found[first].box[0], found[last].box[0]), Math.max(found[first].box[2], found[last].box[2])];
+    const [left, right] = [
+      Math.min(found[first].box[0], found[last].box[0]),
+      Math.max(found[first].box[2], found[last].box[2]),
+    ];
     // Over several lines, only the words between the two ends: another block may stand beside them.
     const within = (at) => at >= first && at <= last && found[at].box[2] > left && found[at].box[0] < right;
     [...layer.children].forEach((word, at) => word.classList.toggle("picked", start !== null && within(at)));

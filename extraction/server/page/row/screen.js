@@ -90,7 +90,13 @@ class RowScreen {
     const theirs = await changesSince(this.row);
     if (data.version <= this.row.version) return;
     const words = h("div", "This row has changed since you opened it.", theirs);
-    this.alert(h("div.notice", words, button("Show it now", ".", () => this.actions.reload())));
+    this.alert(
+      h(
+        "div.notice",
+        words,
+        button("Show it now", ".", () => this.actions.reload()),
+      ),
+    );
   }
 
   alert(notice) {
@@ -219,7 +225,10 @@ class RowScreen {
 
   #footer() {
     const decide = (verb) => once(() => this.actions.decideRow(verb));
-    const buttons = [button("Reject", "r", decide("reject"), "danger"), button("Approve", "a", decide("approve"), "primary")];
+    const buttons = [
+      button("Reject", "r", decide("reject"), "danger"),
+      button("Approve", "a", decide("approve"), "primary"),
+    ];
     return h("footer", this.note.element, buttons);
   }
 
@@ -232,15 +241,19 @@ class RowScreen {
       ArrowUp: { act: move(-1), moves: true },
       "]": { does: "Next row", act: () => this.#turn(1) },
       "[": { does: "Previous row", act: () => this.#turn(-1) },
-      h: { does: "History", act: () => this.#history() },
+      h: { does: "History", act: () => this.#history(), alone: this.editable },
       ".": { does: "Reload the row", act: () => this.actions.reload() },
-      Escape: { does: "Back to the list", label: "Esc", act: () => (this.editing ? this.#closeEditor() : backToList()) },
+      Escape: {
+        does: "Back to the list",
+        label: "Esc",
+        act: () => (this.editing ? this.#closeEditor() : backToList()),
+      },
     };
   }
 
   #decidingKeys() {
     const { actions } = this;
-    const changing = (does, act, label) => ({ does, act, label, changes: true });
+    const changing = (does, act, label) => ({ does, act, label, alone: true });
     const digit = (key) => () => {
       const offer = this.offers[key - 1];
       if (offer) this.take(offer);

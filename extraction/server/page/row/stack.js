@@ -10,20 +10,30 @@ const pagesOf = ({ first, last }) => (first === last ? `page ${first}` : `pages 
 export function boundariesOf(row, actions) {
   const { parts, doubts } = row.stack;
   const at = parts.findIndex((part) => part.row === row.id);
-  const link = (part, words) => part && h("a", { href: address("row", { id: part.row }) }, `${words}: ${pagesOf(part)}`);
+  const link = (part, words) =>
+    part && h("a", { href: address("row", { id: part.row }) }, `${words}: ${pagesOf(part)}`);
 
   function start() {
     const explanation = "They become one row, and its cells are read again.";
     const join = () => ask("Join this to the document before it?", explanation, "Join them", () => actions.join());
     const which = h("strong", `Document ${at + 1} of ${parts.length} in this file, ${pagesOf(parts[at])}`);
-    return h("div.boundary", which, link(parts[at - 1], "Before it"), at > 0 && actions && button("Join them", null, join));
+    return h(
+      "div.boundary",
+      which,
+      link(parts[at - 1], "Before it"),
+      at > 0 && actions && button("Join them", null, join),
+    );
   }
 
   function between(page) {
     const explanation = `Page ${page} and those after it get a row of their own, and both rows are read again.`;
     const split = () => ask("Split the file here?", explanation, "Split it", () => actions.split(page));
-    if (!doubts.includes(page)) return actions && h("div.boundary", button(`Split before page ${page}`, null, split, "quiet"));
-    const answers = actions && [button("Yes, split here", null, split), button("No, it goes on", null, () => actions.join(page))];
+    if (!doubts.includes(page))
+      return actions && h("div.boundary", button(`Split before page ${page}`, null, split, "quiet"));
+    const answers = actions && [
+      button("Yes, split here", null, split),
+      button("No, it goes on", null, () => actions.join(page)),
+    ];
     return h("div.boundary.notice.warn", h("strong", `Does page ${page} begin another document?`), answers);
   }
 

@@ -58,7 +58,8 @@ export function viewerOf(row, { onPick, before = () => null } = {}) {
     reveal,
     state,
     /** Each mark is {page, box, style, label}. */
-    mark: (marks) => papers.forEach((paper) => paper.mark(marks.filter(({ page, box }) => page === paper.number && box))),
+    mark: (marks) =>
+      papers.forEach((paper) => paper.mark(marks.filter(({ page, box }) => page === paper.number && box))),
     show: ({ page, box }) => numbered(page)?.show(box),
     crop: ({ page, box }) => numbered(page)?.crop(box),
     keys: {

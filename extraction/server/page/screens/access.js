@@ -37,9 +37,19 @@ export async function accessScreen() {
         fresh.set(fresh.get().filter((other) => other.name !== made.name));
         drawFresh();
       };
-      const key = h("input", { readonly: true, value: made.key, "aria-label": "The new key", onfocus: () => key.select() });
+      const key = h("input", {
+        readonly: true,
+        value: made.key,
+        "aria-label": "The new key",
+        onfocus: () => key.select(),
+      });
       const advice = `Give ${made.name} this key and the address ${location.origin}. The key cannot be shown again.`;
-      return h("div.card.padded.stacked", h("p", advice), key, h("div.actions", button("I have passed it on", null, done)));
+      return h(
+        "div.card.padded.stacked",
+        h("p", advice),
+        key,
+        h("div.actions", button("I have passed it on", null, done)),
+      );
     };
     fill(handOver, (fresh.get() ?? []).map(card));
   }
@@ -65,7 +75,16 @@ export async function accessScreen() {
 
   drawFresh();
   await drawList();
-  const maker = form("form.tools", create, field("Whose it is", name), field("Role", role), h("button.primary", "Make a key"));
-  const purpose = h("p.faint", "Each person and each agent signs in with a key of their own. What they do is recorded under its name.");
+  const maker = form(
+    "form.tools",
+    create,
+    field("Whose it is", name),
+    field("Role", role),
+    h("button.primary", "Make a key"),
+  );
+  const purpose = h(
+    "p.faint",
+    "Each person and each agent signs in with a key of their own. What they do is recorded under its name.",
+  );
   return { element: h("section.column", h("h1", "Keys"), purpose, maker, handOver, list) };
 }

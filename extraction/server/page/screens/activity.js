@@ -1,7 +1,7 @@
 // What is being extracted now, and what has just happened.
 
 import { get } from "../base/api.js";
-import { badge, baseName, count, debounced, empty, fill, h, number, table, when } from "../base/dom.js";
+import { badge, baseName, count, throttled, empty, fill, h, number, table, when } from "../base/dom.js";
 import { address } from "../base/state.js";
 
 const SHOWN = 100;
@@ -48,7 +48,7 @@ export async function activityScreen() {
   }
 
   draw();
-  const redraw = debounced(draw, 50);
+  const redraw = throttled(draw, 50);
   return {
     element: h("section.column", progress.element, feed),
     onLeave: progress.stop,
@@ -60,7 +60,8 @@ export async function activityScreen() {
 }
 
 function line({ type, timestamp, data }) {
-  const link = data.row && data.file && h("a", { href: address("row", { view: data.view, id: data.row }) }, baseName(data.file));
+  const link =
+    data.row && data.file && h("a", { href: address("row", { view: data.view, id: data.row }) }, baseName(data.file));
   const what = [link || data.file, " ", WORDS[type]?.(data) ?? type];
   return [h("span.faint.roomy", when(timestamp)), h("span.roomy", data.view), what];
 }

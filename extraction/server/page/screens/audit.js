@@ -1,7 +1,7 @@
 // The audit sample: one verified cell at a time beside its page, and what the answers prove about the rest.
 
 import { get, ofView, post } from "../base/api.js";
-import { baseName, button, count, figure, h, menu, number, once, shown, table, when } from "../base/dom.js";
+import { baseName, button, count, figure, h, menu, number, once, same, shown, table, when } from "../base/dom.js";
 import { ask, toast } from "../base/overlays.js";
 import { address, go, may, state } from "../base/state.js";
 import { recordTable } from "../row/records.js";
@@ -21,7 +21,8 @@ const goOn = (sample) => go("audit", { sample: sample.id, item: nextOf(sample)?.
 function summary(sample) {
   const next = may("review") && nextOf(sample);
   const resume = () => goOn(sample);
-  const purpose = "Check a random sample of verified cells against their pages, to bound the errors among all the others.";
+  const purpose =
+    "Check a random sample of verified cells against their pages, to bound the errors among all the others.";
   const tools = h(
     "div.tools",
     next && button("Go on checking", "Enter", resume, "primary"),
@@ -35,7 +36,14 @@ function summary(sample) {
 }
 
 function drawForm(sample, style) {
-  const size = h("input", { type: "number", min: 1, max: 1000, value: USUAL_SIZE, required: true, "aria-label": "Cells to draw" });
+  const size = h("input", {
+    type: "number",
+    min: 1,
+    max: 1000,
+    value: USUAL_SIZE,
+    required: true,
+    "aria-label": "Cells to draw",
+  });
   const draw = async () => goOn(await post(ofView(state.view, "audit"), { size: Number(size.value) }));
   const onsubmit = (event) => {
     event.preventDefault();
@@ -54,7 +62,11 @@ function sampleMenu(sample) {
 function results(sample) {
   const rest = sample.population - sample.size;
   const bound = `${(Math.ceil(sample.bound * 1000) / 10).toFixed(1)}%`;
-  const verdict = ({ right, by }) => [h(right ? "span.badge.approved" : "span.badge.rejected", right ? "right" : "wrong"), " ", by.join(", ")];
+  const verdict = ({ right, by }) => [
+    h(right ? "span.badge.approved" : "span.badge.rejected", right ? "right" : "wrong"),
+    " ",
+    by.join(", "),
+  ];
   const line = (item) => [
     h("a", { href: address("row", { id: item.row }) }, baseName(item.file)),
     item.column,
@@ -75,12 +87,16 @@ function results(sample) {
 
 async function question(sample, item) {
   const column = state.view.columns.find(({ name }) => name === item.column) ?? { name: item.column };
-  const viewer = viewerOf(await get(`/rows/${item.row}`));
+  const row = await get(`/rows/${item.row}`);
+  const viewer = viewerOf(row);
+  const isList = Array.isArray(item.value) && same(item.value, row.values[item.column]);
+  const places = isList ? (await get(`/rows/${row.id}/lines`))[item.column] : undefined;
   let sending = false;
 
   async function answer(right) {
     if (sending) return;
-    if (viewer.state() === "loading") return toast("The page is not drawn yet. Answer once you can see it.", { error: true });
+    if (viewer.state() === "loading")
+      return toast("The page is not drawn yet. Answer once you can see it.", { error: true });
     sending = true;
     try {
       await post(`/audit/${item.id}`, { right });
@@ -104,19 +120,20 @@ async function question(sample, item) {
     h(
       "div.question",
       h("p", h("strong", column.name), h("br"), h("span.faint", column.description)),
-      recordTable(column, item.value) ?? h("p.answer", shown(item.value)),
+      recordTable(column, item.value, places) ?? h("p.answer", shown(item.value)),
       h("p.faint", asked, " A wrong cell sends its row to the queue."),
       h("div.actions", button("Right", "a", once(right), "primary"), button("Wrong", "r", once(wrong), "danger")),
     ),
   );
-  viewer.mark([{ page: item.page, box: item.box, style: "verified.chosen", label: column.name }]);
+  const marks = places?.map((place, at) => ({ ...place, style: "verified.chosen.entry", label: `${at + 1}` }));
+  viewer.mark(marks ?? [{ page: item.page, box: item.box, style: "verified.chosen", label: column.name }]);
   return {
     element: h("section.row", viewer.element, side),
     onShow: viewer.reveal,
     onLeave: viewer.close,
     keys: {
-      a: { does: "It is right", act: right, changes: true },
-      r: { does: "It is wrong", act: wrong, changes: true },
+      a: { does: "It is right", act: right, alone: true },
+      r: { does: "It is wrong", act: wrong, alone: true },
       Escape: { does: "Back", label: "Esc", act: back },
       ...viewer.keys,
     },

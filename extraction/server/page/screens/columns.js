@@ -13,7 +13,11 @@ export async function columnsScreen() {
   const list = h("div");
 
   function draw() {
-    const line = (column) => [column.name, column.description, [typeInWords(column), " ", h("span.faint", particulars(column))]];
+    const line = (column) => [
+      column.name,
+      column.description,
+      [typeInWords(column), " ", h("span.faint", particulars(column))],
+    ];
     fill(list, table(["Column", "What it holds", "Type"], state.view.columns.map(line)));
   }
 
@@ -29,7 +33,11 @@ export async function columnsScreen() {
   return {
     element: h(
       "section.column",
-      h("div.tools", h("h1", `The columns of ${view.name}`), h("div.pager", button("Download the view", null, download))),
+      h(
+        "div.tools",
+        h("h1", `The columns of ${view.name}`),
+        h("div.pager", button("Download the view", null, download)),
+      ),
       list,
       view.rules.length > 0 && h("p.faint", `Rules: ${view.rules.join("; ")}`),
       h("h2", "Add a column"),
@@ -43,7 +51,11 @@ export async function columnsScreen() {
 function columnForm(view) {
   const stored = kept(sessionStorage, `new-column ${view.name}`);
   const name = h("input", { required: true, value: stored.get()?.name, placeholder: "order_number" });
-  const description = h("input", { required: true, value: stored.get()?.description, placeholder: "Our purchase order's number" });
+  const description = h("input", {
+    required: true,
+    value: stored.get()?.description,
+    placeholder: "Our purchase order's number",
+  });
   const type = typeMenu(stored.get()?.type);
   const column = () => ({ name: name.value.trim(), description: description.value.trim(), type: type.value || null });
 

@@ -38,7 +38,11 @@ function builtInCard({ key, name, columns }) {
   const isMade = state.views.some((view) => view.name === name);
   const use = async () => (isMade ? go("grid", { view: name }) : create({ name, extends: key }));
   const names = columns.map((column) => column.name.replaceAll("_", " ")).join(", ");
-  const action = h("button.plain", { "aria-label": `${isMade ? "Open" : "Use"} ${name}` }, isMade ? "Open" : "Use this");
+  const action = h(
+    "button.plain",
+    { "aria-label": `${isMade ? "Open" : "Use"} ${name}` },
+    isMade ? "Open" : "Use this",
+  );
   return form("form.card.padded.stacked", use, h("h2", name), h("p.faint.small", names), h("div.actions", action));
 }
 
@@ -63,7 +67,10 @@ function ownView() {
     const twice = names.find((name, at) => names.indexOf(name) !== at);
     if (twice) throw refusal(`Two columns are called ${twice}. Rename or remove one.`);
     if (!draft.name.trim()) throw refusal("Give the view a name.");
-    return { name: draft.name.trim(), columns: Object.fromEntries(draft.columns.map(({ spec }, at) => [names[at], spec])) };
+    return {
+      name: draft.name.trim(),
+      columns: Object.fromEntries(draft.columns.map(({ spec }, at) => [names[at], spec])),
+    };
   }
 
   /** Ask how each column is understood. The types are then written in, so that what is shown is what is made. */
@@ -83,7 +90,9 @@ function ownView() {
     const answer = await post("/drafts", { wanted });
     const isNew = ({ name }) => !draft.columns.some((column) => column.name === name);
     const added = answer.columns.filter(isNew);
-    draft.columns.push(...added.map((column) => ({ name: column.name, spec: answer.specs[column.name], understood: column })));
+    draft.columns.push(
+      ...added.map((column) => ({ name: column.name, spec: answer.specs[column.name], understood: column })),
+    );
     if (draft.wanted === wanted) draft.wanted = wants.value = "";
     keep();
     draw();

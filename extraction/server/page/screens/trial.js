@@ -16,7 +16,8 @@ export function trialOf(view) {
     fill(result, h("div.card.now", h("strong", `Reading ${file.name}…`), h("progress")));
     try {
       const row = await post("/trials", { view: await view(), name: file.name, content: await base64Of(file) });
-      if (mine === latest) fill(result, h("p", h("strong", file.name), " ", badge(row.status), " ", again), verdict(row));
+      if (mine === latest)
+        fill(result, h("p", h("strong", file.name), " ", badge(row.status), " ", again), verdict(row));
     } catch (error) {
       if (mine === latest) fill(result, h("p.complaint", error.message, " ", again));
     }
@@ -32,7 +33,11 @@ export function trialOf(view) {
 }
 
 function verdict(row) {
-  const line = ([name, cell]) => [name, shown(row.values[name]), [badge(cell.status), " ", h("span.faint", cell.problems[0]?.message)]];
+  const line = ([name, cell]) => [
+    name,
+    shown(row.values[name]),
+    [badge(cell.status), " ", h("span.faint", cell.problems[0]?.message)],
+  ];
   const lines = Object.entries(row.cells).map(line);
   return [problemList(row.problems), lines.length > 0 && table(["Column", "Value", ""], lines)];
 }

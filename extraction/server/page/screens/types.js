@@ -16,7 +16,8 @@ const TYPES = {
 /** As a view spells it. */
 export const typeOf = (column) => (column.day_only ? "date" : column.type);
 export const typeInWords = (column) => TYPES[typeOf(column)];
-export const typeMenu = (chosen, onchange) => menu("Type", [["", "From the description"], ...Object.entries(TYPES)], chosen, onchange);
+export const typeMenu = (chosen, onchange) =>
+  menu("Type", [["", "From the description"], ...Object.entries(TYPES)], chosen, onchange);
 
 /** What else was understood from a description. */
 export function particulars({ choices, fields, shape }) {

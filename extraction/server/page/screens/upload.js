@@ -1,7 +1,7 @@
 // Adding documents, and watching them become rows.
 
 import { call, get, ofView, queryOf } from "../base/api.js";
-import { badge, baseName, button, count, debounced, field, fill, h, table } from "../base/dom.js";
+import { badge, baseName, button, count, fileOf, throttled, field, fill, h, table } from "../base/dom.js";
 import { kept } from "../base/kept.js";
 import { toast } from "../base/overlays.js";
 import { address, may, state } from "../base/state.js";
@@ -9,10 +9,10 @@ import { progressLine } from "./activity.js";
 
 const AT_ONCE = 3;
 const MOST_LISTED = 200;
-const REDRAW_DELAY = 200; // milliseconds, so that a burst of events costs one request
+const REDRAW_DELAY = 500; // milliseconds, so that a burst of events costs one request
 
-/** This tab's uploads, newest first. They go on while other screens are open. */
-const uploads = [];
+/** This tab's uploads, newest first. They go on while other screens are open, and get their `rows` once read. */
+let uploads = [];
 const isUnsent = (upload) => ["waiting", "sending"].includes(upload.stage);
 let onProgress = () => null;
 
@@ -45,46 +45,52 @@ export async function uploadScreen() {
   const lastBatch = kept(sessionStorage, `batch ${view.name}`);
   const batch = h("input", { value: lastBatch.get(), placeholder: "such as 2026-03", maxlength: 200, list: "batches" });
   batch.oninput = () => lastBatch.set(batch.value);
-  const batches = h("datalist", { id: "batches" }, (view.batches ?? []).map((label) => h("option", { value: label })));
+  const batches = h(
+    "datalist",
+    { id: "batches" },
+    (view.batches ?? []).map((label) => h("option", { value: label })),
+  );
   const add = (files) => {
-    uploads.unshift(...[...files].map((file) => ({ file, folder, view: view.name, batch: batch.value.trim(), stage: "waiting" })));
+    uploads.unshift(
+      ...[...files].map((file) => ({ file, folder, view: view.name, batch: batch.value.trim(), stage: "waiting" })),
+    );
     sendNext();
   };
   const { zone, chooser } = dropZone(folder, add);
   const progress = may("read") ? progressLine() : null;
   const list = h("div.stacked");
-  let latest = 0;
-  let known = { pending: { rows: [], total: 0 }, byFile: new Map() };
+  const changed = new Set();
+  let pending = { rows: [], total: 0 };
+  let refreshing = Promise.resolve();
+  uploads = uploads.filter((upload) => !upload.rows);
+  const ours = () => uploads.filter((upload) => upload.view === view.name);
 
   function draw() {
-    const mine = uploads.filter((upload) => upload.view === view.name);
-    const paths = new Set(mine.map((upload) => upload.kept?.path));
-    const earlier = known.pending.rows.filter((row) => !paths.has(row.file));
-    const lines = [...mine.map((upload) => uploadLine(upload, known.byFile.get(upload.kept?.path))), ...earlier.map(rowLine)];
-    const more = known.pending.total - known.pending.rows.length;
-    fill(list, lines.length > 0 && table(["File", "State"], lines), more > 0 && h("p.faint", `${count(more, "more file")} waiting.`));
+    const paths = new Set(ours().map((upload) => upload.kept?.path));
+    const others = pending.rows.filter((row) => !paths.has(fileOf(row)));
+    const lines = [...ours().flatMap(uploadLines), ...others.map(rowLine)];
+    const unlisted = pending.total - pending.rows.length;
+    const more = unlisted > 0 && h("p.faint", `${count(pending.total, "file")} waiting in all.`);
+    fill(list, lines.length > 0 && table(["File", "State"], lines), more);
   }
 
-  /** The rows that wait, whoever sent them, and those of this tab's uploads that have not been seen to end. */
+  /** The rows that wait, whoever sent them, and the rows of those uploads that may have stopped waiting. */
   async function refresh() {
-    const mine = ++latest;
     if (!may("read")) return draw();
-    const pending = await get(ofView(view, "rows"), { status: "pending", limit: MOST_LISTED });
-    const byFile = new Map([...known.byFile, ...pending.rows.map((row) => [row.file, row])]);
-    const waiting = new Set(pending.rows.map((row) => row.file));
-    const isOpen = (path) => path && !waiting.has(path) && (byFile.get(path)?.status ?? "pending") === "pending";
-    const open = uploads.filter((upload) => upload.view === view.name && isOpen(upload.kept?.path));
-    for (const { kept } of open.slice(0, MOST_LISTED)) {
-      if (mine !== latest) return;
-      if (kept.rows[view.name]) byFile.set(kept.path, await get(`/rows/${kept.rows[view.name]}`));
-      known.byFile = byFile;
+    const rowsOf = (query) => get(ofView(view, "rows"), query);
+    pending = await rowsOf({ status: "pending", limit: MOST_LISTED });
+    const waiting = new Set(pending.rows.map(fileOf));
+    const allAreListed = pending.total === pending.rows.length;
+    for (const upload of ours().filter(({ kept }) => kept && !waiting.has(kept.path))) {
+      const { path } = upload.kept;
+      if (!changed.delete(path) && (upload.rows || !allAreListed)) continue;
+      const rows = (await rowsOf({ file: path })).rows.filter((row) => fileOf(row) === path);
+      if (rows.every((row) => row.status !== "pending")) upload.rows = rows;
     }
-    if (mine !== latest) return;
-    known = { pending, byFile };
     draw();
   }
 
-  const redraw = debounced(() => list.isConnected && refresh(), REDRAW_DELAY);
+  const redraw = throttled(() => list.isConnected && (refreshing = refreshing.then(refresh, refresh)), REDRAW_DELAY);
   onProgress = () => {
     draw();
     redraw();
@@ -94,14 +100,19 @@ export async function uploadScreen() {
   return {
     element: h("section.column", tools, zone, progress?.element, list),
     keys: { Enter: { does: "Choose documents", act: () => chooser.click() } },
-    onEvent: redraw,
+    onShow: redraw,
+    onEvent({ data }) {
+      if (data.file) changed.add(fileOf(data));
+      redraw();
+    },
     onLeave: progress?.stop,
   };
 }
 
-function uploadLine(upload, row) {
+const uploadLines = (upload) => (upload.rows?.length ? upload.rows.map(rowLine) : [uploadLine(upload)]);
+
+function uploadLine(upload) {
   const { file, stage, kept, error } = upload;
-  if (row) return rowLine(row);
   if (isUnsent(upload)) return [file.name, h("span.faint", "Sending…")];
   if (stage === "refused") {
     const again = () => {

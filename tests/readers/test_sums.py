@@ -34,6 +34,11 @@ WORKED_OUT = {
         "net",
         "100.00 + 10.00 = 110.00",
     ),
+    "across the page": (
+        "Goods      Shipping     Sales tax      Total\n100.00        10.00          8.00     118.00",
+        "net",
+        "100.00 + 10.00 = 110.00",
+    ),
     "a table of rates": (
         "Total   108.20\n\nRate      Net      VAT     Gross\n"
         "19%     10.00     1.90     11.90\n7%      90.00     6.30     96.30",
@@ -70,6 +75,10 @@ def test_an_equation_vouches_only_for_the_one_solution_that_the_captions_call_fo
 def test_an_invoice_that_misadds_keeps_its_printed_figures():
     cells = read(invoice(sums=NOT_PROVEN["a discount is added"])).cells
     assert [cells[name].value for name in NAMES] == ["100.00", "22.00", "132.00"]
+
+
+def test_a_discount_comes_off_the_subtotal_of_a_bill_with_no_tax():
+    assert read(invoice(sums="Subtotal   100.00\nDiscount   10.00\nTotal   90.00")).cells["net"].value == "90.00"
 
 
 def test_nothing_is_worked_out_for_a_column_that_asks_for_what_is_printed():

@@ -5,9 +5,9 @@ The operands are chosen by their captions alone. No rule is consulted, so a page
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise, takewhile
 
 from extraction.core.records import Derivation
 from extraction.page.sheet import Sheet
@@ -21,7 +21,7 @@ from extraction.values.mention import Kind
 
 _NEXT_LINE = 2
 """How many lines on a block of sums may continue: other text often stands beside it, between its lines."""
-_MOST_LINES = 10
+_MOST_FIGURES = 14
 """A longer run of figures is a table, and no block of sums."""
 
 
@@ -50,44 +50,45 @@ def _worked_out(survey: Survey, column: Column) -> Worked | None:
     candidates = survey.candidates(column)
     if not candidates or candidates[0].score < HINTED:
         return None
-    figures = _by_line(candidates)
-    if candidates[0].spot.span.line not in figures:
+    figures = _sums(candidates)
+    if candidates[0] not in figures:
         return None
     worked = _by_rate(survey.sheet, candidates[0], figures) or _adjusted(survey, column, candidates[0], figures)
     printed = (Decimal(c.spot.value) for c in candidates if c.score >= LABELLED)
     return worked if worked and worked.value not in printed else None
 
 
-def _by_line(candidates: list[Candidate]) -> dict[int, Candidate]:
-    """Each line's likeliest sum: the best-captioned, and of equals the last."""
+def _sums(candidates: list[Candidate]) -> list[Candidate]:
+    """In reading order. Of figures that share a caption on one line, the best-scored, and of equals the last."""
     amounts = sorted((c for c in candidates if is_amount(c.spot)), key=lambda c: (c.score, c.spot.span))
-    return {candidate.spot.span.line: candidate for candidate in amounts}
+    likeliest = {(candidate.spot.span.line, candidate.caption): candidate for candidate in amounts}
+    return sorted(likeliest.values(), key=lambda candidate: candidate.spot.span)
 
 
-def _run(figures: dict[int, Candidate], start: Candidate, step: int) -> Iterator[Candidate]:
-    """The figures of the lines that follow one another, up or down from one."""
-    line = start.spot.span.line
-    for _ in range(_MOST_LINES):
-        near = (line + step * distance for distance in range(1, _NEXT_LINE + 1))
-        if (found := next((other for other in near if other in figures), None)) is None:
-            return
-        yield figures[line := found]
+def _run(figures: list[Candidate], start: Candidate) -> list[Candidate]:
+    """The figures that follow one in its block, whether that runs down the page or across."""
+    following = pairwise(figures[figures.index(start) :][: _MOST_FIGURES + 1])
+    near = takewhile(lambda pair: abs(pair[1].spot.span.line - pair[0].spot.span.line) <= _NEXT_LINE, following)
+    return [figure for _, figure in near]
 
 
-def _by_rate(sheet: Sheet, leader: Candidate, figures: dict[int, Candidate]) -> Worked | None:
-    """Neighbouring lines under the column's caption, each for another rate or another tax."""
-    parts = {line: c for line, c in figures.items() if c.score >= HINTED and _is_a_part(sheet, c)}
-    if parts.get(leader.spot.span.line) is not leader:
+def _by_rate(sheet: Sheet, leader: Candidate, figures: list[Candidate]) -> Worked | None:
+    """Neighbouring figures under the column's caption, each for another rate or another tax."""
+    parts = [figure for figure in figures if figure.score >= HINTED and _is_a_part(sheet, figure)]
+    # A line with a rate gives one part, though it may print the base too.
+    best = {part.spot.span.line: part for part in sorted(parts, key=lambda part: part.score)}
+    parts = [part for part in parts if part is best[part.spot.span.line] or not _rates(sheet, part)]
+    if leader not in parts:
         if not parts or leader.score >= LIKELY:
             return None
-        leader = max(parts.values(), key=lambda part: part.score)
-    lines = [*reversed(list(_run(parts, leader, -1))), leader, *_run(parts, leader, 1)]
-    told_by = [(caption_words(part.caption), _rates(sheet, part)) for part in lines]
+        leader = max(parts, key=lambda part: part.score)
+    run = [*reversed(_run(parts[::-1], leader)), leader, *_run(parts, leader)]
+    told_by = [(caption_words(part.caption), _rates(sheet, part)) for part in run]
     all_or_none_rated = len({bool(rates) for _, rates in told_by}) == 1
-    if len(set(told_by)) < len(lines) or not all_or_none_rated or len({part.spot.unit for part in lines}) > 1:
+    if len(set(told_by)) < len(run) or not all_or_none_rated or len({part.spot.unit for part in run}) > 1:
         return None
-    amounts = tuple(Decimal(part.spot.value) for part in lines)
-    return Worked(tuple(lines), amounts) if sum(map(bool, amounts)) > 1 else None
+    amounts = tuple(Decimal(part.spot.value) for part in run)
+    return Worked(tuple(run), amounts) if sum(map(bool, amounts)) > 1 else None
 
 
 def _is_a_part(sheet: Sheet, figure: Candidate) -> bool:
@@ -103,9 +104,9 @@ def _rates(sheet: Sheet, figure: Candidate) -> tuple[str, ...]:
     return tuple(spot.value for spot in sheet.spots_in(Kind.NUMBER, figure.spot.span.line) if spot.unit == "%")
 
 
-def _adjusted(survey: Survey, column: Column, leader: Candidate, figures: dict[int, Candidate]) -> Worked | None:
+def _adjusted(survey: Survey, column: Column, leader: Candidate, figures: list[Candidate]) -> Worked | None:
     """A subtotal with the charges and deductions that stand between it and the last total under it."""
-    block = list(_run(figures, leader, 1))
+    block = _run(figures, leader)
     totals = [at for at, figure in enumerate(block) if says(figure.caption, TOTALS | OWED) and not _sign(figure)]
     billed = [at for at in totals if not says(block[at].caption, OWED)]
     if leader.in_row or leader.score < LABELLED or not totals:

@@ -85,15 +85,23 @@ class _Puzzle:
         proven = not tied and self._is_beyond_doubt(best)
         for column, pick in zip(self._columns, best, strict=True):
             reading = self._reading(column, pick, f", and fits {self._rule.text}")
-            weak = not proven or pick.candidate.score < HINTED
+            borne_out = pick.worked and not tied and not all(_values(best))  # a zero proves no more than that
+            weak = not (proven or borne_out) or pick.candidate.score < HINTED
             yield Found(column.name, replace(reading, proof=self._rule.text if proven else "", weak=weak, tied=tied))
 
     def _unsolved(self) -> Iterator[Found]:
-        """Several taxes still add up to the tax. A subtotal stays as printed, as its adjustments may be within it."""
+        """Several taxes still add up to the tax. A subtotal stays as printed, as its adjustments may be within it.
+
+        Where one term is not printed at all, as on a bill with no tax, the others may bear a worked value out.
+        """
+        printed = [bool(some) and (some[0].candidate.score >= LABELLED) for some in self._options]
+        leaders = [some[0].value if known else 0 for some, known in zip(self._options, printed, strict=True)]
+        gap = sum(term.coefficient * value for term, value in zip(self._equation.terms, leaders, strict=True))
+        borne_out = abs(gap) <= self._equation.tolerance and not all(printed)
         for column, options in zip(self._columns, self._options, strict=True):
             worked = options[0].worked if options else None
-            if worked and all(operand.score >= HINTED for operand in worked.operands):
-                yield Found(column.name, replace(self._reading(column, options[0]), weak=True))
+            if worked and (borne_out or all(operand.score >= HINTED for operand in worked.operands)):
+                yield Found(column.name, replace(self._reading(column, options[0]), weak=not borne_out))
 
     def _captioned(self, column: Column) -> list[_Option]:
         worked = worked_out(self._survey, column)

@@ -53,6 +53,11 @@ def test_a_word_with_two_senses_goes_to_the_model():
     assert column("The charge", {}, ask, Traits("scripted", 8000, small=False)).type == "decimal"
 
 
+@pytest.mark.parametrize("words", ["The date payment is due, if one is printed", "The day notice was served"])
+def test_a_date_that_a_clause_describes_is_no_statement(words):
+    assert column(words).day_only
+
+
 def test_examples_name_no_fields():
     assert not column("The dose as printed, e.g. 5 mg").parts
     listed = column("Each medicine with its name, dose (e.g. 5 mg) and route")

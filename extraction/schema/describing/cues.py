@@ -85,6 +85,7 @@ def _cue(description: str, nested: bool) -> Cue | None:
     for form, type_name in _FORMS.items():
         if (match := _form(form).search(text)) and not (nested and type_name == "json"):
             return _timed(Cue(type_name, f'it says "{match[0].strip()}"'), text)
+    text = _form("head_before_a_clause").sub(r"\g<0> that", text)
     subject = re.sub(f"^{any_of('descriptions.lead')}+", "", text)
     head = _head(_form("number_of").sub("number of ", subject), nested)
     if _form("statement").match(text) and not (head and head.settled and head.type != "text"):

@@ -17,11 +17,11 @@ from extraction.schema.computed.formulas import with_computed
 from extraction.schema.computed.layouts import layouts_of
 from extraction.schema.describing.guess import ask_types
 from extraction.schema.draft import Draft
-from extraction.schema.equations import equation_of
 from extraction.schema.kinds import Kind, Scope
+from extraction.schema.rules.equations import equation_of
+from extraction.schema.rules.syntax import RuleError, parse_rule
 from extraction.schema.source import Place
 from extraction.schema.spec import RuleSpec, fold
-from extraction.schema.syntax import RuleError, parse_rule
 from extraction.schema.view import About, Column, Rule, Shape, View
 
 _FALLBACKS = ("text", "decimal", "date", "boolean", "json")

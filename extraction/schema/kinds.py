@@ -8,8 +8,8 @@ from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 
+from extraction.schema.rules.syntax import COMPARISONS, Node, RuleError
 from extraction.schema.suggest import suggestion
-from extraction.schema.syntax import COMPARISONS, Node, RuleError
 from extraction.schema.view import Column, ColumnType, Shape
 
 WHOLE_DIGITS = 20

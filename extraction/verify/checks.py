@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 import pandera.polars as pa
 import polars as pl
 
-from extraction.schema.expressions import Expressions, frame_name
-from extraction.schema.syntax import quoted
+from extraction.schema.rules.expressions import Expressions, frame_name
+from extraction.schema.rules.syntax import quoted
 from extraction.schema.view import Bound, Column, ColumnType, Rule, Shape, UserCheck, View
 
 

@@ -12,8 +12,8 @@ from functools import lru_cache
 
 from extraction.core.records import Json
 from extraction.schema.computed.working import OVERFLOWS, frame_of
-from extraction.schema.expressions import Expressions
 from extraction.schema.frames import shown
+from extraction.schema.rules.expressions import Expressions
 from extraction.schema.view import Column, Rule, View
 from extraction.verify.checks import Test, tests_of
 from extraction.verify.messages import Explainer

@@ -8,10 +8,10 @@ from typing import Any
 
 import polars as pl
 
-from extraction.schema.expressions import Expressions
 from extraction.schema.frames import shown
 from extraction.schema.kinds import Kind
-from extraction.schema.syntax import COMPARISONS, Node
+from extraction.schema.rules.expressions import Expressions
+from extraction.schema.rules.syntax import COMPARISONS, Node
 from extraction.schema.view import ColumnType, Rule
 
 _WANTED = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "!=": "other than"}

@@ -13,8 +13,8 @@ import polars as pl
 from pandera.errors import SchemaErrors
 
 from extraction.core.records import Json, Level
-from extraction.schema.expressions import Expressions, frame_name
 from extraction.schema.frames import Unfit, held, shown, to_series
+from extraction.schema.rules.expressions import Expressions, frame_name
 from extraction.schema.view import Column, ColumnType, Rule, Shape, UserCheck, View
 from extraction.verify.checks import Test, schema_of, tests_of, user_schema
 from extraction.verify.messages import Explainer

@@ -11,9 +11,9 @@ from pathlib import Path
 from extraction.schema.columns import Entry
 from extraction.schema.draft import Draft
 from extraction.schema.kinds import KINDS, SINGLE_VALUES, Kind, Scope
+from extraction.schema.rules.syntax import Node, RuleError, parse_formula, parse_rule
 from extraction.schema.source import Place
 from extraction.schema.spec import STORED, LookupSpec
-from extraction.schema.syntax import Node, RuleError, parse_formula, parse_rule
 from extraction.schema.view import Column, ColumnType, Formula, Lookup, Mode, Precision, Shape
 
 _FIELD_TYPES = (ColumnType.TEXT, ColumnType.DECIMAL, ColumnType.DATETIME, ColumnType.BOOLEAN)

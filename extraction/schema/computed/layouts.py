@@ -8,9 +8,9 @@ from dataclasses import replace
 from extraction.schema.computed.formulas import reported, typed_by
 from extraction.schema.draft import Draft
 from extraction.schema.kinds import Kind, Scope
+from extraction.schema.rules.syntax import parse_formula, parse_rule
 from extraction.schema.spec import LayoutSpec
 from extraction.schema.suggest import suggestion
-from extraction.schema.syntax import parse_formula, parse_rule
 from extraction.schema.view import Column, ColumnType, Layout, Shape
 
 DATE_PART = re.compile(r"YYYY|YY|MMM|MM?|DD?", re.IGNORECASE)

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from extraction.core.records import Json
-from extraction.schema.expressions import Expressions, frame_name
 from extraction.schema.frames import Unfit, held, to_series
-from extraction.schema.syntax import parse_formula
+from extraction.schema.rules.expressions import Expressions, frame_name
+from extraction.schema.rules.syntax import parse_formula
 from extraction.schema.view import Column, ColumnType
 
 OVERFLOWS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError, OverflowError)

@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from extraction.schema.kinds import PLACES, WHOLE_DIGITS, Kind, Scope
-from extraction.schema.syntax import Node, parse_rule
+from extraction.schema.rules.syntax import Node, parse_rule
 from extraction.schema.view import Column, ColumnType, Rule, Shape
 
 NUMBER = pl.Decimal(WHOLE_DIGITS + PLACES, PLACES)

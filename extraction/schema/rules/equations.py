@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import TypeAlias
 
 from extraction.schema.kinds import Kind, Scope
-from extraction.schema.syntax import Node
+from extraction.schema.rules.syntax import Node
 from extraction.schema.view import Equation, Term
 
 _Sum: TypeAlias = dict[tuple[str, str | None] | None, Decimal]

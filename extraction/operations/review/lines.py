@@ -49,7 +49,7 @@ def _placed(locator: Locator, column: Column, entries: list[Json]) -> list[Place
         proposals = [spans[0].line for part, value in fields if (spans := locator.locate(part, value, start).spans)]
         tries = [_around(locator, fields, line) for line in dict.fromkeys(proposals)]
         found = max(tries, key=len, default={})
-        spans = sorted(span for spans in found.values() for span in spans)
+        spans = tuple(sorted(span for own in found.values() for span in own))
         missing = tuple(part.name for part, _ in fields if part.name not in found)
         places.append(Placed(locator.sheet.evidence(spans) if spans else None, missing))
         start = spans[-1].line + 1 if spans else start

@@ -147,7 +147,7 @@ def test_no_order_of_runs_moves_overwrites_and_edits_loses_a_decision(desk, work
         office.decide,
         office.run,
     ]
-    for _ in range(40):
+    for _ in range(60):
         office.random.choice(steps)()
     office.run()
     assert any(office.decided.values())

@@ -64,7 +64,7 @@ def work_out_number(value: Decimal, operands: Sequence[Operand], whole: bool) ->
 
 def _rounds_to(result: Decimal, value: Decimal) -> bool:
     """A quotient may be rounded to the value's decimal places, but not to a whole number."""
-    return result == value or (value != value.to_integral() and result.quantize(value, ROUND_HALF_UP) == value)
+    return result == value or (value.as_tuple().exponent != 0 and result.quantize(value, ROUND_HALF_UP) == value)
 
 
 def _arithmetic(figures: Sequence[Decimal]) -> Iterator[tuple[Decimal, str]]:
@@ -80,6 +80,9 @@ def _arithmetic(figures: Sequence[Decimal]) -> Iterator[tuple[Decimal, str]]:
     for one, other in permutations(figures, 2) if len(figures) == 2 else ():
         yield one * other, f"{one} × {other}"
         yield one * other / 100, f"{one}% of {other}"
+        if one:
+            yield other / one * 100, f"{other} as a percentage of {one}"
+            yield (one - other) / one * 100, f"{one} − {other} as a percentage of {one}"
         if other:
             yield one / other, f"{one} ÷ {other}"
 

@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from itertools import combinations
 
 from extraction.core.records import Json, Span, Witness
 from extraction.page.claims import Checker, Claim, is_typed
+from extraction.page.derive import Operand, work_out_number
 from extraction.page.finder import digits
 from extraction.page.kinds import kind_of
 from extraction.page.locate import Located, is_nothing, together
@@ -68,7 +70,7 @@ def _list(checker: Checker, column: Column, entries: Sequence[Json]) -> Located:
         values.append(record if column.shape is Shape.RECORDS else record[column.parts[0].name])
         rows.append(list(fields.values()))
     found = together([value for value in values if value is not None] or None, [f for row in rows for f in row])
-    if found.spans and not found.flaw and _accounts_for_every_line(checker.sheet, rows):
+    if found.spans and not found.flaw and not _is_computed(rows) and _accounts_for_every_line(checker.sheet, rows):
         return replace(found, witnesses=found.witnesses | {Witness.BOUNDARY})
     return found
 
@@ -130,7 +132,7 @@ def _judged(checker: Checker, part: Column, value: Json, line: int) -> Located:
 
 
 def _from_row(checker: Checker, part: Column, value: Json, line: int) -> Located | None:
-    """A field that follows from its row: a day that is printed without its year, or a product of two figures."""
+    """A field that follows from its row: a day that is printed without its year, or one step from two figures."""
     kind, sheet = kind_of(part), checker.sheet
     if not is_typed(kind, value):
         return None
@@ -140,11 +142,10 @@ def _from_row(checker: Checker, part: Column, value: Json, line: int) -> Located
                 return checker.worked_out(part, value, working, [(Span(line, *match.span()),)])
         return None
     figures = [] if part.printed_only else sheet.spots_in(Kind.NUMBER, line)
-    for at, one in enumerate(figures):
-        for other in figures[at + 1 :]:
-            if Decimal(one.value) * Decimal(other.value) == Decimal(value):
-                working = f"{one.value} × {other.value} = {value}"
-                return checker.worked_out(part, value, working, [one.spans, other.spans])
+    for pair in combinations(figures, 2):
+        operands = [Operand(sheet.quote(spot.spans), (Decimal(spot.value),)) for spot in pair]
+        if working := work_out_number(Decimal(value), operands, whole=False):
+            return checker.worked_out(part, value, working, [spot.spans for spot in pair])
     return None
 
 
@@ -152,6 +153,11 @@ def _nowhere(checker: Checker, part: Column, value: Json, line: int) -> Located:
     if checker.from_picture and not part.shape and part.mode is not Mode.WRITTEN:
         return checker.misread(part, value, str(value))
     return checker.locator.locate(part, value, line)
+
+
+def _is_computed(rows: list[list[Located]]) -> bool:
+    """Some step between two of a row's figures may give a wrong value by chance, so such a list needs a look."""
+    return any(found.derivation and len(found.derivation.operands) > 1 for row in rows for found in row)
 
 
 def _accounts_for_every_line(sheet: Sheet, rows: list[list[Located]]) -> bool:

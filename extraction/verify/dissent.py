@@ -74,7 +74,7 @@ def _is_dismissed(chosen: Proposal, other: Proposal, credible: Sequence[Reading]
     # A model that holds a wrong idea will hold it at a second look too, so against the page it needs evidence.
     quoted = [reading for reading in chosen.readings if _has_evidence(reading)]
     if Witness.CAPTION in other.witnesses:
-        return any(reading.caption or reading.derivation for reading in quoted)
+        return any(reading.said.get("caption") or reading.derivation for reading in quoted)
     return bool(quoted) or Witness.PLACE not in other.witnesses
 
 

@@ -16,7 +16,6 @@ from extraction.readers.model.prompts import complaints, question, room
 from extraction.schema.view import Column, Shape
 
 _TOKENS_A_COLUMN = 500
-_TOKENS_A_LIST = 3000
 _AROUND = 3
 
 
@@ -25,7 +24,8 @@ def read_closely(request: Request) -> list[Inquiry]:
     rest = replace(request, columns=tuple(column for column in request.columns if column not in by_entry))
     if not rest.columns:
         return list(by_entry.values())
-    budget = min(sum(_TOKENS_A_LIST if column.shape else _TOKENS_A_COLUMN for column in rest.columns), room(rest))
+    has_list = any(column.shape for column in rest.columns)  # a list or a total needs every row
+    budget = room(rest) if has_list else min(_TOKENS_A_COLUMN * len(rest.columns), room(rest))
     earlier = (reading for column in rest.columns if not column.shape for reading in rest.earlier.get(column.name, ()))
     lines = {span.line for reading in earlier for span in reading.spans[:_AROUND]}
     around = [list(range(line - _AROUND, line + _AROUND + 1)) for line in sorted(lines)]

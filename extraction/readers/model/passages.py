@@ -79,7 +79,8 @@ def _showing(survey: Survey, columns: Sequence[Column], taken: set[int]) -> Exce
     everything = len(taken) == len(texts)
     complete = (c.name for c in columns if everything or _holds_every_candidate(survey, c, taken))
     shown = (("...\n" if at and at - 1 not in taken else "") + texts[at] for at in sorted(taken))
-    return Excerpt("\n".join(filter(None, shown)), frozenset(complete))
+    ending = "" if len(texts) - 1 in taken else "..."
+    return Excerpt("\n".join(filter(None, [*shown, ending])), frozenset(complete))
 
 
 def _plain(text: str) -> str:

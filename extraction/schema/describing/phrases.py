@@ -103,7 +103,8 @@ def limits(text: str, dated: bool) -> dict[str, Said]:
         match = _search(rf"{clause}({_any(words)} ?{value})(?= ?(%|\w+)? ?{_any('clause_end')})", text)
         if match and _is_about_the_value(match) and (dated or not _form("only_of_dates").search(match[1])):
             found.setdefault(key, Said(sign + _plain_number(match[2]), match[1]))
-    for key, bound, words in () if dated else _SIGNS:
+    says_both_signs = _form("positive").search(text) and _form("negative").search(text)
+    for key, bound, words in () if dated or says_both_signs else _SIGNS:
         if (match := _search(rf"{clause}({_any(words)})", text)) and _is_about_the_value(match):
             found.setdefault(key, Said(bound, match[1]))
     return found

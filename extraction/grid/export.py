@@ -9,18 +9,24 @@ import os
 import re
 import shutil
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from extraction.core.errors import MetaviewsError, UsageError
 from extraction.core.records import Json
 from extraction.grid.extract import Extract
 from extraction.grid.names import own_name, plain
+from extraction.grid.writing.table import TABLE_WRITERS, csv_writer, inert, write_parquet
 from extraction.schema.view import Column, ColumnType
 from extraction.store.database import Store
 from extraction.store.listing import as_line
 from extraction.store.views import Edition
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Writer: TypeAlias = Callable[[Extract, Path], None]
 _NUMBERS = (ColumnType.DECIMAL, ColumnType.INTEGER)
@@ -54,16 +60,49 @@ def export(
     *,
     verified_only: bool = False,
     decimal_comma: bool = False,
+    layout: str | None = None,
 ) -> Extract:
     """Returns what was written."""
+    extract = chosen_rows(Extract(store, edition, ids, decimal_comma=decimal_comma), verified_only, layout)
+    write(extract, target)
+    return extract
+
+
+def chosen_rows(extract: Extract, verified_only: bool, layout: str | None) -> Extract:
+    if layout is None:
+        return extract.trusted() if verified_only else extract
+    from extraction.grid.writing.layouts import layout_named, ready
+
+    named = layout_named(extract.view, layout)
+    return replace(ready(extract, named), layout=named)
+
+
+def write(extract: Extract, target: Path) -> None:
+    if extract.layout:
+        from extraction.grid.writing.layouts import frame_of
+
+        write_table(frame_of(extract, extract.layout), target, extract.decimal_comma)
+        return
+    with _replacing(target, extract.decimal_comma) as draft:
+        WRITERS[target.suffix.lower()](extract, draft)
+
+
+def write_table(frame: pl.DataFrame, target: Path, decimal_comma: bool) -> None:
+    if target.suffix.lower() not in TABLE_WRITERS:
+        raise UsageError(f"{target}: a query or a layout can be written as {', '.join(TABLE_WRITERS)}.")
+    with _replacing(target, decimal_comma) as draft:
+        TABLE_WRITERS[target.suffix.lower()](frame, draft, decimal_comma)
+
+
+@contextmanager
+def _replacing(target: Path, decimal_comma: bool) -> Iterator[Path]:
+    """A file to write, which takes the target's place once it is whole."""
     if decimal_comma and target.suffix.lower() != ".csv":
         raise UsageError(f"{target}: the decimal comma is for .csv alone. An .xlsx file follows Excel's own settings.")
-    extract = Extract(store, edition, ids, decimal_comma=decimal_comma)
-    extract = extract.trusted() if verified_only else extract
     final = target.resolve()
     draft = _beside(final)
     try:
-        WRITERS[target.suffix.lower()](extract, draft)
+        yield draft
         if final.exists():
             shutil.copymode(final, draft)
         draft.replace(final)
@@ -71,13 +110,6 @@ def export(
         raise MetaviewsError(f"{_cannot_write(target, error)} The rows are safe in the workspace.") from error
     finally:
         draft.unlink(missing_ok=True)
-    return extract
-
-
-def inert(text: str) -> str:
-    """Text that a spreadsheet will not take for a formula."""
-    live = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(tuple("=+-@＝＋－＠"))
-    return f"'{text}" if live else text
 
 
 def _beside(path: Path) -> Path:
@@ -85,7 +117,9 @@ def _beside(path: Path) -> Path:
 
 
 def _cannot_write(path: Path, error: OSError) -> str:
-    return f"{path}: cannot be written ({error.strerror or error}). Close it if it is open, or choose another place."
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+    advice = "Free some space there, and in the temporary folder" if is_full else "Close it if it is open"
+    return f"{path}: cannot be written ({error.strerror or error}). {advice}, or choose another place."
 
 
 def _jsonl(extract: Extract, path: Path) -> None:
@@ -97,9 +131,7 @@ def _jsonl(extract: Extract, path: Path) -> None:
 
 def _csv(extract: Extract, path: Path) -> None:
     view, comma = extract.view, extract.decimal_comma
-    # Excel takes a file for UTF-8 only if it has a byte order mark.
-    with path.open("w", encoding="utf-8-sig" if comma else "utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter=";" if comma else ",")
+    with csv_writer(path, comma) as writer:
         writer.writerow([own_name(view, "file"), own_name(view, "status"), *(inert(c.name) for c in view.columns)])
         for record in extract.records():
             fields = (_field(column, record["values"][column.name], comma) for column in view.columns)
@@ -116,18 +148,17 @@ def _field(column: Column, value: Json, comma: bool) -> str:
 def _parquet(extract: Extract, path: Path) -> None:
     from extraction.grid.frames import rows_frame
 
-    with path.open("wb") as file:
-        rows_frame(extract.store, extract.edition, extract.ids).write_parquet(file)
+    write_parquet(rows_frame(extract.store, extract.edition, extract.ids), path)
 
 
 def _xlsx(extract: Extract, path: Path) -> None:
-    from extraction.grid.workbook import write_workbook
+    from extraction.grid.writing.workbook import write_workbook
 
     write_workbook(extract, path)
 
 
 def _html(extract: Extract, path: Path) -> None:
-    from extraction.grid.drawing import whole_report
+    from extraction.grid.display.drawing import whole_report
 
     with path.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
         file.writelines(whole_report(extract))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from extraction.core.records import Json, Status
 from extraction.grid.trust import TRUSTED
-from extraction.schema.view import View
+from extraction.schema.view import Layout, View
 from extraction.store import listing
 from extraction.store.database import Store
 from extraction.store.listing import Selection
@@ -23,6 +23,13 @@ class Extract:
     left_out: Sequence[int] = ()
     """Rows that were received, and are not shown because they are neither verified nor approved."""
     decimal_comma: bool = False
+    layout: Layout | None = None
+    remarks: tuple[str, ...] = ()
+    """What the user should know of the rows that are written, or not."""
+    earlier: int = 0
+    """How many rows are not written because they have been exported before."""
+    changed: tuple[str, ...] = ()
+    """What has become of such rows since."""
 
     @property
     def view(self) -> View:

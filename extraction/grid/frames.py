@@ -11,8 +11,9 @@ import polars as pl
 from extraction.grid.decoding import decode
 from extraction.grid.extract import Extract
 from extraction.grid.names import own_name, plain
+from extraction.operations.holds.lookups import index_of
 from extraction.operations.review.history import Entry
-from extraction.schema.view import Column, Shape
+from extraction.schema.view import Column, Lookup, Shape
 from extraction.store import listing
 from extraction.store.database import Store, to_json
 from extraction.store.views import Edition
@@ -64,6 +65,13 @@ def files_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFr
     """Each file's status and batch."""
     found = Extract(store, edition, ids).files(ids)
     return pl.DataFrame(found, schema=dict.fromkeys(("file", "status", "batch"), pl.String), orient="row")
+
+
+def lookup_frame(lookup: Lookup, store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFrame:
+    """A lookup's whole table, as text, so that ids keep their leading zeros."""
+    table = index_of(store, edition.view, lookup).table
+    headers = dict.fromkeys(table.headers)
+    return pl.DataFrame([pl.Series(h, [r.cells[h] or None for r in table.records], pl.String) for h in headers])
 
 
 def cells_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFrame:

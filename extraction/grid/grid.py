@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from extraction.grid.export import check_target, export
+from extraction.grid.export import check_target
 from extraction.grid.extract import Extract
 from extraction.grid.trust import trusted
 from extraction.operations.addressing import column_named, row_of
@@ -22,7 +22,7 @@ from extraction.store.listing import Selection
 if TYPE_CHECKING:
     import polars as pl
 
-    from extraction.grid.drawing import Drawing
+    from extraction.grid.display.drawing import Drawing
     from extraction.operations.session import Options
 
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -57,21 +57,39 @@ class Grid:
             return cells_frame(rows.store, rows.edition, rows.ids)
 
     def sql(self, query: str) -> pl.DataFrame:
-        """Query `verified`, `rows`, `cells`, `files` and a table for each list column. It cannot touch the disk."""
+        """Query `verified`, `rows`, `cells`, `files` and each list column and named lookup. It writes nothing."""
         from extraction.grid.sql import run_query
 
-        with Store(self._root) as store, store.snapshot():
-            return run_query(store, views.current(store, self._name), query, self._selection)
-
-    def export(self, path: StrPath, *, verified_only: bool = False, decimal_comma: bool = False) -> None:
-        """Write the rows in the format of the path's extension. `decimal_comma` is for a CSV that Excel will open."""
-        target = check_target(path)
         with self._open() as rows:
-            export(rows.store, rows.edition, rows.ids, target, verified_only=verified_only, decimal_comma=decimal_comma)
+            return run_query(rows.store, rows.edition, query, self._selection)
+
+    def export(
+        self,
+        path: StrPath,
+        *,
+        verified_only: bool = False,
+        decimal_comma: bool = False,
+        sql: str | None = None,
+        layout: str | None = None,
+        new: bool = False,
+        again: Sequence[StrPath] = (),
+    ) -> None:
+        """Write the rows in the format of the path's extension. The keywords are the flags of `metaviews export`.
+
+        Warns of rows that a layout leaves out, and of those that have changed since `new` wrote them.
+        """
+        from extraction.grid.delivery import Order, deliver
+
+        files = [os.fspath(file) for file in ([again] if isinstance(again, str) else again)]
+        order = Order(check_target(path), verified_only, decimal_comma, sql, layout, new, files)
+        with Store(self._root) as store:
+            rows = deliver(store, views.current(store, self._name), self._selection, order).rows
+        for line in (*rows.remarks, *rows.changed):
+            warnings.warn(line, stacklevel=2)
 
     def show(self, file: StrPath, column: str | None = None, *, password: str | Sequence[str] = ()) -> Drawing:
         """The page, with the value marked; with no column, every value."""
-        from extraction.grid.drawing import show
+        from extraction.grid.display.drawing import show
 
         passwords = [password] if isinstance(password, str) else password
         with Store(self._root) as store, store.snapshot():
@@ -81,7 +99,7 @@ class Grid:
 
     def report(self) -> Drawing:
         """Charts of what the loop did: cells passing by attempt, failures by column and code, and tokens."""
-        from extraction.grid.drawing import report
+        from extraction.grid.display.drawing import report
 
         with self._open() as rows:
             return report(rows)
@@ -154,7 +172,7 @@ class Grid:
         return f"<Grid {self._name!r}: {', '.join(f'{n} {status}' for status, n in counts.items()) or 'no rows'}>"
 
     def _repr_html_(self) -> str:
-        from extraction.grid.drawing import grid_html
+        from extraction.grid.display.drawing import grid_html
 
         with self._open() as rows:
             return grid_html(rows)
@@ -177,6 +195,12 @@ class Grid:
 
     @contextmanager
     def _open(self) -> Iterator[Extract]:
-        with Store(self._root) as store, store.snapshot():
+        from extraction.operations.commit import catch_up
+        from extraction.operations.session import local_user
+
+        with Store(self._root) as store:
             edition = views.current(store, self._name)
-            yield Extract(store, edition, listing.select(store, edition.view_id, self._selection))
+            if notice := catch_up(store, edition, local_user()):
+                warnings.warn(notice, stacklevel=4)
+            with store.snapshot():
+                yield Extract(store, edition, listing.select(store, edition.view_id, self._selection))

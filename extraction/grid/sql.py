@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeAlias
@@ -83,7 +85,11 @@ def run_capped(
 
 def schemas(store: Store, edition: Edition) -> dict[str, pl.Schema]:
     """Each table's columns."""
-    return {name: build(store, edition, []).schema for name, build in _builders(edition.view).items()}
+    found = {}
+    for name, build in _builders(edition.view).items():
+        with suppress(UsageError):  # a lookup's table that is away; a query of it says so
+            found[name] = build(store, edition, []).schema
+    return found
 
 
 def _builders(view: View) -> dict[str, _Build]:
@@ -98,18 +104,21 @@ def _builders(view: View) -> dict[str, _Build]:
         while name.casefold() in map(str.casefold, builders):
             name += "_list"
         builders[name] = partial(frames.list_frame, column)
+    for lookup in view.lookups:
+        if lookup.line:
+            builders.setdefault(lookup.line.name, partial(frames.lookup_frame, lookup))
     return builders
 
 
 def _tables(store: Store, edition: Edition, query: str, selection: Selection) -> dict[str, pl.DataFrame]:
     """Only the tables whose names occur in the query: `cells` alone costs more than all the others."""
-    text, builders = query.casefold(), _builders(edition.view)
+    text, builders, quote = query.casefold(), _builders(edition.view), '"'
     if text.split()[:1] == ["show"]:
         return dict.fromkeys(builders, pl.DataFrame())
     return {
         name: build(store, edition, listing.select(store, edition.view_id, chosen))
         for name, build in builders.items()
-        if name.casefold().replace('"', '""') in text
+        if re.search(rf"(?<!\w){re.escape(name.casefold().replace(quote, 2 * quote))}(?!\w)", text)
         for chosen in [trusted(selection) if name == "verified" else selection]
     }
 

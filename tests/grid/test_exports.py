@@ -9,10 +9,11 @@ import pytest
 import xlsxwriter
 
 import extraction
-from extraction.grid import drawing, worksheet
+from extraction.grid.display import drawing
+from extraction.grid.writing import worksheet
 from extraction.grid.export import WRITERS
-from extraction.grid.palette import PALETTE
-from extraction.grid.worksheet import Entry, Styles, Worksheet
+from extraction.grid.display.palette import PALETTE
+from extraction.grid.writing.worksheet import Entry, Styles, Worksheet
 from extraction.schema.view import Column, ColumnType
 from tests.conftest import bill
 from tests.truthful import FIXTURES, Truthful

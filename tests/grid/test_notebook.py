@@ -4,9 +4,9 @@ import pytest
 from PIL import Image, ImageColor
 
 import extraction
-from extraction.grid import drawing
-from extraction.grid.palette import PALETTE
-from extraction.grid.pictures import SCALE
+from extraction.grid.display import drawing
+from extraction.grid.display.palette import PALETTE
+from extraction.grid.display.pictures import SCALE
 from tests.conftest import bill, truthful
 
 

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from decimal import Decimal
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from extraction.core.errors import UsageError
 from extraction.core.records import Json
 from extraction.grid.names import plain
-from extraction.grid.palette import PALETTE
+from extraction.grid.display.palette import PALETTE
 from extraction.schema.frames import Unfit, held
 from extraction.schema.view import Column
 
@@ -42,6 +50,26 @@ class Styles:
             colours = {"font_color": PALETTE[status].ink, "bg_color": PALETTE[status].paper} if status else {}
             self._formats[pattern, status] = self.book.add_format({"num_format": pattern, **colours})
         return self._formats[pattern, status]
+
+
+@contextmanager
+def new_workbook(path: Path) -> Iterator[Styles]:
+    """It is packed in memory, so that a full disk raises one OSError and leaves no half-closed archive behind."""
+    packed = io.BytesIO()
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch})
+        try:
+            yield Styles(book)
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        except OverflowError as error:
+            raise UsageError(f"{error} Export one batch at a time, or write .parquet or .csv.") from None
+        finally:
+            for sheet in book.worksheets():  # each has a file of its own, which a failure leaves open
+                with suppress(OSError):
+                    sheet.row_data_fh.close()
+    path.write_bytes(packed.getbuffer())
 
 
 class Worksheet:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from extraction.core.records import Status
-from extraction.grid.palette import PALETTE
-from extraction.grid.tally import Tally
+from extraction.grid.display.palette import PALETTE
+from extraction.grid.display.tally import Tally
 from extraction.grid.wording import count
 
 _MAX_FAILURES = 15

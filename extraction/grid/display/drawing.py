@@ -15,13 +15,14 @@ from PIL.Image import Image
 
 from extraction.core.errors import DocumentError, UsageError
 from extraction.core.records import Json, Status
-from extraction.grid import evidence, wording
-from extraction.grid.charts import charts
-from extraction.grid.evidence import Picture
+from extraction.grid import wording
+from extraction.grid.display import evidence
+from extraction.grid.display.charts import charts
+from extraction.grid.display.evidence import Picture
 from extraction.grid.extract import Extract
-from extraction.grid.palette import PALETTE
-from extraction.grid.pictures import encoded, trimmed
-from extraction.grid.tally import tally
+from extraction.grid.display.palette import PALETTE
+from extraction.grid.display.pictures import encoded, trimmed
+from extraction.grid.display.tally import tally
 from extraction.schema.view import ColumnType
 
 NOTEBOOK_ROWS = 25

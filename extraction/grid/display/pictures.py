@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from extraction.core.records import Box
 from extraction.documents.render import render_page
-from extraction.grid.palette import PALETTE
+from extraction.grid.display.palette import PALETTE
 
 SCALE = 2.0
 """Pixels a point."""

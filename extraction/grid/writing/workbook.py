@@ -14,7 +14,7 @@ from extraction.core.records import Json, Status
 from extraction.grid.extract import Extract
 from extraction.grid.names import fields_of, list_columns, own_name
 from extraction.grid.wording import MEANINGS, cell_note, in_brief, reason, row_reasons
-from extraction.grid.worksheet import Entry, Styles, Worksheet
+from extraction.grid.writing.worksheet import Entry, Styles, Worksheet, new_workbook
 from extraction.schema.view import Column, Shape
 
 _OURS = ("Rows", "Files", "Summary", "History")  # Excel keeps the last for itself
@@ -22,17 +22,10 @@ _NAME_LENGTH = 31
 
 
 def write_workbook(extract: Extract, path: Path) -> None:
-    with path.open("wb") as file:
-        try:
-            with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-                styles = Styles(book)
-                _rows(extract, styles)
-                _files(extract, styles)
-                _summary(extract, styles)
-        except FileCreateError as error:
-            raise error.args[0] from None
-        except OverflowError as error:
-            raise UsageError(f"{error} Export one batch at a time, or write .parquet or .csv.") from None
+    with new_workbook(path) as styles:
+        _rows(extract, styles)
+        _files(extract, styles)
+        _summary(extract, styles)
 
 
 def _rows(extract: Extract, styles: Styles) -> None:

@@ -9,7 +9,7 @@ from PIL.Image import Image
 
 from extraction.core.errors import DocumentError
 from extraction.core.records import Box, Json
-from extraction.grid.pictures import SCALE, Mark, blank_page, cutting, data_uri, marked
+from extraction.grid.display.pictures import SCALE, Mark, blank_page, cutting, data_uri, marked
 from extraction.store import content, rows
 from extraction.store.database import Store
 

@@ -1,0 +1,1 @@
+"""The grid for the eye: notebooks, the HTML report, charts and cuttings of pages."""

@@ -1,0 +1,1 @@
+"""What exports are made of: workbooks, flat tables, saved layouts, and the record of what has gone out."""

@@ -10,9 +10,9 @@ import xlsxwriter
 
 import extraction
 from extraction.grid.display import drawing
-from extraction.grid.writing import worksheet
-from extraction.grid.export import WRITERS
 from extraction.grid.display.palette import PALETTE
+from extraction.grid.export import WRITERS
+from extraction.grid.writing import worksheet
 from extraction.grid.writing.worksheet import Entry, Styles, Worksheet
 from extraction.schema.view import Column, ColumnType
 from tests.conftest import bill

@@ -1,9 +1,8 @@
 """Exports that another program imports: by query, by saved layout, and only what is new."""
 
 import csv
+import errno
 import json
-import signal
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -11,7 +10,6 @@ import openpyxl
 import pytest
 
 from extraction import MetaviewsError
-from extraction.grid.export import write
 from tests.grid.conftest import itemised
 
 LAYOUTS = """\
@@ -108,26 +106,17 @@ def test_changed_table_is_noticed_by_an_export_and_sql_sees_it(desk, metaviews):
     assert "cannot be read" in " ".join(metaviews("export", "out.csv", "--verified-only").out.split())
 
 
-@contextmanager
-def no_file_over(size):
-    import resource
-
-    before, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
-        signal.signal(signal.SIGXFSZ, handler)
-
-
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", ["out.parquet", "out.xlsx"])
-def test_disk_with_no_room_is_one_clear_error_and_keeps_the_old_file(month, name):
-    Path(name).write_text("old")
-    with month._open() as rows:
-        for size in (200, 2500):  # Excel's parts are first written to temporary files, and either step can fail
-            with pytest.raises(MetaviewsError, match="cannot be written"), no_file_over(size):
-                write(rows, Path(name))
-    assert Path(name).read_text() == "old"
-    assert not list(Path().glob(".*.part"))
+def test_full_disk_is_one_clear_error_and_nothing_counts_as_exported(month, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    last_write, temporary_files = "pathlib.Path.write_bytes", "xlsxwriter.packager.Packager._create_package"
+    for name, step in [("a.parquet", last_write), ("a.xlsx", last_write), ("a.xlsx", temporary_files)]:
+        with monkeypatch.context() as patch:
+            patch.setattr(step, full)
+            with pytest.raises(MetaviewsError, match="Free some space"):
+                month.export(name, new=True)
+        assert not [*Path().glob(name), *Path().glob(".*.part")]
+    month.export("a.csv", new=True)
+    assert len(lines("a.csv")) == 3

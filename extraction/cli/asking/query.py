@@ -9,7 +9,7 @@ from extraction.cli import flags
 
 def command(
     sql: Annotated[
-        str, typer.Argument(metavar="SQL", help="Reads verified, rows, cells, files, or a list column by its name.")
+        str, typer.Argument(metavar="SQL", help="Reads verified, rows, cells, files, or a list or lookup by name.")
     ],
     view: flags.ViewName = None,
     batch: flags.OfBatch = None,
@@ -21,15 +21,21 @@ def command(
 ) -> None:
     """Query a view's rows with SQL."""
     from extraction.cli.asking.results import print_json, print_table
+    from extraction.cli.terminal import complain
     from extraction.grid.choosing import chosen
     from extraction.grid.jsonable import to_records
     from extraction.grid.sql import run_query
     from extraction.grid.trust import trusted
+    from extraction.operations.commit import catch_up
+    from extraction.operations.session import local_user
     from extraction.store.database import Store
 
-    with Store(workspace) as store, store.snapshot():
+    with Store(workspace) as store:
         edition, selection = chosen(store, view, batch)
-        result = run_query(store, edition, sql, trusted(selection) if verified_only else selection)
+        if notice := catch_up(store, edition, local_user()):
+            complain(notice)
+        with store.snapshot():
+            result = run_query(store, edition, sql, trusted(selection) if verified_only else selection)
     if as_json:
         print_json(to_records(result))
     else:

@@ -19,10 +19,10 @@ from extraction.grid import wording
 from extraction.grid.display import evidence
 from extraction.grid.display.charts import charts
 from extraction.grid.display.evidence import Picture
-from extraction.grid.extract import Extract
 from extraction.grid.display.palette import PALETTE
 from extraction.grid.display.pictures import encoded, trimmed
 from extraction.grid.display.tally import tally
+from extraction.grid.extract import Extract
 from extraction.schema.view import ColumnType
 
 NOTEBOOK_ROWS = 25

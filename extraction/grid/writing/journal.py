@@ -50,11 +50,12 @@ class Journal:
         """The file has other bytes: the same bill saved again, or another one under a name that is used again."""
         if now.row_id not in self._extract.ids:
             return []
-        if not _differing(then, now):
-            gone.add(now.row_id)
-            return []
         # The old content stays on record, in case it comes back, but it is no longer this row's.
         exported.keep(self._store, self._view_id, self._layout, then._replace(row_id=0))
+        if not _differing(then, now):
+            exported.keep(self._store, self._view_id, self._layout, now._replace(at=then.at))
+            gone.add(now.row_id)
+            return []
         name = rows.name_of(self._store, now.row_id)
         return [f"{name} has replaced a document that was exported on {then.at[:10]}, and is written as a new one."]
 

@@ -25,8 +25,8 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 
 def layout_named(view: View, name: str) -> Layout:
     layouts = {layout.name: layout for layout in view.layouts}
-    if found := layouts.get(name) or next((own for own in view.layouts if own.name.casefold() == name.casefold()), None):
-        return found
+    if name in layouts:
+        return layouts[name]
     advice = suggestion(name, layouts, "layouts") if layouts else 'Add it under "exports:".'
     raise UsageError(f'The view "{view.name}" has no layout "{name}". {advice} After a change, run the view again.')
 
@@ -51,7 +51,8 @@ def ready(extract: Extract, layout: Layout) -> Extract:
 def frame_of(extract: Extract, layout: Layout) -> pl.DataFrame:
     """Raises UsageError where a formula has no value, since an empty field would be imported unnoticed."""
     records = list(extract.records())
-    lines = [(record["file"], line) for record, own in zip(records, _lines(layout, records), strict=True) for line in own]
+    by_row = zip(records, _lines(layout, records), strict=True)
+    lines = [(record["file"], line) for record, own in by_row for line in own]
     series = []
     for heading, column in layout.columns:
         if column is None:

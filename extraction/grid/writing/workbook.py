@@ -6,10 +6,6 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
-
-from extraction.core.errors import UsageError
 from extraction.core.records import Json, Status
 from extraction.grid.extract import Extract
 from extraction.grid.names import fields_of, list_columns, own_name

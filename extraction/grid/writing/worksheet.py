@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date, datetime
@@ -16,8 +17,8 @@ from xlsxwriter.exceptions import FileCreateError
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Json
-from extraction.grid.names import plain
 from extraction.grid.display.palette import PALETTE
+from extraction.grid.names import plain
 from extraction.schema.frames import Unfit, held
 from extraction.schema.view import Column
 
@@ -62,7 +63,9 @@ def new_workbook(path: Path) -> Iterator[Styles]:
             yield Styles(book)
             book.close()
         except FileCreateError as error:
-            raise error.args[0] from None
+            cause = error.args[0]
+            traceback.clear_frames(cause.__traceback__)  # or its open archive would complain when Python exits
+            raise cause from None
         except OverflowError as error:
             raise UsageError(f"{error} Export one batch at a time, or write .parquet or .csv.") from None
         finally:

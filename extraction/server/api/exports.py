@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query, Response
 
 from extraction.grid.export import export
 from extraction.operations.access.roles import Action
+from extraction.operations.commit import catch_up
 from extraction.server.api.given import NamedView, Workspace, needs
 from extraction.server.api.selecting import Selected
 from extraction.store import paging
@@ -34,12 +35,14 @@ def export_rows(
     extension: Annotated[Literal["csv", "xlsx", "jsonl", "parquet"], Query(alias="format")] = "csv",
     verified_only: Annotated[bool, Query(description="Only the rows that are verified or approved.")] = False,
     decimal_comma: Annotated[bool, Query(description="For CSV: 1234,50 with semicolons between fields.")] = False,
+    layout: Annotated[str | None, Query(description="A saved layout. It takes no row in doubt.")] = None,
 ) -> Response:
     """The rows that `/rows` lists for the same filters, in the same order, as `metaviews export` writes them."""
+    catch_up(store, edition, "export")
     with tempfile.TemporaryDirectory() as folder, store.snapshot():
         target = Path(folder) / f"rows.{extension}"
         ids, _ = paging.page(store, query)
-        export(store, edition, ids, target, verified_only=verified_only, decimal_comma=decimal_comma)
+        export(store, edition, ids, target, verified_only=verified_only, decimal_comma=decimal_comma, layout=layout)
         data = target.read_bytes()
     name = quote(f"{edition.view.name}.{extension}", safe="")
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from extraction.core.records import Answer, Json, Part, Reading, Witness
 from extraction.page.boundary import is_whole
@@ -54,7 +55,7 @@ def is_refused(reading: Reading) -> bool:
     return is_answer and reading.flaw is not None and reading.flaw.code not in OPENS
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Proposal:
     """One value, or absence."""
 
@@ -65,7 +66,7 @@ class Proposal:
     look: Reading | None = None
     witnesses: frozenset[Witness] = frozenset()
 
-    @property
+    @cached_property
     def lead(self) -> Reading:
         """The reading to show: one that is no guess, and a caption's, which knows the place, before a model's."""
         return min(self.readings, key=lambda reading: (reading.weak, not reading.flaw, bool(reading.model)))

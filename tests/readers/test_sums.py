@@ -61,6 +61,10 @@ NOT_PROVEN = {
     "a discount is added": "Subtotal   100.00\nDiscount   10.00\nVAT   22.00\nTotal   132.00",
     "an instalment of an order": "Total excl. VAT   300.00\nTotal VAT   60.00\nTotal incl. VAT   360.00\n\n"
     "First instalment\nNet   150.00\nVAT   30.00\nTo pay   180.00",
+    "a tax is withheld": "Subtotal   100.00\nVAT 21%   21.00\nWithholding tax 15%   -15.00\nTotal   106.00",
+    "a discount off the gross": "Net total   100.00\nVAT   20.00\nDiscount   12.00\nTotal   108.00",
+    "only the taxed part": "To pay   150.00\n\nRate      Net      VAT     Total\n20%    100.00    20.00    120.00",
+    "an unknown deduction": SUMS + "Goodwill   £20.00\nTotal   £100.00",
     "a tip after the total": SUMS + "Tip   £12.00\nTotal   £132.00",
     "one rate's row": "Rate      Net      VAT     Gross\n"
     "19%     10.00     1.90     11.90\n7%      90.00     6.30     96.30",

@@ -15,14 +15,14 @@ from extraction.readers.candidates.candidate import HINTED, LABELLED, Candidate
 from extraction.readers.candidates.captions import is_prose, is_table_row
 from extraction.readers.candidates.text_captions import view_captions
 from extraction.readers.candidates.vocabulary import keys, vocabulary
-from extraction.readers.candidates.wording import any_of
+from extraction.readers.candidates.wording import one_of
 from extraction.schema.view import Column, View
 from extraction.values import names
 from extraction.values.mention import Kind
 from extraction.values.words import fold, has_digit, script_of, words
 
 _NAME_CAPTIONS = frozenset(keys(listed("parties.name_captions")))
-_NO_PROPER_NOUN = re.compile(rf" (?:{any_of('captions.after_a_proper_noun')}|\w{{3,}}(?:ING|ABLE|LESS))\b")
+_NO_PROPER_NOUN = re.compile(rf" (?:{one_of('captions.after_a_proper_noun')}|\w{{3,}}(?:ING|ABLE|LESS))\b")
 _PROPER_NOUN = re.compile(r" ?((?:[A-Z][\w&'’-]*)(?: (?:of |& )?[A-Z][\w&'’-]*)*)")
 
 # The share of its caption's score that a text keeps.
@@ -38,6 +38,14 @@ _NAME_LINES = 3
 _SAME_CELL, _SAME_PARAGRAPH, _SAME_BLOCK, _UNDER_A_HEADING = 0.3, 0.7, 0.8, 2.6
 _FLUSH = 0.5
 """Two lines whose left edges are within this many line heights start at the same margin."""
+_CLOSE, _SAME_FORM, _ACROSS = 4, 16, 25
+"""From a caption to a text on its right, in line heights: its value, its value if in a form, and too far even so."""
+_SECTION_LINES, _SECTION_LEFT, _SECTION_RIGHT = 5, -40, 150
+"""How far under a heading its "Name:" may stand, and how many points to its left and right."""
+_WRAPS_FROM, _MOST_WRAPS = 25, 6
+"""A text of fewer characters does not wrap, and none takes more lines."""
+_ADDRESS_LINES, _ADDRESS_WITHIN = 9, 4
+"""The most lines that an address takes, and that stand before it."""
 _OTHER_SIZE = 0.05
 """Type that differs in height by less than this share is of one size."""
 
@@ -90,7 +98,7 @@ class Blocks:
         sideways = right and (
             not below or (not self._heads_row(caption) and _reads_sideways(sheet, caption, right, below))
         )
-        if right and (sideways or -shared_width(right.box, caption.box) < 16 * caption.box.height):
+        if right and (sideways or -shared_width(right.box, caption.box) < _SAME_FORM * caption.box.height):
             yield from self._spot(kind, right, 1.0 if sideways else _SECOND_CHOICE)
         if below:
             yield from self._spot(kind, below, _SECOND_CHOICE if sideways else 1.0)
@@ -115,10 +123,10 @@ class Blocks:
 
     def _named_in_section(self, heading: Phrase) -> Spot | None:
         """The value of a "Name:" entry in the section that a heading opens."""
-        for index in range(heading.span.line, min(heading.span.line + 5, len(self._sheet.lines))):
+        for index in range(heading.span.line, min(heading.span.line + _SECTION_LINES, len(self._sheet.lines))):
             for phrase in self._sheet.phrases_in(index):
                 head, _, tail = phrase.text.partition(":")
-                near = -40 < phrase.box.left - heading.box.left < 150
+                near = _SECTION_LEFT < phrase.box.left - heading.box.left < _SECTION_RIGHT
                 if near and phrase.span > heading.span and "".join(words(head)) in _NAME_CAPTIONS:
                     value = phrase if tail.strip() else self._sheet.right_of(phrase)
                     offset = len(phrase.text) - len(tail.lstrip()) if tail.strip() else 0
@@ -143,7 +151,9 @@ class Blocks:
         return self._of(phrase.span._replace(start=phrase.span.start + offset), *(below.span for below in wrapped))
 
     def _wraps(self, phrase: Phrase) -> Iterator[Phrase]:
-        return islice(self._sheet.column_from(phrase, reach=_SAME_PARAGRAPH), 6 if len(phrase.text) > 25 else 0)
+        return islice(
+            self._sheet.column_from(phrase, reach=_SAME_PARAGRAPH), _MOST_WRAPS if len(phrase.text) > _WRAPS_FROM else 0
+        )
 
     def is_caption(self, phrase: Phrase) -> bool:
         return self._captions_known.is_caption(phrase.text)
@@ -197,7 +207,9 @@ class Blocks:
         spans: list[Span] = []
         first = phrase.span._replace(start=phrase.span.start + offset)
         after_postcode = 0
-        for index, span in enumerate([first, *(p.span for p in islice(self._sheet.column_from(phrase), 9))]):
+        for index, span in enumerate(
+            [first, *(p.span for p in islice(self._sheet.column_from(phrase), _ADDRESS_LINES))]
+        ):
             text = self._sheet.text(span)
             if contact := names.CONTACT.search(text):
                 text = text[: contact.start()].rstrip(" ([")
@@ -205,7 +217,7 @@ class Blocks:
             if not spans:
                 if names.is_address_line(text) and not self._is_aside(text):
                     spans.append(span)
-                elif index > 4:
+                elif index > _ADDRESS_WITHIN:
                     break
             elif not text or self._is_aside(text) or (after_postcode and not self._is_region(spans[-1], span)):
                 break
@@ -275,10 +287,10 @@ def _reads_sideways(sheet: Sheet, caption: Phrase, right: Phrase, below: Phrase)
     like_caption = abs(below.box.height - height) + _OTHER_SIZE * height < abs(right.box.height - height)
     is_row = (in_rows or like_caption) and not names.has_legal_form(below.text)
     return (
-        gap < 4
-        or (is_row and gap < 16)
-        or (like_caption and is_row and gap < 25)
-        or (names.has_legal_form(right.text) and gap < 10)
+        gap < _CLOSE
+        or (is_row and gap < _SAME_FORM)
+        or (like_caption and is_row and gap < _ACROSS)
+        or (names.has_legal_form(right.text) and gap < _SAME_FORM)
     )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
 from extraction.readers.candidates.vocabulary import caption_words
-from extraction.readers.candidates.wording import any_of, word_set
+from extraction.readers.candidates.wording import one_of, word_set
 from extraction.values.mention import Kind
 
 DATED = (Kind.DATE, Kind.MONTH, Kind.YEAR)
@@ -21,9 +21,10 @@ _NEXT_ROW = 1.0
 """The most space between two rows of a table, in line heights."""
 _JOINING = word_set("captions.joining")
 _CLAUSE_END = re.compile(r"[,;.] |[^\W\d]+\.?:")
+_A_SUM = re.compile(r"\D{0,4}\d[\d.,' ]*[.,]\d\d[^\d%]{0,4}")
 _WITH_A_VALUE = re.compile(r":.*\d|\d[.,]\d\d(?! ?%)\b")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4})[.;!?] (?=[A-Z])")
-_DEFINITION = re.compile(rf'\s*\((?:{any_of("captions.defining")},? )*["“]([^"”]{{3,40}})["”]\)')
+_DEFINITION = re.compile(rf'\s*\((?:{one_of("captions.defining")},? )*["“]([^"”]{{3,40}})["”]\)')
 
 
 class Setting(NamedTuple):
@@ -149,6 +150,6 @@ def _is_value(sheet: Sheet, kind: Kind, phrase: Phrase) -> bool:
 
 def _over(sheet: Sheet, phrase: Phrase, span: Span) -> str:
     """The heading over a value; nothing where that phrase is a caption with a value of its own."""
-    right = sheet.right_of(phrase) if phrase.text.endswith(":") else None
-    has_own = _WITH_A_VALUE.search(phrase.text) or (right and right.text[0].isdigit())
-    return "" if has_own or is_prose(phrase.text) else phrase.text
+    right = sheet.right_of(phrase)
+    follows = right and (_A_SUM.fullmatch(right.text) or (phrase.text.endswith(":") and right.text[0].isdigit()))
+    return "" if follows or _WITH_A_VALUE.search(phrase.text) or is_prose(phrase.text) else phrase.text

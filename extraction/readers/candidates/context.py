@@ -128,8 +128,8 @@ def by_column_sum(found: list[Candidate]) -> list[Candidate]:
 
 
 def by_settlement(column: Column, found: list[Candidate]) -> list[Candidate]:
-    """Beside a payment or an old debt, what is left to pay is not what was billed."""
-    if vocabulary(column).is_owed:
+    """Beside a payment or an old debt, neither that nor what is left to pay is what was billed."""
+    if vocabulary(column).is_owed or says(column.name, SETTLEMENTS):
         return found
     settled = {
         abs(Decimal(c.spot.value))
@@ -138,6 +138,10 @@ def by_settlement(column: Column, found: list[Candidate]) -> list[Candidate]:
     }
 
     def is_a_balance(figure: Candidate) -> bool:
-        return figure.score > 0 and says(figure.caption, OWED) and bool(settled - {0, abs(Decimal(figure.spot.value))})
+        if figure.score <= 0:
+            return False
+        if says(figure.caption, OWED):
+            return bool(settled - {0, abs(Decimal(figure.spot.value))})
+        return says(figure.caption, SETTLEMENTS) and not figure.exact
 
     return [replace(c, score=c.score * _STILL_OWED) if is_a_balance(c) else c for c in found]

@@ -15,14 +15,14 @@ from extraction.readers.candidates.blocks import Blocks
 from extraction.readers.candidates.candidate import CLEAR_PLACE, FIRM, GOOD_GUESS, HINTED, LIKELY, Candidate
 from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.titles import LARGE_TYPE, first_page
-from extraction.readers.candidates.wording import any_of, word_set
+from extraction.readers.candidates.wording import one_of, word_set
 from extraction.schema.view import Column
 from extraction.values import names
 from extraction.values.words import fold, has_digit, words
 
 _SENDING = word_set("columns.sending")
 _RECEIVING = word_set("columns.receiving")
-_SELF_BILLING = re.compile(any_of("parties.self_billing"), re.IGNORECASE)
+_SELF_BILLING = re.compile(one_of("parties.self_billing"), re.IGNORECASE)
 _AMOUNT = re.compile(r"(?<![\d.])\d+[.,]\d\d(?![\d.])")
 
 # A sender's score is the sum of its signs. It is firm as the first name and a solid one, or with two marks.

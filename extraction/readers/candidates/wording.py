@@ -20,7 +20,7 @@ def word_set(path: str) -> frozenset[str]:
     return frozenset(word for entry in listed(path) for word in words(entry))
 
 
-def any_of(path: str) -> str:
+def one_of(path: str) -> str:
     """A pattern for any entry of a list, as it is written there."""
     return "(?:" + "|".join(map(re.escape, sorted(listed(path), key=len, reverse=True))) + ")"
 

@@ -15,7 +15,7 @@ from extraction.readers.candidates.candidate import HINTED, LABELLED, LIKELY, Ca
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
-from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, TAXES, TOTALS, says
+from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, SETTLEMENTS, TAXES, TOTALS, says
 from extraction.schema.view import Column, ColumnType
 from extraction.values.mention import Kind
 
@@ -30,6 +30,8 @@ class Worked:
     operands: tuple[Candidate, ...]
     amounts: tuple[Decimal, ...]
     """What each operand adds; a deduction's is negative however it is printed."""
+    is_sure: bool = True
+    """False where the lines may not all bear on the value, so that no equation should vouch for it."""
 
     @property
     def value(self) -> Decimal:
@@ -85,6 +87,8 @@ def _by_rate(sheet: Sheet, leader: Candidate, figures: list[Candidate]) -> Worke
     run = [*reversed(_run(parts[::-1], leader)), leader, *_run(parts, leader)]
     told_by = [(caption_words(part.caption), _rates(sheet, part)) for part in run]
     all_or_none_rated = len({bool(rates) for _, rates in told_by}) == 1
+    if len({Decimal(part.spot.value) < 0 for part in run}) > 1:  # one is withheld or refunded
+        return None
     if len(set(told_by)) < len(run) or not all_or_none_rated or len({part.spot.unit for part in run}) > 1:
         return None
     amounts = tuple(Decimal(part.spot.value) for part in run)
@@ -93,6 +97,8 @@ def _by_rate(sheet: Sheet, leader: Candidate, figures: list[Candidate]) -> Worke
 
 def _is_a_part(sheet: Sheet, figure: Candidate) -> bool:
     line = sheet.lines[figure.spot.span.line].text
+    if says(figure.caption, SETTLEMENTS):
+        return False
     if not figure.in_row:
         one_tax = says(figure.caption, TAXES) and not says(figure.caption, TOTALS)
         return figure.score >= LABELLED and (one_tax or bool(_rates(sheet, figure)))
@@ -116,7 +122,10 @@ def _adjusted(survey: Survey, column: Column, leader: Candidate, figures: list[C
     amounts = [
         Decimal(step.spot.value) if _sign(step) > 0 else Decimal(step.spot.value).copy_sign(-start) for step in steps
     ]
-    return Worked((leader, *steps), (start, *amounts)) if steps else None
+    # A discount under the tax may have come off the gross sum.
+    taxes = [figure.spot.span for figure in block if says(figure.caption, TAXES) and Decimal(figure.spot.value)]
+    after_tax = any(_sign(step) < 0 and step.spot.span > tax for step in steps for tax in taxes[:1])
+    return Worked((leader, *steps), (start, *amounts), not after_tax) if steps else None
 
 
 def _sign(figure: Candidate) -> int:

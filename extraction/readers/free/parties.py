@@ -11,18 +11,18 @@ from extraction.page.kinds import kind_of
 from extraction.readers.base import Found, Request
 from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.survey import Survey
-from extraction.readers.candidates.wording import any_of
+from extraction.readers.candidates.wording import one_of
 from extraction.schema.view import Column, Shape
 from extraction.values import names
 from extraction.values.mention import Kind
 
-_WORD = rf"(?!{any_of('parties.before_a_name')}\b)[A-Z][\w&'’.-]*"
+_WORD = rf"(?!{one_of('parties.before_a_name')}\b)[A-Z][\w&'’.-]*"
 _PROPER = re.compile(rf"{_WORD}(?:,? (?:& )?{_WORD}){{0,7}}")
 _GIVEN_A_ROLE = re.compile(
-    rf' ?(?:, {any_of("parties.of_a_person")}[^()]{{0,120}})?\((?:{any_of("captions.defining")} [^"“]*)?["“]'
+    rf' ?(?:, {one_of("parties.of_a_person")}[^()]{{0,120}})?\((?:{one_of("captions.defining")} [^"“]*)?["“]'
 )
-_INTRODUCES = re.compile(rf"\b{any_of('parties.introducing')} $")
-_ONE_OF_A_KIND = re.compile(rf"\b{any_of('parties.indefinite')} $")
+_INTRODUCES = re.compile(rf"\b{one_of('parties.introducing')} $")
+_ONE_OF_A_KIND = re.compile(rf"\b{one_of('parties.indefinite')} $")
 """As in "a Delaware Corporation", which describes a party and names none."""
 _OPENING_LINES = 4
 

@@ -95,8 +95,8 @@ class _Puzzle:
         Where one term is not printed at all, as on a bill with no tax, the others may bear a worked value out.
         """
         printed = [bool(some) and (some[0].candidate.score >= LABELLED) for some in self._options]
-        leaders = [some[0].value if known else 0 for some, known in zip(self._options, printed, strict=True)]
-        gap = sum(term.coefficient * value for term, value in zip(self._equation.terms, leaders, strict=True))
+        leaders = [some[0].value if known else Decimal(0) for some, known in zip(self._options, printed, strict=True)]
+        gap = sum((t.coefficient * value for t, value in zip(self._equation.terms, leaders, strict=True)), Decimal(0))
         borne_out = abs(gap) <= self._equation.tolerance and not all(printed)
         for column, options in zip(self._columns, self._options, strict=True):
             worked = options[0].worked if options else None
@@ -133,7 +133,8 @@ class _Puzzle:
         terms, tolerance = self._equation.terms, self._equation.tolerance
         tried = [self._tried(some, options) for some in options]
         shares = [[term.coefficient * option.value for option in some] for term, some in zip(terms, tried, strict=True)]
-        sums = zip(product(*tried), map(sum, product(*shares)), strict=True)
+        gaps = (sum(some, Decimal(0)) for some in product(*shares))
+        sums = zip(product(*tried), gaps, strict=True)
         found = (picks for picks, gap in sums if -tolerance <= gap <= tolerance and _belong_together(picks))
         return sorted(found, key=lambda picks: (_result(picks).candidate.in_row, -_worth(picks)))
 
@@ -142,7 +143,9 @@ class _Puzzle:
 
     def _is_beyond_doubt(self, best: Solution) -> bool:
         total = _result(best)
-        if not all(_values(best)) or any(pick.partial for pick in best) or total.worked or total.candidate.in_row:
+        if not all(_values(best)) or total.worked or total.candidate.in_row:
+            return False
+        if any(pick.partial or (pick.worked and not pick.worked.is_sure) for pick in best):
             return False
         for pick, options in zip(best, self._options, strict=True):
             # A sum that holds only once a much better label is passed over is how a document that misadds looks.
@@ -195,10 +198,13 @@ def _is_rival(other: Solution, best: Solution) -> bool:
 
 
 def _supersedes(other: _Option, total: _Option) -> bool:
-    """Whether a figure with as good a caption goes on from a total, as one does after a tip or a late charge."""
-    as_good = other.candidate.score > max(total.candidate.score - TIED_WITHIN, LABELLED) and not other.candidate.in_row
-    same_money = _currencies((other, total)) != set()
-    return as_good and same_money and _size(other) > _size(total)
+    """Whether another total may be the document's: a larger one, or one as well captioned just below."""
+    if other.candidate.in_row or other.value == total.value or _currencies((other, total)) == set():
+        return False
+    as_good = other.candidate.score > max(total.candidate.score - TIED_WITHIN, LABELLED)
+    if _size(other) > _size(total):
+        return as_good or other.candidate.score >= FIRM
+    return as_good and 0 < other.candidate.spot.span.line - total.candidate.spot.span.line <= _BLOCK
 
 
 def _currencies(picks: Solution) -> set[str] | None:

@@ -173,7 +173,9 @@ class Background:
 
     def _ended(self, run: _Run, stop: Exception | None) -> None:
         crashed = stop is not None and not isinstance(stop, MetaviewsError)
-        error = "The run crashed. The server's log says why." if crashed else stop and str(stop)
+        error = str(stop) if stop else None
+        if crashed:
+            error = "The run crashed. The server's log says why."
         if isinstance(stop, ModelError) and run.sources:
             self.outages.failed(run.view, run.sources, str(stop))
         elif run.sources:

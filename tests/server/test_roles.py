@@ -51,6 +51,7 @@ WHO = {
     "POST /api/rows/{row}/reject": REVIEWING,
     "POST /api/rows/{row}/notes": REVIEWING,
     "POST /api/rows/{row}/restore": REVIEWING,
+    "POST /api/rows/{row}/matches": REVIEWING,
     "POST /api/rows/{row}/split": REVIEWING,
     "POST /api/rows/{row}/join": REVIEWING,
     "POST /api/rows/{row}/undo": REVIEWING,

@@ -13,7 +13,7 @@ from pydantic import Field
 from extraction.core.records import Json, Row
 from extraction.operations.access.roles import Action
 from extraction.operations.addressing import column_named, original_of
-from extraction.operations.review import decide, parts
+from extraction.operations.review import decide, matches, parts
 from extraction.operations.review.lines import lines_of
 from extraction.operations.review.notes import add_note
 from extraction.operations.review.re_extract import re_extract
@@ -57,6 +57,12 @@ class Splitting(Change):
 
 class Joining(Change):
     page: int | None = Field(None, ge=1, le=LARGEST, description="One that begins none; by default, the row's first.")
+
+
+class Matching(Change):
+    table: str
+    line: int | None = Field(ge=1, le=LARGEST, description="Of the table, as offered. Null takes the choice back.")
+    name: str | None = Field(None, description="The name that you saw on that line, in case the table has changed.")
 
 
 class Trial(shapes.Asked):
@@ -114,6 +120,16 @@ def restore(store: Workspace, head: NamedRow, caller: Caller, asked: Restoring) 
 @router.post("/undo", response_model=shapes.WholeRow)
 def undo(store: Workspace, head: NamedRow, caller: Caller, asked: Change) -> Json:
     decide.undo(store, head, caller.name, asked.note, asked.seen)
+    return whole(store, head.id)
+
+
+@router.post("/matches", response_model=shapes.WholeRow)
+def match(store: Workspace, head: NamedRow, caller: Caller, asked: Matching) -> Json:
+    """Take the row's name for that on a line of a lookup table, in every row that prints it so. No cell changes."""
+    if asked.line is None:
+        matches.unchoose(store, head, asked.table, caller.name, asked.seen)
+    else:
+        matches.choose(store, head, asked.table, asked.line, caller.name, asked.seen, asked.name)
     return whole(store, head.id)
 
 

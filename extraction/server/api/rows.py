@@ -16,7 +16,9 @@ from extraction.operations.prior import prior
 from extraction.operations.review.candidates import candidates
 from extraction.operations.review.history import history
 from extraction.operations.review.lines import lines_of
+from extraction.operations.review.matches import Match, matches
 from extraction.operations.revise import document_of
+from extraction.schema.view import View
 from extraction.server import picking
 from extraction.server.api import shapes
 from extraction.server.api.given import Id, NamedRow, Shared, Workspace, edition_of, needs
@@ -73,11 +75,12 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
             for page in document_of(store, original).pages
         ],
         "stack": stack,
+        "matches": _matches(store, head),
         "notes": [{"actor": made.actor, "at": made.at, "note": made.note} for made in notes],
         "evidence": {
             name: shapes.Grounds.model_validate(cell, from_attributes=True) for name, cell in row.cells.items()
         },
-        "start_at": _least_supported(row),
+        "start_at": _least_supported(edition.view, row),
     }
 
 
@@ -158,6 +161,13 @@ def _page(store: Store, head: Head, number: int) -> Page:
     raise HTTPException(404, f"The document has no page {number} that can be read.")
 
 
+def _matches(store: Store, head: Head) -> list[Match]:
+    try:
+        return matches(store, head)
+    except UsageError:  # a table cannot be read, as the row's problems say
+        return []
+
+
 def _stack(store: Store, head: Head) -> shapes.Stack:
     beside = rows.parts_of(store, head.view_id, head.file_id)
     parts = [shapes.Part(row=part.id, first=part.span[0], last=part.span[-1]) for part in beside if part.pages]
@@ -165,7 +175,7 @@ def _stack(store: Store, head: Head) -> shapes.Stack:
     return shapes.Stack(parts=parts, doubts=[] if head.status in DECIDED else doubts)
 
 
-def _least_supported(row: Row) -> str | None:
+def _least_supported(view: View, row: Row) -> str | None:
     """A failed rule holds all its operands. The likeliest culprit has a problem of its own, or the least backing."""
 
     def support(name: str) -> tuple[bool, bool, int]:
@@ -175,4 +185,5 @@ def _least_supported(row: Row) -> str | None:
         return True not in failed, False not in failed, len(agreeing)
 
     doubted = [name for name, cell in row.cells.items() if cell.status in (Status.REVIEW, Status.REJECTED)]
-    return min(doubted, key=support, default=None)
+    computed = {column.name for column in view.columns if column.formula}  # only their operands can be mended
+    return min((name for name in doubted if name not in computed), key=support, default=None)

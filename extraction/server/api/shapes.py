@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from extraction.core.records import Derivation, Finding, Status, Usage
 from extraction.operations.review.lines import Placed
+from extraction.operations.review.matches import Match
 from extraction.schema import view as schema
 
 
@@ -24,6 +25,7 @@ class Column(BaseModel):
     shape: schema.Shape | None
     fields: list[str]
     field_types: dict[str, schema.ColumnType]
+    formula: str | None = Field(description="Where it is computed from other columns, and cannot be changed.")
 
     @classmethod
     def of(cls, column: schema.Column) -> Self:
@@ -36,6 +38,7 @@ class Column(BaseModel):
             shape=column.shape,
             fields=[part.name for part in column.parts],
             field_types={part.name: part.type for part in column.parts},
+            formula=column.formula.text if column.formula else None,
         )
 
 
@@ -134,6 +137,7 @@ class WholeRow(Row):
     duplicate_of: int | None
     pages: list[PageSize]
     stack: Stack
+    matches: list[Match] = Field(description="Names that a lookup table spells otherwise.")
     notes: list[Note]
     evidence: dict[str, Grounds]
     start_at: str | None = Field(description="The cell in review that has the least support.")

@@ -29,6 +29,7 @@ class DescribedView(BaseModel):
     columns: list[shapes.Column]
     rules: list[str]
     watch: list[str]
+    layouts: list[str] = Field(description="The saved layouts that `/export` takes.")
     rows: dict[Status, int] | None = Field(description="How many have each status; null if the key may not read them.")
     batches: list[str] | None = Field(description="The labels that its rows have; null likewise.")
 
@@ -54,6 +55,7 @@ def list_views(store: Workspace, caller: Caller) -> list[DescribedView]:
             name=edition.view.name,
             columns=[shapes.Column.of(column) for column in edition.view.columns],
             rules=[rule.text for rule in edition.view.rules],
+            layouts=[layout.name for layout in edition.view.layouts],
             watch=list(edition.view.watch),
             rows=listing.counts(store, edition.view_id) if caller.may(Action.READ) else None,
             batches=list(listing.batches(store, edition.view_id)) if caller.may(Action.READ) else None,

@@ -51,6 +51,23 @@ def test_an_ambiguous_date_shows_its_print_and_both_readings_and_a_sum_its_opera
     expect(cell(page, "issued").locator(".value")).to_have_text(readings[1])
 
 
+def test_a_name_that_a_table_spells_otherwise_is_matched_with_one_key_and_stays_as_printed(desk, serve, visit):
+    desk.put("desks.csv", "name,code\nAccounting Desk,D-7\nWarehouse,D-9\n")
+    desk.edit_view("rules:", "lookups: [{file: desks.csv, columns: {contact: name}, match: name}]\nrules:")
+    desk.put("inbox/a.txt", bill(1))
+    desk.run()
+    served = serve()
+    page = visit(served)
+    open_first_row(page)
+    choose(page, "contact")
+    expect(page.locator(".candidate").first).to_contain_text("Accounting Desk")
+    press(page, "1")
+    expect(page.locator("aside header .badge")).to_have_text("verified")
+    assert served.row("a.txt")["values"]["contact"] == "Accounts Desk"
+    page.get_by_role("button", name="Take back").click()
+    expect(page.locator("aside header .badge")).to_have_text("review")
+
+
 def test_line_items_are_marked_on_every_page_edited_in_place_and_compared_by_line(desk, serve, visit):
     heading = ("Description", "Amount")
     pages = sheet(heading, (LONG, "120.00"), ("Hinges", "14.00")), sheet(heading, ("Varnish", "31.50"))

@@ -1,7 +1,7 @@
 // Downloading a list's rows, as filtered and sorted.
 
 import { get, ofView, saveAs } from "../base/api.js";
-import { count, form, h } from "../base/dom.js";
+import { count, field, form, h, menu } from "../base/dom.js";
 import { dialog } from "../base/overlays.js";
 import { state } from "../base/state.js";
 
@@ -14,17 +14,20 @@ const FORMATS = {
 export function offerDownload({ offset, by_layout, ...query }, total) {
   const { view } = state;
   const trusted = h("input", { type: "checkbox" });
+  const layouts = view.layouts.map((name) => [name, `${name} (verified and approved rows only)`]);
+  const layout = menu("Layout", [["", "Every column"], ...layouts]);
   const download = async (pressed) => {
-    const choices = { ...query, ...FORMATS[pressed.value], verified_only: trusted.checked };
-    saveAs(await get(ofView(view, "export"), choices), `${view.name}.${choices.format}`);
+    const choices = { ...query, ...FORMATS[pressed.value], verified_only: trusted.checked, layout: layout.value };
+    saveAs(await get(ofView(view, "export"), choices), `${layout.value || view.name}.${choices.format}`);
     box.close();
   };
   const buttons = Object.keys(FORMATS).map((name, at) =>
     h(at ? "button.plain" : "button.primary", { value: name }, name),
   );
   const content = [
-    h("p", `${count(total, "row")}, filtered and sorted as on the screen, each with its status.`),
+    h("p", `${count(total, "row")}, filtered and sorted as on the screen.`),
     h("label", trusted, " Only the rows that are verified or approved"),
+    layouts.length > 0 && field("Layout", layout),
     h("div.actions", buttons),
   ];
   const box = dialog("Download", form("form.stacked", download, content));

@@ -73,6 +73,15 @@ export class Actions {
 
   restore = (version) => this.#change("restore", { body: () => ({ version }) });
 
+  /** Take a printed name for that on a line of a lookup table, in every row. With no line, take that back. */
+  match({ table, value }, line = null, name = null) {
+    const undo = () => this.match({ table, value });
+    return this.#change("matches", {
+      body: () => ({ table, line, name }),
+      saved: () => line && toast(`“${value}” is taken for ${name}, in every row.`, { undo }),
+    });
+  }
+
   /** Begin a new document at a page. */
   split = (page) => this.#divide("split", page);
 
@@ -150,7 +159,7 @@ export class Actions {
       const sent = await body();
       const others = await changes.send(operation, { ...sent, note: note.unsent(noted) });
       this.#count(operation);
-      note.saved(noted);
+      if (operation !== "matches") note.saved(noted); // a match makes no version that could carry one
       saved?.(sent);
       const unasked = others.length > 0 && sent.column && operation !== "re-extract";
       screen.alert(unasked && h("div.notice", `That also changed ${others.join(", ")}. Look before you approve.`));

@@ -62,13 +62,21 @@ export function whereLinesAre(places) {
   return `, but ${lost.length > 1 ? "lines" : "line"} ${lost.join(", ")} not found on the page`;
 }
 
-/** The values that a digit takes: both readings of the same print if there are two, then what else is on the page. */
+/** What a digit takes: both readings of one print, then a lookup table's spellings, then what else is on the page. */
 export function offersOf(row, { name }, candidates) {
   const other = row.evidence[name]?.other;
   const current = row.values[name];
   const readings = other == null ? [] : [{ value: current, isCurrent: true }, { value: other }];
   const isNew = ({ value }) => !same(value, current) && !same(value, other);
-  return [...readings, ...candidates.filter(isNew)].slice(0, MOST_OFFERS);
+  const spellings = row.matches
+    .filter((match) => match.column === name)
+    .flatMap((match) => match.offers.map((offer) => spelling(match, offer)));
+  return [...readings, ...spellings, ...candidates.filter(isNew)].slice(0, MOST_OFFERS);
+}
+
+function spelling(match, { line, name, cells }) {
+  const rest = Object.values(cells).filter((text) => text && text !== name);
+  return { value: name, match, line, why: [`in ${match.table}`, ...rest].join(", ") };
 }
 
 export function offerList(offers, take) {
@@ -78,7 +86,7 @@ export function offerList(offers, take) {
       { type: "button", onclick: once(() => take(offer)), "aria-keyshortcuts": at + 1 },
       kbd(at + 1),
       h("strong", shown(offer.value)),
-      h("span.faint", offer.why || (offer.context ? `after “${offer.context}”` : inWords(offer.value))),
+      h("span.faint", offer.why ?? (offer.context ? `after “${offer.context}”` : inWords(offer.value))),
     );
   return offers.length > 0 && h("div.candidates", offers.map(line));
 }

@@ -68,7 +68,8 @@ export class Panel {
   /** The offers come last because they arrive last: nothing moves under a pointer that is about to click. */
   #details(column) {
     const screen = this.#screen;
-    const { row, viewer, editable } = screen;
+    const { row, viewer } = screen;
+    const editable = screen.editable && !column.formula;
     const cell = row.cells[column.name] ?? UNREAD;
     const evidence = row.evidence[column.name] ?? { findings: [] };
     const places = screen.lines[column.name];
@@ -79,6 +80,8 @@ export class Panel {
       this.#draft(column),
       doubts(cell, evidence),
       printInDoubt && cell.box && viewer.crop(cell),
+      column.formula && h("p.faint.small", `Worked out as ${column.formula}`),
+      this.#matches(column),
       lines ?? provenance(cell, evidence),
       editable && this.#buttons(column),
       offerList(screen.offers, (offer) => screen.take(offer)),
@@ -96,6 +99,15 @@ export class Panel {
       words,
       button("Discard", null, () => screen.discardDraft(), "quiet"),
     );
+  }
+
+  #matches({ name }) {
+    const { row, editable, actions } = this.#screen;
+    const told = (match) => {
+      const words = h("span", `${match.chosen_by} took it for `, h("strong", match.chosen), ` in ${match.table}.`);
+      return h("div.notice.small", words, editable && button("Take back", null, () => actions.match(match), "quiet"));
+    };
+    return row.matches.filter((match) => match.column === name && match.chosen).map(told);
   }
 
   #buttons(column) {

@@ -47,14 +47,14 @@ class RowScreen {
     this.editable = may("review") && !row.duplicate_of;
     this.column = this.#named(this.drafts.names()[0]) ?? this.#named(row.start_at) ?? columns[0];
     this.viewer = viewerOf(row, {
-      onPick: this.editable && ((words) => this.edit().pick(words)),
+      onPick: this.editable && ((words) => this.edit()?.pick(words)),
       before: boundariesOf(row, this.editable && this.actions),
     });
     this.panel = new Panel(this);
     const side = h("aside", this.#header, this.#alerts, this.panel.element, this.editable && this.#footer());
     this.element = h("section.row", this.viewer.element, side);
     this.keys = { ...this.#movingKeys(), ...(this.editable && this.#decidingKeys()), ...this.viewer.keys };
-    this.onText = this.editable && ((text) => this.edit().insert(text));
+    this.onText = this.editable && ((text) => this.edit()?.insert(text));
   }
 
   get row() {
@@ -118,6 +118,8 @@ class RowScreen {
   }
 
   edit() {
+    const { name, formula } = this.column;
+    if (formula) return toast(`${name} is worked out as ${formula}. Correct those cells instead.`);
     this.editing ??= new Editing(this, {
       save: () => this.#save(),
       close: () => this.#closeEditor(),
@@ -152,6 +154,7 @@ class RowScreen {
   }
 
   take(offer) {
+    if (offer.match) return this.actions.match(offer.match, offer.line, offer.value);
     if (offer.isCurrent) return this.actions.decideCell("approve", this.column);
     return this.actions.set(this.column, offer.value);
   }
@@ -185,7 +188,7 @@ class RowScreen {
 
   async #loadCandidates() {
     const { row, column } = this;
-    if (!this.editable || !row.pages.length) return;
+    if (!this.editable || !row.pages.length || column.formula) return;
     const still = stillness();
     const candidates = await get(`/rows/${row.id}/candidates`, { column: column.name });
     if (row !== this.row || column !== this.column || same(candidates, this.candidates)) return;

@@ -20,7 +20,8 @@ export const typeMenu = (chosen, onchange) =>
   menu("Type", [["", "From the description"], ...Object.entries(TYPES)], chosen, onchange);
 
 /** What else was understood from a description. */
-export function particulars({ choices, fields, shape }) {
+export function particulars({ choices, fields, shape, formula }) {
+  if (formula) return `worked out as ${formula}`;
   if (choices.length) return `one of ${choices.join(", ")}`;
   return ["records", "record"].includes(shape) ? `with ${fields.join(", ")}` : "";
 }

@@ -7,7 +7,7 @@ columns:
     description: What the document's heading calls it
     type: text
     choices: [invoice, credit note, receipt]
-    blocking: false  # a heading in another language has only the model's word for it
+    required: true  # it decides the sign of what is booked
     xml:  # by the type codes of UNTDID 1001
       - /CreditNote -> credit note
       - /*/InvoiceTypeCode[contains(' 81 83 261 262 296 308 381 396 420 458 532 ', concat(' ', ., ' '))] -> credit note
@@ -51,9 +51,42 @@ columns:
       - /*/OrderReference/ID[. != 'NA']  # Peppol's word for none
       - ApplicableHeaderTradeAgreement/BuyerOrderReferencedDocument/IssuerAssignedID
       - ApplicableSupplyChainTradeAgreement/BuyerOrderReferencedDocument/ID
-unique: [[seller, invoice_number]]  # the same bill twice
+  taxes:
+    description: One entry for each tax that is printed with an amount of its own
+    blocking: false
+    inherit: false
+    xml:
+      - /*/TaxTotal/TaxSubtotal[not(TaxAmount/@currencyID != /*/DocumentCurrencyCode)]
+      - ApplicableHeaderTradeSettlement/ApplicableTradeTax
+      - ApplicableSupplyChainTradeSettlement/ApplicableTradeTax
+    items:
+      name:
+        description: What the tax is called
+        type: text
+        xml: [./TaxCategory/TaxScheme/ID, ./TypeCode]
+      rate:
+        description: Its rate in percent, if one is printed
+        type: decimal
+        xml: [./TaxCategory/Percent, ./RateApplicablePercent, ./ApplicablePercent]
+      base:
+        description: The amount that it is charged on, if one is printed for this tax
+        type: decimal
+        xml: [./TaxableAmount, ./BasisAmount]
+      amount:
+        description: The amount of this tax
+        type: decimal
+        xml: [./TaxAmount, ./CalculatedAmount]
+  signed_total:
+    description: What to book. A credit note is negative, whichever way it prints its total
+    formula: if(document_type = 'credit note', -abs(total), total)
+    inherit: false
+unique:
+  - [seller, invoice_number]  # the same bill twice
+  - {columns: [seller, issue_date, total], message: Likely the same bill under another number}
 # lookups:
-#   - {file: vendors.csv, columns: {seller: Name}, message: Unknown vendor}
-#   - {file: vendors.csv, columns: {seller: Name, iban: IBAN}, message: Not the account on file}
-#   - {file: orders.csv, columns: {purchase_order: Order}, message: No such open order}
+#   - {name: vendor, file: vendors.csv, columns: {seller: Name}, match: name, message: Unknown vendor}
+#   - {file: vendors.csv, columns: {seller: Name, iban: IBAN}, match: name, message: Not the account on file}
+#   - {name: order, file: orders.csv, columns: {purchase_order: Order}, message: No such open order}
+# rules:
+#   - {check: total <= order.Amount, message: More than was ordered}
 # sign_off: total > 10000

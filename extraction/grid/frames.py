@@ -13,6 +13,7 @@ from extraction.grid.extract import Extract
 from extraction.grid.names import own_name, plain
 from extraction.operations.holds.lookups import index_of
 from extraction.operations.review.history import Entry
+from extraction.operations.review.matches import Match
 from extraction.schema.view import Column, Lookup, Shape
 from extraction.store import listing
 from extraction.store.database import Store, to_json
@@ -86,6 +87,12 @@ def cells_frame(store: Store, edition: Edition, ids: Sequence[int]) -> pl.DataFr
         if cells:  # polars reads nested JSON several times faster than nested Python objects
             parts.append(pl.read_json(to_json(cells).encode(), schema=_CELLS))
     return pl.concat(parts, rechunk=True) if parts else pl.DataFrame(schema=_CELLS)
+
+
+def offers_frame(matches: Sequence[Match]) -> pl.DataFrame:
+    schema = pl.Schema({"table": pl.String(), "printed": pl.String(), "line": pl.Int64(), "listed": pl.String()})
+    found = [(match.table, match.value, offer.line, offer.name) for match in matches for offer in match.offers]
+    return pl.DataFrame(found, schema=schema, orient="row")
 
 
 def history_frame(entries: Sequence[Entry], of_one_cell: bool) -> pl.DataFrame:

@@ -136,6 +136,21 @@ class Grid:
 
         return self._change(file, partial(undo, column=column, note=note))
 
+    def matches(self, file: StrPath) -> pl.DataFrame:
+        """The near misses of a row's names in the view's tables, best first, each with its `line`."""
+        from extraction.grid.frames import offers_frame
+        from extraction.operations.review.matches import matches
+
+        with Store(self._root) as store, store.snapshot():
+            return offers_frame(matches(store, row_of(store, file, self._name)[1]))
+
+    def match(self, file: StrPath, line: int | None, table: str | None = None) -> Grid:
+        """Take a table's line for this row's name, in every row that prints it so. None takes the choice back."""
+        from extraction.operations.review.matches import choose, unchoose
+
+        operation = partial(unchoose, table=table) if line is None else partial(choose, table=table, line=line)
+        return self._change(file, operation)
+
     def re_extract(
         self,
         file: StrPath,

@@ -68,7 +68,9 @@ def test_smallest_real_model_runs_the_whole_loop_and_is_not_asked_twice(desk, me
 
 def test_fixtures_are_what_their_generator_writes(tmp_path):
     def content(folder):
-        files = [path for name in ("invoices", "bookings", "expected") for path in (folder / name).iterdir()]
+        files = [
+            path for name in ("invoices", "bookings", "payables", "expected") for path in (folder / name).iterdir()
+        ]
         return {path.name: parse(path.read_bytes()).text for path in files}
 
     runpy.run_path(str(FIXTURES / "generate.py"))["write"](Path(tmp_path))

@@ -16,7 +16,7 @@ def endpoint():
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
     """The current folder, with what a reader of the docs has at hand."""
-    for name in ("views", "fixtures", "notebooks"):
-        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns(".*", "resent"))
+    for name in ("views", "fixtures", "examples", "notebooks"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns(".*", "resent", "may"))
     monkeypatch.chdir(tmp_path)
     return tmp_path

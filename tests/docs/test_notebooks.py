@@ -13,6 +13,7 @@ SHOWS = {
     "1-first-view.ipynb": ["net + tax is 444.96, not 454.96", "data:image/", "1463.70", "Cells passing by attempt"],
     "2-query-the-grid.ipynb": ["1 duplicate", "1 rejected", "2026-02", "Virtual server"],
     "3-review-and-correct.ipynb": ["rule_failed", "data:image/", "corrected", "add a note", "1 approved"],
+    "4-close-a-month.ipynb": ["More than was ordered", "already has", "Garrow & Finch Couriers,", "-48.00", "776.40"],
 }
 
 

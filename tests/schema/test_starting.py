@@ -48,7 +48,19 @@ def test_copy_keeps_comments_and_takes_a_new_name():
 def test_payables_has_every_column_and_rule_of_invoices():
     invoices, payables = view_of("invoices"), view_of("payables")
     assert (payables.columns[: len(invoices.columns)], payables.rules) == (invoices.columns, invoices.rules)
-    assert (payables.about, payables.unique) == (invoices.about, (("seller", "invoice_number"),))
+    assert (payables.about, payables.unique[0]) == (invoices.about, ("seller", "invoice_number"))
+
+
+def test_own_column_wins_whole_over_one_that_is_not_inherited():
+    own = {"taxes": {"type": "decimal"}, "signed_total": "The total that was signed for"}
+    view = compile_view(load_view({"extends": "payables", "columns": own})).view
+    assert (view.column("taxes").parts, view.column("taxes").blocking, view.computed) == ((), True, {})
+
+
+def test_inherited_formula_gives_way_to_choices_that_it_does_not_fit():
+    draft = load_view({"extends": "payables", "columns": {"document_type": {"choices": ["bill", "memo"]}}})
+    assert "signed_total" not in draft.spec.columns
+    assert "signed_total of payables is left out" in draft.notes[-1]
 
 
 def test_view_changes_the_keys_it_names_and_is_stored_whole(tmp_path):

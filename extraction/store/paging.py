@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,11 +48,9 @@ class Query:
 
         where, parameters = Selection(statuses=self.statuses, batch=self.batch).where(self.view_id)
         if self.file:
-            # macOS writes an accent as a character of its own.
-            spellings = {unicodedata.normalize(form, self.file) for form in ("NFC", "NFD")}
-            either = " OR ".join("path GLOB ?" for _ in spellings)
-            where += " AND " + among("r.file_id", "files", "id", f"({either})")
-            parameters += map(_in_any_case, spellings)
+            test, patterns = _path_holds(self.file)
+            where += " AND " + among("r.file_id", "files", "id", test)
+            parameters += patterns
         for column, condition, key in self.filters:
             if condition == "has_digits":  # the index has numbers as floats, which have lost their zeros
                 where += f""" AND EXISTS (SELECT 1 FROM rows s, json_each(s.data) v
@@ -66,8 +65,16 @@ class Query:
         return where, parameters
 
 
+def _path_holds(part: str) -> tuple[str, list[str]]:
+    """A test of `path`, and its parameters. LIKE is three times as fast, but knows the cases of ASCII letters alone."""
+    if part.isascii():
+        return "path LIKE ? ESCAPE '!'", ["%{}%".format(re.sub("[%_!]", r"!\g<0>", part))]
+    # macOS writes an accent as a character of its own.
+    return "(path GLOB ? OR path GLOB ?)", [_in_any_case(unicodedata.normalize(form, part)) for form in ("NFC", "NFD")]
+
+
 def _in_any_case(part: str) -> str:
-    """A GLOB pattern for paths that hold this text. LIKE knows the cases of ASCII letters alone."""
+    """A GLOB pattern for paths that hold this text."""
 
     def either(character: str) -> str:
         cases = "".join({case for case in (character, character.lower(), character.upper()) if len(case) == 1})

@@ -38,6 +38,8 @@ def enter(
     if entered is None or kind_of(column) is Kind.JUDGEMENT:
         return entered, None
     found = Locator(sheet, normalised=True).locate(column, entered)
+    if found.flaw and found.flaw.code == "not_on_page":  # some lines of a list may be, which is no place for it all
+        return entered, None
     on_page = found.spans and (found.flaw or identity(column, found.value) == identity(column, entered))
     return entered, sheet.evidence(found.spans) if on_page else None
 

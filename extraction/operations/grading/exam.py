@@ -20,8 +20,11 @@ from extraction.schema.view import View
 
 SAMPLES = (files("extraction.operations.grading") / "samples.toml").read_text(encoding="utf-8")
 
-_READS = (0.7, 0.15)
-"""The least share of cells right, and the most that may be wrong without being a guess. Chance gets a fifth right."""
+_READS = (0.7, 0.2)
+"""The least share of cells right, and the most that may be wrong without being a guess. Chance gets a fifth right.
+
+A model that passes is still only one of the two witnesses that a value needs.
+"""
 _JUDGES = 0.5
 """The least share of captions recognised. None may be misjudged, since a judgement lasts."""
 

@@ -16,7 +16,7 @@ from extraction.models.question import Traits
 from extraction.models.settings import Endpoint
 from extraction.operations.grading.exam import SAMPLES, Grade, Marks, examine
 
-SHIPPED = {"embedded": Grade(Marks(24, 0, 24), Marks(0, 0, 12))}
+SHIPPED = {"embedded": Grade(Marks(20, 4, 24), Marks(9, 1, 12))}
 """As `metaviews doctor` measures them."""
 _OWN_SERVERS = ("ollama/", "llamacpp/", "vllm/")
 """These serve whichever weights their owner chose. Any other address may be a gateway to a hosted model."""

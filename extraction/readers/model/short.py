@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from extraction.core.records import Json
 from extraction.models.embedded.form import Filled, filled_in, probability_of
 from extraction.models.question import Question, Reply
 from extraction.page.kinds import kind_of
@@ -46,7 +47,11 @@ def _inquiry(request: Request, page: Shown) -> Inquiry:
     form = answers.fields(columns)
     asked = Question(request.model, "short", _SYSTEM, prompt, Filled, tokens, request.survey.subject, form=form)
     saw_all = [column.name for column in columns if page.holds_all(column)]
-    plain = inquiry(request, asked, saw_all, lambda column, data: answers.said(column, filled_in(data)))
+
+    def words_for(column: Column, data: dict[str, Json]) -> Json:
+        return answers.placed(column, answers.said(column, filled_in(data)))
+
+    plain = inquiry(request, asked, saw_all, words_for)
 
     def hear(reply: Reply) -> Iterator[Found]:
         for name, reading in plain.hear(reply):

@@ -50,6 +50,11 @@ class Answers:
             return {"answer": fields[column.key], "quote": fields[column.key + QUOTE]}
         return self._printed(column, fields[column.key])
 
+    def placed(self, column: Column, said: Json) -> Json:
+        """A contract names its state many times. The place to show is the one among the column's own words."""
+        line = self._shown.line_with(said, column) if kind_of(column) is Kind.TEXT and isinstance(said, str) else ""
+        return {"value": said, "quotes": [line]} if line and column.mode is Mode.COPIED else said
+
     def _printed(self, column: Column, answer: Json) -> Json:
         if answer is None:
             return None

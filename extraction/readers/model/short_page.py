@@ -50,6 +50,11 @@ class Shown:
         on_lines = (spot for index in self.lines for spot in self.sheet.spots_in(kind, index))
         return [spot for spot in on_lines if spot.span.end <= _LONGEST_LINE]
 
+    def line_with(self, text: str, column: Column) -> str:
+        """The line that prints a text in the best of the column's passages, or nothing."""
+        found = (self.sheet.lines[index].text for passage in _passages(self.sheet, column) for index in passage)
+        return next((line for line in found if text in line and is_prose(line)), "")
+
     def holds_all(self, column: Column) -> bool:
         """Whether no line that was left out could hold the column's value."""
         if any(len(line.text) > _LONGEST_LINE for line in self.sheet.lines):

@@ -100,8 +100,8 @@ def _rule(form: Form, rules: list[str]) -> str:
             )
         case Copied(passages, longest):
             source = _json({"substring_words": "\n".join(_json(passage)[1:-1] for passage in passages)})
-            # The second pattern keeps a copy within one passage, and from ending in an escape or a comma.
-            limits = rf'/[^\s][^\n]{{0,{longest}}}/ & /([^\n"\\]|\\.)*[^\s"\\,;:]/'
+            # The second pattern keeps a copy within one passage, and from ending inside an escape.
+            limits = rf'/[^\s][^\n]{{0,{longest}}}/ & /([^\n"\\]|\\.)*[^\s"\\]/'
             name, body = "COPIED", f'"\\"" (%regex {source} & {limits}) "\\""'
         case Written(longest):
             name, body = "WRITTEN", rf'/"[^"\\\x00-\x1f]{{1,{longest}}}"/'

@@ -64,7 +64,7 @@ class Answers:
             return [{part.key: self.said(part, record) for part in column.parts} for record in answer]
         if column.shape is Shape.LIST:
             return [self._printed(column.parts[0], entry) for entry in dict.fromkeys(answer)]
-        return self._values(column).get(answer, answer)
+        return self._values(column).get(answer, answer.rstrip(",;:") if isinstance(answer, str) else answer)
 
     def _form(self, column: Column) -> Form:
         if column.mode is Mode.JUDGED:

@@ -47,6 +47,7 @@ _VALUE_EXAMPLES = (
     ("Passage: The vessel is commanded by Ines Roca.\nValue: Ines Roca", "captain"),
     ("Passage: The crane lifts at most 40 tons.\nValue: 40 tons", _OTHER),
 )
+_SPEAK_FOR_THEMSELVES = (Kind.JUDGEMENT, Kind.TEXT, Kind.EMAIL)
 _LONGEST_CAPTION = 6
 """In words. More is a sentence, and is shown with its value."""
 _BEFORE, _AFTER = 200, 100
@@ -63,11 +64,11 @@ def look_shortly(request: Request) -> list[Inquiry]:
 
 
 def can_look_at(survey: Survey, column: Column, reading: Reading) -> bool:
-    """Whose a bare name is shows in the layout, where a small model makes the same mistake twice."""
+    """What a bare name, date or figure is shows only in the layout, where a small model makes the same mistake twice."""
     if column.shape or not reading.spans:
         return False
     in_prose = is_prose(survey.sheet.phrase_at(reading.spans[0]).text)
-    return kind_of(column) is not Kind.NAME or in_prose or bool(_caption(survey, column, reading))
+    return kind_of(column) in _SPEAK_FOR_THEMSELVES or in_prose or bool(_caption(survey, column, reading))
 
 
 def caption_question(model: Traits, view: View, like: Column, caption: str, subject: str = "") -> Question:

@@ -64,7 +64,7 @@ def look_shortly(request: Request) -> list[Inquiry]:
 
 
 def can_look_at(survey: Survey, column: Column, reading: Reading) -> bool:
-    """What a bare name, date or figure is shows only in the layout, where a small model makes the same mistake twice."""
+    """Only the layout says what a bare name, date or figure is, and there a small model errs twice alike."""
     if column.shape or not reading.spans:
         return False
     in_prose = is_prose(survey.sheet.phrase_at(reading.spans[0]).text)

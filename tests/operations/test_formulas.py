@@ -179,3 +179,14 @@ def test_unique_sees_through_legal_forms_and_says_its_own_message(desk):
     first, second = desk.rows().values()
     assert first["status"] == "verified"
     assert second["problems"][0]["message"].startswith("Likely a repeat: inbox/a.txt already has")
+
+
+def test_repeat_is_still_held_in_a_workspace_whose_names_were_hashed_with_their_forms(desk, workspace):
+    view = VIEW.replace("Whom to ask about it", "The name of the company to ask")
+    desk.put("view.yaml", view + "unique: [[contact, number]]\n")
+    desk.put("inbox/b.txt", bill(1, contact="Alder Print Ltd"))
+    desk.run()
+    workspace.store.query("UPDATE claims SET key = 'as it was'")
+    workspace.store.query("INSERT INTO outdated_claims SELECT view_id FROM claims")
+    desk.put("inbox/a.txt", bill(1, net=500, contact="Alder Print Limited"))
+    assert [row["status"] for row in desk.rows().values()] == ["review", "verified"]

@@ -14,6 +14,11 @@ def lines(name):
     return list(csv.DictReader(Path(name).read_text(encoding="utf-8").splitlines()))
 
 
+def test_billed_lines_are_not_taken_for_taxes(desk):
+    row = extraction.run("payables", FIXTURES / "payables/garrow.pdf", model="none").frame().row(0, named=True)
+    assert (len(row["line_items"]), row["taxes"]) == (1, None)
+
+
 def test_month_is_booked_once_with_its_credit_note_negative(desk):
     with ScriptedEndpoint(Truthful.of_fixtures()) as endpoint:
         view = FIXTURES.parent / "examples/ledger.yaml"

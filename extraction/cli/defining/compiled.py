@@ -41,6 +41,7 @@ def _describe_columns(compiled: Compiled, columns: Sequence[Column], prefix: str
             "pattern": column.pattern,
             "choices": column.choices,
             "format": column.format,
+            "formula": column.formula and column.formula.text,
             "labels": column.labels,
             "learned": column.learned,
             "fields": _describe_columns(compiled, column.parts, f"{path}."),
@@ -77,6 +78,7 @@ def show(compiled: Compiled) -> None:
     rules = [_rule_text(rule) for rule in view.rules]
     rules += [f"each of {column.name}: {_rule_text(rule)}" for column in view.columns for rule in column.rules]
     rules += [f"unique: {', '.join(group)}" for group in view.unique]
+    rules += [f"in {lookup.file.name}: {', '.join(lookup.operands)}" for lookup in view.lookups]
     if rules:
         say()
         say("Rules", "bold")
@@ -103,6 +105,7 @@ def _lines(compiled: Compiled, columns: Sequence[Column], prefix: str, depth: in
 def _constraints(column: Column) -> str:
     low, high = column.minimum, column.maximum
     said = [
+        column.formula and f"= {column.formula.text}",
         column.required and "required",
         column.printed_only and "only if printed",
         not column.blocking and "not blocking",

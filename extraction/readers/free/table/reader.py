@@ -18,9 +18,25 @@ from extraction.schema.view import Column, Shape
 
 
 def read_tables(request: Request) -> Iterator[Found]:
-    for column in request.columns:
-        if column.shape is Shape.RECORDS and (reading := _read(request.survey, column)):
-            yield Found(column.name, reading)
+    if not (wanted := [column.name for column in request.columns if column.shape is Shape.RECORDS]):
+        return
+    lists = (column for column in request.survey.view.columns if column.shape is Shape.RECORDS)
+    readings = {column.name: reading for column in lists if (reading := _read(request.survey, column))}
+    for name, reading in readings.items():
+        if name in wanted and not any(_has_better_claim(other, reading) for other in readings.values()):
+            yield Found(name, reading)
+
+
+def _has_better_claim(one: Reading, other: Reading) -> bool:
+    """Two lists with a name and an amount each fit the same table. It belongs to the one that explains more of it."""
+
+    def claim(reading: Reading) -> tuple[bool, int]:
+        return bool(reading.proof), sum(
+            value is not None for record in reading.value or () for value in record.values()
+        )
+
+    same_rows = not {span.line for span in one.spans}.isdisjoint(span.line for span in other.spans)
+    return same_rows and claim(one) > claim(other)
 
 
 def _read(survey: Survey, column: Column) -> Reading | None:

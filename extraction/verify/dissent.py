@@ -15,6 +15,8 @@ from extraction.readers.registry import OFFER
 from extraction.schema.view import Column
 from extraction.verify.proposals import OPENS, Proposal, is_refused, speaks_as
 
+_OF_THE_PAGE = (Witness.CAPTION, Witness.PLACE, Witness.EQUATION, Witness.EXACT_SUM, Witness.XML)
+
 
 def objectors(chosen: Proposal, others: Sequence[Proposal], readings: Sequence[Reading]) -> list[Proposal]:
     """The other values that are too credible to be outvoted, and that nothing has dismissed."""
@@ -49,10 +51,10 @@ def _is_operand(chosen: Proposal, reading: Reading) -> bool:
 def _denies_any_value(chosen: Proposal, reading: Reading, readings: Sequence[Reading]) -> bool:
     if reading.weak or not reading.saw_all:
         return False
-    if reading.model:  # a model that has since found the value had only missed it
-        return not any(later.model == reading.model for later in (*chosen.readings, *chosen.backers)) or (
-            reading is _last_words(readings).get(reading.model)
-        )
+    if reading.model:
+        # Told that a value is wanted, a model finds one. Its first "none" stands unless the page shows that it erred.
+        has_since = reading is not _last_words(readings).get(reading.model)
+        return not has_since or chosen.witnesses.isdisjoint(_OF_THE_PAGE)
     return not (speaks_as(reading, Witness.LAYOUT) and Witness.MODEL in chosen.witnesses)
 
 

@@ -166,6 +166,8 @@ def _witnesses(column: Column, proposal: Proposal, sheet: Sheet) -> set[Witness]
         found.update(set(named(reading.reader).witnesses) - {Witness.PICTURE, Witness.SECOND_READER})
     if any(reading.proof for reading in proposal.readings):  # also where its caption is unknown
         found |= {Witness.EQUATION, Witness.BOUNDARY}
+    elif column.shape and any(reading.proof for reading in proposal.backers):
+        found.add(Witness.EQUATION)
     if len({reading.model for reading in firm if speaks_as(reading, Witness.MODEL)}) > 1:
         found.add(Witness.SECOND_MODEL)
     if proposal.look and speaks_as(proposal.look, Witness.SECOND_LOOK) and not is_unusable(proposal.look):
@@ -217,9 +219,10 @@ def _standing(proposal: Proposal) -> tuple[object, ...]:
         is_sure = proposal.has_capable_model or not proposal.witnesses.isdisjoint((Witness.LAYOUT, Witness.CAPTION))
         weight = weight if Witness.XML in proposal.witnesses else _NOTHING if is_sure else 0.0
     weight -= {DENIED: _DENIED, PARTIAL: _PARTIAL}.get(proposal.fault, 0.0)
-    if Witness.CAPTION in proposal.witnesses and proposal.value is not None:  # a "none" never empties such a cell
+    from_picture = any(speaks_as(reading, Witness.PICTURE) for reading in proposal.readings)
+    if (from_picture or Witness.CAPTION in proposal.witnesses) and proposal.value is not None:
+        # A "none" from the text alone never empties such a cell.
         weight = max(weight, _NOTHING + _GUESS / 2)
     seen = Witness.PICTURE in proposal.witnesses
-    from_picture = any(speaks_as(reading, Witness.PICTURE) for reading in proposal.readings)
     is_bounded = is_answered(Part.EXTENT, proposal.witnesses)
     return proposal.is_correction, round(weight, 2), seen, from_picture, proposal.has_capable_model, is_bounded

@@ -92,6 +92,13 @@ def test_a_refused_answer_never_ends_as_a_verified_empty_cell():
     assert (cell.value, cell.status, codes(cell)) == ("2026-06-09", Status.REVIEW, ["not_on_page"])
 
 
+def test_a_value_that_is_found_only_because_one_is_required_is_not_verified():
+    view = view_with(maker="{description: What the work was called, type: text, required: true}")
+    obliging = model(lambda question: {} if question.purpose == "model" else {"maker": said("Pike Cafe Ltd")})
+    cell = outcome(view, BILL, obliging).row.cells["maker"]
+    assert (cell.status, codes(cell)) == (Status.REVIEW, ["readers_disagree"])
+
+
 def test_half_a_name_is_not_verified():
     text = "Work done by\nAlder and Birch Joinery\nand Restoration Ltd\n4 Mill Lane\n"
     half = misled({"maker": said("Alder and Birch Joinery")}, {"maker": "Alder and Birch Joinery and Restoration Ltd"})

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from extraction.language import listed
+from extraction.language import listed, pattern
 from extraction.page import parties
 from extraction.page.parties import Entry, entry_of
 from extraction.page.sheet import Phrase, Sheet, Span
@@ -102,6 +102,9 @@ def _has_own_caption(sheet: Sheet, upper: Phrase, lower: Phrase) -> bool:
 def _name_is_whole(edges: _Edges) -> bool:
     opening = edges.sheet.text(edges.spans[0])
     if entry_of(opening) not in (Entry.NAME, Entry.ADDRESS) or parties.is_name_tail(opening):
+        return False
+    is_a_town = " " not in opening and edges.after.startswith(",") and entry_of(opening + edges.after) is Entry.ADDRESS
+    if is_a_town or pattern("names.company_marks").fullmatch(edges.text):
         return False
     if entry_of(edges.before + opening) is Entry.ROUTING or not _opens(edges) or not _name_closes(edges):
         return False

@@ -67,6 +67,8 @@ def entry_of(text: str) -> Entry:
     name = text[: names.name_end(text)]
     if names.has_legal_form(f"x {name}") and not names.has_postcode(name):
         return Entry.NAME
+    if " " not in name and text.count(",") == 1 and names.has_postcode(text):  # a town, then its state and postcode
+        return Entry.ADDRESS
     if names.CONTACT.match(name):
         return Entry.NUMBER
     if names.is_address_line(name) or names.is_region(name):

@@ -27,6 +27,7 @@ NAMES = [
     ("Pike Cafe, Inc." + STREET, "Pike Cafe", False),
     ("Herrn\nTheo Lindner\nEcke 12", "Herrn", False),
     ("c/o Quill Accountants Ltd\nPike Cafe Ltd" + STREET, "Quill Accountants Ltd", False),
+    ("Beachtown, OR 97701", "Beachtown", False),
     ("Your logo here" + STREET, "Your logo here", False),
     ("Customer no. 884213\nPike Cafe Ltd", "Customer no. 884213", False),
 ]

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 
+from extraction.documents.document import GAP
 from extraction.language import listed
 from extraction.page import boundary, parties
 from extraction.page.parties import Entry, entry_of
@@ -29,6 +30,8 @@ _PROPER_NOUN = re.compile(r" ?((?:[A-Z][\w&'’-]*)(?: (?:of |& )?[A-Z][\w&'’-
 _SECOND_CHOICE = 0.6
 """The less likely of the texts beside and under a caption, or one that does not look like the column's kind."""
 _IN_A_SENTENCE = 0.9
+_TABLE_HEADINGS = 5
+"""A line of more phrases than this, with no figure or colon, heads a table."""
 _TERSE = 4
 """Under the table, "To" and "From" are a payment slip's, which goes the other way."""
 _NAME_LINES = 3
@@ -95,6 +98,11 @@ class Blocks:
             return
         right = right if right and not self.is_caption(right) else None
         below = below if below and not self.is_caption(below) else None
+        line = sheet.lines[caption.span.line].text
+        if line.count(GAP) >= _TABLE_HEADINGS and not re.search(r"[\d:]", line):  # what is under it is one row's
+            if below:
+                yield from self._spot(kind, below, 1.0 if kind is Kind.NAME else _SECOND_CHOICE)
+            return
         sideways = right and (
             not below or (not self._heads_row(caption) and _reads_sideways(sheet, caption, right, below))
         )

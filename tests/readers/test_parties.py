@@ -88,6 +88,11 @@ def test_two_values_under_captions_of_one_column_are_both_guesses():
     assert first_reading("VAT   18.00\n\nTax   2.00", "tax", view)[1] is False
 
 
+def test_a_label_with_a_slip_in_a_long_word_gives_a_guess():
+    assert first_reading(invoice(details="Paymnet due:   4 April 2026"), "due_date") == ("2026-04-04", False)
+    assert first_reading("Alder Joinery Ltd\nInvoice no.: AJ-17\nShelves   60.00", "buyer")[0] is None
+
+
 def test_a_tables_position_column_is_no_purchase_order():
     assert first_reading("Pos.   Item\n10     Shelf", "purchase_order", "payables")[0] is None
 

@@ -44,6 +44,7 @@ _LEARNED = 0.79
 """A caption that a model judged to name the column: firm, and below every label of the view's own."""
 _MISSPELT, _SPELLING_CHECKED = 0.72, range(7, 30)
 """A label with one letter wrong is likely, and not firm. Shorter words than these are one letter from other words."""
+_LONG_WORD = 5
 _TRANSLATED = 0.99
 """The share of its score that a caption keeps in translation, so that the view's own words come first."""
 _QUALIFIED_ALIKE = 0.96
@@ -148,7 +149,7 @@ class Vocabulary:
             if not caption.isascii() and not known.exact and len(scripts := set(map(script_of, said))) > 1:
                 alone = [self._in_any_language(tuple(w for w in said if script_of(w) == one)) for one in scripts]
                 known = min(alone) if min(alone).score < 0 else max(known, *alone)
-            if 0 <= known.score < _MISSPELT and self._is_misspelt("".join(said)):
+            if 0 <= known.score < _MISSPELT and self._is_misspelt(said):
                 known = Fit(_MISSPELT)
             if " / " in caption and not known.exact:  # "Order / Revision" names two values
                 known = max(known, self._in_any_language(caption_words(caption.split(" / ")[0])[-_READ:]))
@@ -180,11 +181,14 @@ class Vocabulary:
         stated = {self._qualified[stem] for stem in map(sense, adjustments) if stem in self._qualified}
         return all(stated) if stated else False in self._qualified.values()
 
-    def _is_misspelt(self, key: str) -> bool:
+    def _is_misspelt(self, said: tuple[str, ...]) -> bool:
         """Whether a caption is one slip away from a label, as a typist or OCR leaves it."""
+        key = "".join(said)
         if len(key) not in _SPELLING_CHECKED:
             return False
-        return bool(process.extractOne(key, self._labels.keys(), scorer=OSA.distance, score_cutoff=1))
+        near = process.extractOne(key, self._labels.keys(), scorer=OSA.distance, score_cutoff=1)
+        # The slip must be in a long word: "Invoice no" is not "Invoice to".
+        return near is not None and all(word in near[0] for word in said if len(word) < _LONG_WORD)
 
     def _in_any_language(self, said: tuple[str, ...]) -> Fit:
         fit, english = self._fit(said), in_english(said)

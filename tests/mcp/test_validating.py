@@ -6,8 +6,10 @@ import io
 import pytest
 from PIL import Image
 
-from tests.conftest import bill
-from tests.mcp.serving import Refused
+from extraction.operations.session import Options
+from tests.conftest import VIEW, bill
+from tests.documents.making import pdf
+from tests.mcp.serving import Refused, Served
 
 
 def approved(served):
@@ -48,6 +50,28 @@ def test_an_offer_is_checked_against_the_page_and_verifies_nothing_by_itself(ser
     assert (misplaced["status"], misplaced["cell"]["status"]) == ("review", "review")
     requests = len(desk.endpoint.requests)
     assert offer("19.50", "19.50")["escalated"] and len(desk.endpoint.requests) == requests
+
+
+def test_an_offer_that_nothing_bears_out_is_shown_to_a_person_and_stays_in_review(desk):
+    with Served(desk.folder / ".metaviews", Options("none")) as served:
+        served.admin("create_view", view=VIEW)
+        file = served.admin("write_file", path="incoming/a.txt", content=bill(1))["fileId"]
+        offer = {"value": "Accounts Desk", "quotes": ["Accounts Desk"], "caption": "Please write to"}
+        cell = served.agent("executor")("offer_value", fileId=file, column="contact", **offer)["cell"]
+    assert (cell["value"], cell["status"], cell["page"]) == ("Accounts Desk", "review", 1)
+
+
+def test_a_hold_outlasts_a_split_and_each_part_is_then_named_by_its_number(served, metaviews):
+    pages = [lambda canvas, text=text: canvas.drawString(20, 200, text) for text in ("Total: 5.00", "Terms apply")]
+    file = served.admin("write_file", path="incoming/a.pdf", content=base64.b64encode(pdf(*pages)).decode())["fileId"]
+    served.admin("hold_row", fileId=file, reason="Unknown sender")
+    assert metaviews("split", "a.pdf", "2").status == 0
+    with pytest.raises(Refused, match="Give the part"):
+        served.admin("hold_row", fileId=file, reason="Which?")
+    served.agent("validator")("hold_row", fileId=file, part=2, reason="No invoice")
+    rows = served.admin("get_metadata_view", viewName="Bills")["rows"]
+    holds = {row["part"]: [p["message"].split(": ")[1] for p in row["problems"] if p["code"] == "held"] for row in rows}
+    assert holds == {1: ["Unknown sender"], 2: ["Unknown sender", "No invoice"]}
 
 
 def test_an_agent_reads_a_pages_text_and_sees_its_picture(served):

@@ -8,7 +8,7 @@ from extraction.operations.holds import formulas
 from extraction.operations.holds.marking import held
 from extraction.store.database import Store
 from extraction.store.review import versions
-from extraction.store.rows import Head
+from extraction.store.rows import Head, overlap
 from extraction.store.views import Edition
 
 ACTION = "held"
@@ -17,10 +17,11 @@ CODE = "held"
 
 
 def hold(store: Store, edition: Edition, head: Head, row: Row) -> Row:
-    """It is in the document's history, so no run, move or rewriting of the same bytes lifts it."""
+    """It is in the history of these pages, so no run, move, split or rewriting of the same bytes lifts it."""
     if is_vouched_for(row):
         return row
-    reasons = {made.actor: made.note for made in versions.of_document(store, head) if made.action == ACTION}
+    requests = (made for made in versions.of_content(store, head.view_id, head.hash) if made.action == ACTION)
+    reasons = {made.actor: made.note for made in requests if overlap(made.pages, head.pages)}
     for actor, reason in reasons.items():
         row = held(edition.view, row, Critique(CODE, f"{actor} holds this row for a person: {reason}"))
     return row

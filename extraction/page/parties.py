@@ -32,7 +32,7 @@ _FORMS_OF_ADDRESS = _folded("parties.salutations", "parties.titles")
 _DEPARTMENT_WORDS = frozenset(word for entry in listed("parties.departments") for word in words(entry))
 _CONNECTIVES = frozenset(listed("parties.connectives")) | {"&", "+"}
 _CAPTIONED = re.compile(r"[^:]{0,30}:(?: |$)")
-_LONG_NUMBER = re.compile(r"(?:\d[ ./-]?){5}|(?:^|#|[A-Z]-?)\d{4}")
+_LONG_NUMBER = re.compile(r"(?:\d[ ./-]?){5}|(?:^|#|[A-Z]-?)\d{4}|^\S*\d{3}\S*$")
 _HOUSE_NUMBER = re.compile(r"^\d+[A-Za-z]?,? \w+ \w|[^\W\d]\.?,? \d+ ?[A-Za-z]?$")
 
 
@@ -81,7 +81,19 @@ def entry_of(text: str) -> Entry:
 def name_start(text: str) -> int:
     """Where the name in a line starts, after any salutation. "Monsieur Bricolage SA" is a company's whole name."""
     salutation = (_BEFORE_A_COMPANY if names.has_legal_form(text) else SALUTATION).match(text)
-    return salutation.end() if salutation else 0
+    if salutation:
+        return salutation.end()
+    kind, _, rest = text.partition(" ")
+    caption, _, name = rest.partition(" ")
+    is_a_heading = name and fold(kind) in _NO_NAMES and caption.islower() and fold(caption) in CAPTIONS
+    return len(text) - len(name) if is_a_heading else 0  # "Receipt from ..."
+
+
+def name_end(text: str) -> int:
+    """Where it ends: as `names.name_end`, and before what a company's name runs on into, such as "t/a ..."."""
+    text = text[: names.name_end(text)]
+    forms = list(names.LEGAL_FORM.finditer(text))
+    return forms[-1].end() if forms and re.match(r",? [a-z][a-z/]{2}", text[forms[-1].end() :]) else len(text)
 
 
 def is_name_tail(text: str) -> bool:

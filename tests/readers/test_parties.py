@@ -27,6 +27,7 @@ BUYERS = {
     "Attn: Ada Okafor\nPike Cafe Ltd": "Pike Cafe Ltd",
     "Ada Okafor\nPike Cafe Limited": "Pike Cafe Limited",
     "C-204417\nPike Cafe Ltd": "Pike Cafe Ltd",
+    "Pike Cafe Ltd t/a The Weir": "Pike Cafe Ltd",
     "Herrn\nTheo Lindner": "Theo Lindner",
     "Herrn Theo Lindner": "Theo Lindner",
     "Pike Trading Company\n(Northern) Ltd": "Pike Trading Company (Northern) Ltd",
@@ -46,6 +47,10 @@ def test_two_lines_that_may_or_may_not_be_one_name_are_a_guess():
 
 def test_a_logos_placeholder_is_no_name():
     assert first_reading("Your Logo Here\n" + invoice(), "seller") == ("Alder Joinery Ltd", True)
+
+
+def test_a_heading_that_names_the_sender_is_no_part_of_the_name():
+    assert first_reading("Receipt from " + invoice(), "seller") == ("Alder Joinery Ltd", True)
 
 
 def test_a_lone_name_under_the_heading_may_be_the_buyers():

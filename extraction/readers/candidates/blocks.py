@@ -170,7 +170,7 @@ class Blocks:
         """The name that starts here, without its salutation and with the lines that it wraps on to."""
         offset += parties.name_start(phrase.text[offset:])
         start = phrase.span.start + offset
-        spans = [Span(phrase.span.line, start, start + names.name_end(phrase.text[offset:]))]
+        spans = [Span(phrase.span.line, start, start + parties.name_end(phrase.text[offset:]))]
         if not re.search(r"[^\W\d_]{2}", self._sheet.text(spans[0])):
             return None
         while len(spans) < _NAME_LINES and (below := self._rest_of_name(phrase, offset)):

@@ -95,6 +95,8 @@ class Letterhead:
         leading = [spot for spot in free if spot.span.line <= free[0].span.line + 2]
         head = next((spot for spot in leading if names.has_legal_form(spot.value)), free[0] if free else None)
         marks = {spot: self._marks(spot, free) for spot in free}
+        level = [spot for spot in free if head and (spot is head or self._is_beside(head, spot))]
+        head = max(level, key=lambda spot: (marks[spot], spot is head), default=None)
         found = []
         for spot in free:
             first, legal = spot is head and spot.span.line < _HEAD_LINES, names.has_legal_form(spot.value)

@@ -82,9 +82,10 @@ class Captions:
             return False
         is_a_company = names.has_legal_form(text)
         title = title_in(self._about, said) if self._about else None
-        if (title and title[2] == len(said)) or (len(said) < 3 and sense(said[-1]) in self._words):
-            return not is_a_company and (bool(title) or len(said) == 1 or said[-1] in _CAPTION_ENDS)
         fits = [(known.fit(text), kind) for known, kind in self._vocabularies]
+        if (title and title[2] == len(said)) or (len(said) < 3 and sense(said[-1]) in self._words):
+            is_plain = bool(title) or len(said) == 1 or said[-1] in _CAPTION_ENDS or any(fit.exact for fit, _ in fits)
+            return is_plain and not is_a_company
         ruled_out = len(said) < _MOST_WORDS and any(fit.score < 0 and kind is Kind.NAME for fit, kind in fits)
         is_known = ruled_out or any(fit.exact or fit.score >= FIRM for fit, _ in fits)
         return (is_known and not is_a_company) or said[-1] in _CAPTION_ENDS

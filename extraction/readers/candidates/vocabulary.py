@@ -23,6 +23,8 @@ _EMPTY = frozenset(map(sense, word_set("captions.empty")))
 _SAYS_NOTHING = _EMPTY | word_set("captions.emphatic")
 _OF_THE_PAGE = word_set("columns.of_the_page")
 _SUMS = _SAYS_NOTHING | {"total"}
+_DOTTED = re.compile(r"(?<![\w.])(?:[A-Z]\.)+[A-Z]\b\.?")
+"""As in V.A.T."""
 _CODE = re.compile(r"\b[A-Z]{1,5}(?:[-/]\d|\d{3}|\d+[-/A-Z])[\w/-]*|\b\d[\w/-]*\d\w*")
 _SENTENCE = 7
 """A caption of more words than this is running text."""
@@ -102,6 +104,7 @@ NO_FIT, VETO = Fit(0.0), Fit(-1.0)
 def caption_words(text: str) -> tuple[str, ...]:
     """A caption's words, without the currency or the codes that it may mention."""
     text = re.sub(r"\b(?:in )?([A-Z]{2,3})\b", lambda match: "" if match[1] in signs() else match[0], text)
+    text = _DOTTED.sub(lambda letters: letters[0].replace(".", "") + " ", text)
     return words(_CODE.sub(" ", text))
 
 

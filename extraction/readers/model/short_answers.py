@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from extraction.core.records import Json
-from extraction.language import meanings
+from extraction.language import meanings, pattern
 from extraction.models.embedded.form import Copied, Fields, Form, OneOf, Option, Several, Written
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Span
@@ -103,6 +103,8 @@ class Answers:
             yield Decimal(spot.value) if kind is Kind.NUMBER else str(spot.value), quote
         if kind is Kind.NUMBER:
             yield from self._periods(column)
+        if spots and kind in (Kind.DATE, Kind.MONTH, Kind.YEAR):  # "2020 to present" has no end
+            yield from ((word, None) for word in self._shown.text.split() if pattern("dates.open_ends").fullmatch(word))
 
     def _periods(self, column: Column) -> Iterator[tuple[Option, Json]]:
         """For a column that counts months or days, "six months" and "two (2) years" are values too."""

@@ -79,3 +79,13 @@ def test_a_scanners_layer_stands_where_it_knew_the_script_but_is_not_confirmed()
 
     line = in_script(draw, dict(zip("abcd", "Вдшж", strict=True))).pages[0].lines[-1]
     assert (line.text, line.is_confirmed(0, 5), line.is_confirmed(6, 14)) == ("Вдшдж\t1,490.98", False, True)
+
+
+@pytest.mark.parametrize("flat", "ー一")
+def test_a_letter_that_is_one_level_stroke_is_not_taken_for_a_sliver_of_hidden_text(flat):
+    def draw(canvas):
+        canvas.rect(0, 0, 320, 260, fill=1)
+        canvas.setFillGray(1)
+        glyph_by_glyph(canvas, 40, 220, "a-b")
+
+    assert in_script(draw, {"a": "セ", "-": flat, "b": "ル"}).text == f"セ{flat}ル"

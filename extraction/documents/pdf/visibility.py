@@ -7,6 +7,7 @@ without it, and a word that changes no pixel cannot be seen, whatever the reason
 from __future__ import annotations
 
 import ctypes
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -29,6 +30,7 @@ _CONTRAST = 20
 _DISTINCT = 70
 """Of 255: colours this far apart need no test."""
 _WHITE = (255, 255, 255, 255)
+_LEVEL_STROKES = "一二三ㅡ"
 _MAX_DRAWINGS = 6
 _MAX_COMPARISONS = 200_000
 
@@ -219,10 +221,15 @@ def _shows(change: Any, span: Span) -> bool:
     if not change.size:
         return False
     changed = change.max(axis=2) > _CONTRAST
-    if span.angle or not any(char.isalnum() for char in span.text):
+    if span.angle or not any(map(_is_tall, span.text)):
         return bool(changed.any())
     tall, wide = changed.any(axis=1).mean(), changed.any(axis=0).mean()
     return bool(tall > 0.25 and wide > (0.25 if len(span.text) > 2 else 0))
+
+
+def _is_tall(char: str) -> bool:
+    """A letter or digit that fills much of its line. Modifier letters, such as ー in Japanese, are as flat as signs."""
+    return char.isalnum() and unicodedata.category(char) != "Lm" and char not in _LEVEL_STROKES
 
 
 def _apart(doubted: list[tuple[Span, Box]]) -> list[list[tuple[Span, Box]]]:

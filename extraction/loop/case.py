@@ -12,7 +12,7 @@ from extraction.loop.knowledge import Knowledge
 from extraction.loop.opening import open_document
 from extraction.models.question import Fault, Reply
 from extraction.readers.base import Cost, Found
-from extraction.readers.model.grounding import grounded
+from extraction.readers.model.grounding import grounded, is_unusable
 from extraction.readers.registry import CRITIC, LOOK, OFFER, named
 from extraction.schema.view import Column, View
 from extraction.verify.proposals import Proposal, proposals
@@ -44,7 +44,7 @@ class Case:
         cell, kept = self.job.prior.cells.get(column.name), []
         for reading in cell.readings if cell else ():
             if reading.reader in (LOOK.name, CRITIC.name):
-                kept.append(reading)
+                kept += [] if is_unusable(reading) else [reading]  # a look that failed is taken again
             elif reading.model or reading.reader == OFFER.name:
                 from_picture = Witness.PICTURE in named(reading.reader).witnesses
                 kept.append(grounded(self.survey, column, reading, from_picture))
@@ -68,7 +68,7 @@ class Case:
 
     def weigh(self) -> None:
         """Give each chosen value its verdict."""
-        standing = {name: chosen for name, chosen in self.chosen.items() if name not in self.locked}
+        standing = {name: found for name, found in self.proposals.items() if name not in self.locked}
         sums = shown_by_sums(self.view, self.values(), standing)
         for column in self.view.columns:
             name, chosen = column.name, self.chosen.get(column.name)

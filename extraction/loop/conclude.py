@@ -55,7 +55,8 @@ def _cell(case: Case, column: Column, holds: list[Critique], gaps: bool) -> Cell
     verdict, readings = case.verdicts[name], case.readings[name]
     shown = verdict.shown or Reading("", Answer.CANNOT_TELL)
     problems = [*case.breaches(name), *verdict.doubts, *(replace(hold, column=name) for hold in holds)]
-    if gaps and not problems and (shown.value is None or column.shape):
+    is_empty = shown.value is None or (name in case.chosen and case.chosen[name].is_empty)
+    if gaps and not problems and (is_empty or column.shape):
         problems.append(Critique("partly_read", "the part that could not be read may hold more", name))
     if has_error(problems):
         status = Status.PENDING if case.stopped else Status.REVIEW

@@ -155,6 +155,8 @@ def _faults(case: Case, column: Column) -> list[Critique]:
     for doubt in verdict.doubts:
         if doubt.code == "missing_operand":
             found.append(Critique(doubt.code, "no value was found, though the other amounts imply one", column.name))
+        elif chosen and chosen.look and is_unusable(chosen.look) and doubt == chosen.look.flaw:
+            continue  # the look failed, not the reading
         elif doubt.code not in _LACKS_A_WITNESS and (doubt.code != "incomplete" or (chosen and chosen.fault)):
             found.append(doubt)
     for other in (*verdict.objectors, *([chosen] if chosen else [])):

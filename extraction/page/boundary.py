@@ -15,6 +15,7 @@ from extraction.page.parties import Entry, entry_of
 from extraction.page.sheet import Phrase, Sheet, Span
 from extraction.values import names
 from extraction.values.mention import Kind
+from extraction.values.periods import periods
 from extraction.values.words import fold, has_digit, words
 
 # In line heights.
@@ -262,7 +263,16 @@ def _text_wraps(sheet: Sheet, upper: Phrase, lower: Phrase) -> bool:
     return len(upper.text) >= _SHORT_CELL and not had_room(sheet, upper, lower)
 
 
+def _duration_is_whole(edges: _Edges) -> bool:
+    """Whether it has every unit of the span of time that it stands in, such as "two years and six months"."""
+    printed = (
+        spot for own in edges.spans for spot in edges.sheet.spots_in(Kind.DURATION, own.line) if spot.span.overlaps(own)
+    )
+    return all(len(periods(spot.value)) <= max(len(periods(edges.text)), 1) for spot in printed)
+
+
 _CHECKS = {
+    Kind.DURATION: _duration_is_whole,
     Kind.NAME: _name_is_whole,
     Kind.ADDRESS: _address_is_whole,
     Kind.IDENTIFIER: _code_is_whole,

@@ -12,14 +12,15 @@ from datetime import date
 from decimal import Decimal
 
 from extraction.core.records import Derivation, Json, Span, Witness
+from extraction.language import pattern
 from extraction.page.derive import Operand, reread, work_out_date, work_out_number
 from extraction.page.finder import digits
 from extraction.page.kinds import identity, kind_of, precision_advice, unit_mismatch
 from extraction.page.locate import FREE_TEXT, Located, Locator, is_nothing, typed
 from extraction.page.sheet import Spot
+from extraction.page.yearless import names_day_and_month, with_year
 from extraction.schema.view import Column, ColumnType, Mode
 from extraction.values.currencies import signs
-from extraction.values.dates import month_number
 from extraction.values.mention import Kind
 from extraction.values.periods import periods
 from extraction.values.words import fold
@@ -33,8 +34,6 @@ _TYPED = {
 }
 _CAPTION_REACH = 2
 """How many lines above its value a caption may stand."""
-_YEAR_REACH = 183
-"""A day printed without its year is taken to lie within this many days of a date that has one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +116,8 @@ class Checker:
     def _agreed(self, column: Column, spot: Spot, value: str) -> Located:
         if spot.other and _same(column, spot.other, value):  # the model's is the reading to show
             spot = replace(spot, value=spot.other, other=spot.value)
+        if _ignores_scale(column, spot):
+            return self._seen(self.locator.at(column, spot))
         found = self.locator.at(column, replace(spot, unexplained=""))
         return self._seen(found if found.flaw else replace(found, witnesses=found.witnesses | {Witness.MODEL_VALUE}))
 
@@ -149,7 +150,7 @@ class Checker:
         operands = [self._operand(place) for place in places]
         if kind is Kind.DATE:
             day = date.fromisoformat(claim.value[:10])
-            working = self.with_year(day, operands[0].text)
+            working = with_year(self.sheet, day, operands[0].text)
             worked_out = work_out_date(day, operands)
         else:
             working = reread(Decimal(claim.value), operands)
@@ -161,7 +162,10 @@ class Checker:
         if not working and column.printed_only:
             message = f"it is not printed, and the view asks for it only if it is; it would be {worked_out}"
             return self.locator.flawed(column, "not_printed", message)
-        return self.worked_out(column, claim.value, working or worked_out, places)
+        found = self.worked_out(column, claim.value, working or worked_out, places)
+        if working and kind is Kind.NUMBER:  # it stands where its figure does; its scale's words are everyone's
+            found = replace(found, spans=next(p for p, o in zip(places, operands, strict=True) if o.figures))
+        return found
 
     def worked_out(self, column: Column, value: str, working: str, places: Sequence[Place]) -> Located:
         spans = tuple(span for place in places for span in place)
@@ -208,17 +212,9 @@ class Checker:
         figures = [Decimal(value) for spot in numbers for value in (spot.value, spot.other) if value]
         printed_days = (value for spot in self._spots_at(Kind.DATE, place) for value in (spot.value, spot.other))
         days = [day for value in printed_days if value and (day := _day(value))]
-        scaled = any(spot.unexplained for spot in numbers)
-        return Operand(text, tuple(figures), tuple(days), tuple(periods(text)), scaled)
-
-    def with_year(self, day: date, text: str) -> str:
-        """How a day and a month that are printed without their year are this date, or nothing."""
-        if _names_day_and_month(text, day) and len(re.findall(r"\d+", text)) <= 2 and len(digits(text)) <= 4:
-            dated = (_day(spot.value) for spot in self.sheet.spots(Kind.DATE) if not spot.other)
-            for other in filter(None, dated):
-                if abs((day - other).days) <= _YEAR_REACH:
-                    return f'"{text}", with the year from {other} = {day}'
-        return ""
+        unexplained = " ".join(spot.unexplained for spot in numbers if spot.unexplained)
+        around = " ".join(line.text for line in self.sheet.lines[max(place[0].line - 1, 0) : place[-1].line + 2])
+        return Operand(text, tuple(figures), tuple(days), tuple(periods(text)), unexplained, around)
 
     def _unparsed(self, column: Column, claim: Claim, captions: Sequence[Place]) -> Located:
         """A value that our parser reads nowhere."""
@@ -294,6 +290,12 @@ def _same(column: Column, printed: str, value: str) -> bool:
     return identity(column, printed) == identity(column, value)
 
 
+def _ignores_scale(column: Column, spot: Spot) -> bool:
+    """Whether the page states a scale, such as "in thousands", and the column does not. A copy confirms nothing."""
+    stated = pattern("numbers.stated_scales")
+    return bool(stated.search(spot.unexplained)) and not stated.search(column.description)
+
+
 def _overlap(one: Place, other: Place) -> bool:
     return any(mine.overlaps(theirs) for mine in one for theirs in other)
 
@@ -330,13 +332,4 @@ def _has_digits_of(kind: Kind, text: str, value: str) -> bool:
     has_year = day.year in figures or (len(figures) > 1 and figures[-1] == day.year % 100)
     is_compact = digits(text) in (f"{day:%Y%m%d}", f"{day:%d%m%Y}" if day.day > 12 else "")
     could_be_swapped = len(figures) > 2 and day.month != day.day <= 12 and figures[0] != day.year
-    return "T" not in value and (is_compact or (has_year and _names_day_and_month(text, day) and not could_be_swapped))
-
-
-def _names_day_and_month(text: str, day: date) -> bool:
-    figures = [int(figure) for figure in re.findall(r"\d+", text)]
-    if day.day not in figures:
-        return False
-    figures.remove(day.day)
-    months = [month_number(word) for word in re.findall(r"[^\W\d_]{3,}", text)]
-    return day.month in (months if any(months) else figures)
+    return "T" not in value and (is_compact or (has_year and names_day_and_month(text, day) and not could_be_swapped))

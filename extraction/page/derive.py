@@ -7,13 +7,15 @@ shown to the user; if none does, the value does not stand.
 from __future__ import annotations
 
 import calendar
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from itertools import islice, permutations, product
 
-from extraction.values.periods import Period
+from extraction.language import mapped, meanings, pattern
+from extraction.values.periods import EXACTLY, Period
 
 _MOST_SIGNED = 8
 """Up to this many figures may each be added or taken off. More are only added."""
@@ -21,7 +23,6 @@ _MOST_TRIES = 200
 _SCALES = (2, 3, 4, 5, 6, 7, 8, 9)
 """Powers of ten that have a word in some language: hundreds to billions."""
 _TIMES_A_YEAR = {"year": 1, "quarter": 4, "month": 12, "week": 52}
-_LENGTHS = {"year": ("month", 12), "week": ("day", 7)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,10 @@ class Operand:
     figures: tuple[Decimal, ...] = ()
     days: tuple[date, ...] = ()
     periods: tuple[Period, ...] = ()
-    has_unknown_scale: bool = False
+    unexplained: str = ""
+    """The words near its figure that may change its size or sign."""
+    around: str = ""
+    """The lines that it stands in."""
 
 
 def reread(value: Decimal, operands: Sequence[Operand]) -> str:
@@ -41,11 +45,12 @@ def reread(value: Decimal, operands: Sequence[Operand]) -> str:
     if len(figures) != 1:
         return ""
     (operand,) = figures
-    may_scale = operand.has_unknown_scale or len(operands) > 1
+    cues = [operand.unexplained, *(other.text for other in operands if other is not operand)]
+    named = {power for word, power in mapped("numbers.scales").items() if word in " ".join(cues).casefold()}
     for figure in filter(None, operand.figures):
         if value == -figure:
             return f"{figure}, taken as {value}"
-        for power in _SCALES if may_scale else ():
+        for power in named or (_SCALES if any(cues) else ()):
             if abs(value) == abs(figure.scaleb(power)):
                 return f"{figure} × {10**power:,} = {value}"
     return ""
@@ -53,30 +58,42 @@ def reread(value: Decimal, operands: Sequence[Operand]) -> str:
 
 def work_out_number(value: Decimal, operands: Sequence[Operand], whole: bool) -> str:
     """The working that gives this value, or nothing. `whole` says that the column may be a count."""
-    steps = [*_converted(operands), *_between_dates(operands)]
+    exact, rounded = [], [*_converted(operands), *_between_dates(operands)]
     with_figures = [operand.figures for operand in operands if operand.figures]
     for figures in islice(product(*with_figures), _MOST_TRIES) if with_figures else ():
-        steps += _arithmetic(figures)
+        exact += _sums(figures) if len(figures) > 1 else ()
+        rounded += _at_another_rate(figures[0], operands) if len(figures) == 1 else _products(figures)
     if whole:
-        steps.append((Decimal(len(operands)), f"a count of {len(operands)} entries"))
-    return next((f"{working} = {value}" for result, working in steps if _rounds_to(result, value)), "")
+        exact.append((Decimal(len(operands)), f"a count of {len(operands)} entries"))
+    found = [working for result, working in exact if result == value]
+    found += [working for result, working in rounded if _rounds_to(result, value)]
+    return f"{found[0]} = {value}" if found else ""
 
 
 def _rounds_to(result: Decimal, value: Decimal) -> bool:
-    """A quotient may be rounded to the value's decimal places, but not to a whole number."""
-    return result == value or (value.as_tuple().exponent != 0 and result.quantize(value, ROUND_HALF_UP) == value)
+    """A product or a quotient may be rounded to the value's decimal places, but not to a whole number."""
+    last_place = Decimal(1).scaleb(int(value.as_tuple().exponent))
+    return result == value or (last_place < 1 and abs(result - value) <= last_place / 2)
 
 
-def _arithmetic(figures: Sequence[Decimal]) -> Iterator[tuple[Decimal, str]]:
-    if len(figures) == 1:
-        (figure,) = figures
-        for (given, times), (wanted, parts) in permutations(_TIMES_A_YEAR.items(), 2):
-            yield figure * times / parts, f"{figure} a {given}, for a {wanted}: {figure} × {times} ÷ {parts}"
-        return
+def _sums(figures: Sequence[Decimal]) -> Iterator[tuple[Decimal, str]]:
     every_way = product((1, -1), repeat=len(figures))
     for signs in every_way if len(figures) <= _MOST_SIGNED else [(1,) * len(figures), (-1,) * len(figures)]:
         terms = [sign * figure for sign, figure in zip(signs, figures, strict=True)]
         yield sum(terms, Decimal(0)), " + ".join(map(str, terms)).replace("+ -", "− ")
+
+
+def _at_another_rate(figure: Decimal, operands: Sequence[Operand]) -> Iterator[tuple[Decimal, str]]:
+    """A yearly sum by the month, and so on. Where its lines say what it is for, it is for nothing else."""
+    rates = meanings("periods.rates")
+    said = re.findall(r"\w+", " ".join(operand.around for operand in operands).casefold())
+    named = {rates[word] for word in said if word in rates}
+    for (given, times), (wanted, parts) in permutations(_TIMES_A_YEAR.items(), 2):
+        if given in named or not named:
+            yield figure * times / parts, f"{figure} a {given}, for a {wanted}: {figure} × {times} ÷ {parts}"
+
+
+def _products(figures: Sequence[Decimal]) -> Iterator[tuple[Decimal, str]]:
     for one, other in permutations(figures, 2) if len(figures) == 2 else ():
         yield one * other, f"{one} × {other}"
         yield one * other / 100, f"{one}% of {other}"
@@ -89,13 +106,13 @@ def _arithmetic(figures: Sequence[Decimal]) -> Iterator[tuple[Decimal, str]]:
 
 def _converted(operands: Sequence[Operand]) -> Iterator[tuple[Decimal, str]]:
     for operand in operands:
-        for period in operand.periods:
-            yield period.count, f'"{operand.text}" in {period.unit}s'
-            for large, (small, times) in _LENGTHS.items():
-                if period.unit == large:
-                    yield period.count * times, f'"{operand.text}" in {small}s'
-                elif period.unit == small:
-                    yield period.count / times, f'"{operand.text}" in {large}s'
+        yield from ((period.count, f'"{operand.text}" in {period.unit}s') for period in operand.periods)
+        for (large, small), times in EXACTLY.items():
+            larger = [period.count * times for period in operand.periods if period.unit == large]
+            smaller = [period.count for period in operand.periods if period.unit == small]
+            for count in (*larger, *smaller, *map(sum, product(larger, smaller))):
+                yield Decimal(count), f'"{operand.text}" in {small}s'
+                yield Decimal(count) / times, f'"{operand.text}" in {large}s'
 
 
 def _between_dates(operands: Sequence[Operand]) -> Iterator[tuple[Decimal, str]]:
@@ -115,6 +132,7 @@ def work_out_date(value: date, operands: Sequence[Operand]) -> str:
     """The working by which a printed date and a printed period give this day, or nothing."""
     bare_days = (Period(f, "day") for o in operands if not o.periods and not o.days for f in o.figures)
     periods = [*(period for operand in operands for period in operand.periods), *bare_days]
+    to_month_end = any(pattern("periods.month_ends").search(operand.around) for operand in operands)
     for start, period in product((day for operand in operands for day in operand.days), periods):
         if (end := _plus(start, period)) is None:
             continue
@@ -123,7 +141,7 @@ def work_out_date(value: date, operands: Sequence[Operand]) -> str:
             return f"{later} = {value}"
         if value == end - timedelta(1) and period.unit in ("month", "year"):
             return f"the last day of {later} = {value}"
-        if value == _end_of_month(end):
+        if to_month_end and value == _end_of_month(end):
             return f"the end of the month after {later} = {value}"
     return ""
 

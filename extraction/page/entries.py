@@ -17,13 +17,13 @@ from extraction.page.finder import digits
 from extraction.page.kinds import kind_of
 from extraction.page.locate import Located, is_nothing, together
 from extraction.page.sheet import Sheet, shared_width
+from extraction.page.yearless import SHORT_DAY, with_year
 from extraction.schema.view import Column, Mode, Shape
 from extraction.values.mention import Kind
 from extraction.values.words import fold
 
 _ROW_REACH = 3
 """How many lines from its row's main line a field may stand, as wrapped cells do."""
-_SHORT_DAY = re.compile(r"(?<![\d/.-])\d\d?[/.-]\d\d?\.?(?![\d/.-])|\b\d\d?\.? ?[^\W\d_]{3,}|[^\W\d_]{3,}\.? \d\d?\b")
 
 Options = dict[str, list[Located]]
 """For each field of an entry that has a value, every place that prints it."""
@@ -70,9 +70,11 @@ def _list(checker: Checker, column: Column, entries: Sequence[Json]) -> Located:
         values.append(record if column.shape is Shape.RECORDS else record[column.parts[0].name])
         rows.append(list(fields.values()))
     found = together([value for value in values if value is not None] or None, [f for row in rows for f in row])
-    if found.spans and not found.flaw and not _is_computed(rows) and _accounts_for_every_line(checker.sheet, rows):
-        return replace(found, witnesses=found.witnesses | {Witness.BOUNDARY})
-    return found
+    if not found.spans or found.flaw or _is_computed(rows) or not _accounts_for_every_line(checker.sheet, rows):
+        return found
+    if any(len(row) < len(column.parts) and _leaves_a_cell(checker.sheet, row) for row in rows):
+        return found
+    return replace(found, witnesses=found.witnesses | {Witness.BOUNDARY})
 
 
 def line_of_entry(checker: Checker, column: Column, entries: Sequence[Json], number: int) -> int:
@@ -137,8 +139,8 @@ def _from_row(checker: Checker, part: Column, value: Json, line: int) -> Located
     if not is_typed(kind, value):
         return None
     if kind is Kind.DATE:
-        for match in _SHORT_DAY.finditer(sheet.lines[line].text):
-            if working := checker.with_year(date.fromisoformat(value[:10]), match[0]):
+        for match in SHORT_DAY.finditer(sheet.lines[line].text):
+            if working := with_year(sheet, date.fromisoformat(value[:10]), match[0]):
                 return checker.worked_out(part, value, working, [(Span(line, *match.span()),)])
         return None
     figures = [] if part.printed_only else sheet.spots_in(Kind.NUMBER, line)
@@ -176,6 +178,13 @@ def _accounts_for_every_line(sheet: Sheet, rows: list[list[Located]]) -> bool:
         if any(_leaves_words(sheet, span, cells) for span in cells):
             return False
     return not _could_belong(sheet, first - 1, rows[0], is_above=True) and not _could_belong(sheet, last + 1, rows[-1])
+
+
+def _leaves_a_cell(sheet: Sheet, row: list[Located]) -> bool:
+    """Whether an entry's line has a cell that none of its fields took, and that an empty one may belong in."""
+    taken = [span for found in row for span in found.spans]
+    cells = (phrase.span for phrase in sheet.phrases_in(taken[0].line) if fold(phrase.text))
+    return not all(any(cell.overlaps(span) for span in taken) for cell in cells)
 
 
 def _leaves_words(sheet: Sheet, span: Span, spans: list[Span]) -> bool:

@@ -27,6 +27,8 @@ FREE_TEXT = frozenset({Kind.NAME, Kind.ADDRESS, Kind.TEXT, Kind.IDENTIFIER, Kind
 _TRANSCRIBED = frozenset({Witness.TEXT_LAYER, Witness.TWO_TRANSCRIPTIONS, Witness.PICTURE})
 _UNDERSTOOD = frozenset({Witness.PARSER, Witness.MODEL_VALUE})
 _WORKINGS_SHOWN = 3
+_UNIT_REACH = 17
+"""In characters: room for a closing bracket and two words."""
 _NOTHING = {"", *listed("answers.nothing")}
 _TRUTH = mapped("answers.truths")
 _BIRTH = pattern("subjects.births")
@@ -111,7 +113,7 @@ class Locator:
         """A figure with its opening bracket and the words after it, which may wrap: "(2) years"."""
         line, start, end = spot.spans[-1]
         text = " ".join(following.text for following in self.sheet.lines[line : line + 2])
-        return text[max(start - 1, 0) : end + len(") calendar months")]
+        return text[max(start - 1, 0) : end + _UNIT_REACH]
 
     def _witnesses(self, column: Column, spot: Spot) -> frozenset[Witness]:
         witnesses = self.sheet.transcribed(spot.spans)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple, cast, get_args
 
 from extraction.language import any_of, mapped, meanings, pattern
 from extraction.values.lines import plain_figures
@@ -20,6 +20,10 @@ class Period(NamedTuple):
     unit: Unit
 
 
+EXACTLY = {("year", "month"): 12, ("week", "day"): 7}
+"""How many of a smaller unit make a larger one, where that never varies."""
+
+_SIZES = get_args(Unit)
 _UNITS = meanings("periods.units")
 _ORDINALS: dict[str, int] = mapped("periods.ordinals")
 _SPAN = re.compile(
@@ -38,8 +42,17 @@ _ANNIVERSARY = re.compile(
 
 
 def durations(line: str) -> Iterator[Mention]:
-    """The spans of time in a line, as printed."""
-    return (Mention(*match.span(), match[0]) for match in _SPAN.finditer(line))
+    """The spans of time in a line, as printed. "Two years and six months" is one."""
+    found: list[tuple[int, int]] = []
+    unit = ""
+    for match in _SPAN.finditer(line):
+        start, smaller = match.start(), _UNITS.get(match["unit"].lower(), "day")
+        goes_on = found and _SIZES.index(smaller) < _SIZES.index(unit)
+        if goes_on and pattern("periods.joined_by").fullmatch(line, found[-1][1], start):
+            start = found.pop()[0]
+        found.append((start, match.end()))
+        unit = smaller
+    return (Mention(start, end, line[start:end]) for start, end in found)
 
 
 def periods(text: str) -> list[Period]:

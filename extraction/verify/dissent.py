@@ -42,7 +42,9 @@ def _objects(chosen: Proposal, other: Proposal, readings: Sequence[Reading]) -> 
 
 
 def _is_operand(chosen: Proposal, reading: Reading) -> bool:
-    """A caption's "2 years" does not contradict the 24 months that were worked out from it."""
+    """A caption's "2 years" does not contradict the 24 months worked out from it. Its -120 does contradict 120."""
+    if str(reading.value).startswith("-") and not str(chosen.value).startswith("-"):
+        return False
     derived = [mine for mine in chosen.readings if mine.derivation and not isinstance(mine.value, list | dict)]
     spans = (span for mine in derived for span in mine.spans)
     return reading.model is None and any(span.overlaps(theirs) for span in spans for theirs in reading.spans)

@@ -182,10 +182,12 @@ def _witnesses_of_extent(column: Column, proposal: Proposal, sheet: Sheet, found
         return set()
     kind, extent = kind_of(column), set()
     places = {reading.spans for reading in proposal.readings if reading.spans}
-    is_bounded = Witness.BOUNDARY in found or kind in (Kind.DURATION, Kind.NUMBER)
+    is_bounded = Witness.BOUNDARY in found or kind is Kind.NUMBER
     is_bounded = is_bounded or (kind in FREE_TEXT and any(is_whole(sheet, kind, spans) for spans in places))
-    goes_on = any(not r.weak and _size(r.value) > _size(proposal.value) + 1 for r in proposal.backers)
-    if is_bounded and not (goes_on and (kind in FREE_TEXT or column.shape)):
+    # Another reader may end it elsewhere. A list's texts are often cut to their first line, and still its entries.
+    longer_by = [_size(r.value) - _size(proposal.value) for r in proposal.backers if not r.weak]
+    ends_elsewhere = any(more > 1 if column.shape else kind in FREE_TEXT and abs(more) > 1 for more in longer_by)
+    if is_bounded and not ends_elsewhere:
         extent.add(Witness.BOUNDARY)
     # A list may go on in a part of the document that the model was not shown.
     capable = [r for r in proposal.readings if is_capable(r) and (r.saw_all or not isinstance(r.value, list))]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from extraction.core.records import Critique, Json, Witness
-from extraction.schema.view import Equation, Rule, Term, View
+from extraction.page.kinds import identity, kind_of
+from extraction.schema.view import Column, Equation, Rule, Shape, Term, View
+from extraction.values.mention import Kind
 from extraction.verify.proposals import Proposal
 
 
@@ -19,7 +21,9 @@ class Shown:
     doubts: dict[str, list[Critique]] = field(default_factory=dict)
 
 
-def shown_by_sums(view: View, values: Mapping[str, Json], chosen: Mapping[str, Proposal]) -> Shown:
+def shown_by_sums(view: View, values: Mapping[str, Json], proposed: Mapping[str, Sequence[Proposal]]) -> Shown:
+    """`proposed` holds each cell's proposals, with the chosen one first."""
+    chosen = {name: found[0] for name, found in proposed.items() if found}
     shown = Shown()
     for rule in view.rules:
         if not rule.equation:
@@ -30,8 +34,22 @@ def shown_by_sums(view: View, values: Mapping[str, Json], chosen: Mapping[str, P
             shown.doubts.setdefault(doubt.column or "", []).append(doubt)
         if not doubts and all(amounts):
             for name, witness in _vouched(rule.equation, amounts, chosen):
-                shown.witnesses.setdefault(name, set()).add(witness)
+                if _fields_are_sure(view.column(name), proposed[name]):
+                    shown.witnesses.setdefault(name, set()).add(witness)
     return shown
+
+
+def _fields_are_sure(column: Column, found: Sequence[Proposal]) -> bool:
+    """A sum cannot tell a list's quantities from its prices. A reader of the page must have put each in its place."""
+    parts = [part for part in column.parts if kind_of(part) is Kind.NUMBER]
+    if column.shape is not Shape.RECORDS or len(parts) < 2:
+        return True
+
+    def figures(proposal: Proposal) -> list[list[Hashable]]:
+        return [[identity(part, entry[part.name]) for part in parts] for entry in proposal.value or ()]
+
+    by_the_page = (proposal for proposal in found if any(reading.said is None for reading in proposal.readings))
+    return figures(found[0]) in map(figures, by_the_page)
 
 
 def _amount(term: Term, value: Json) -> Decimal | None:

@@ -84,6 +84,8 @@ def verdict(
     rated = {kind: rates.of(kind, column.name, model, small) for kind in supports(chosen.witnesses, chosen.is_empty)}
     support = max(rated, key=lambda kind: rated[kind])
     doubts += more
+    if doubts and chosen.look and chosen.look.flaw and is_unusable(chosen.look):
+        doubts.append(chosen.look.flaw)
     if not doubts and rated[support] < (least := survey.view.min_confidence):
         message = f"evidence of this kind ({support}) is right {rated[support]:.0%} of the time"
         doubts.append(at(shown, Critique("low_confidence", f"{message}; the view asks for {least:.0%}", column.name)))

@@ -239,13 +239,13 @@ def test_the_passage_that_matters_is_found_in_a_document_beyond_the_context(desk
     filler = "The supplier shall keep the goods dry and deliver them in the agreed order without delay.\n"
     clause = "The governing jurisdiction for any dispute is Ontario, as both sides accept.\n"
     desk.put("view.yaml", "name: Law\ncolumns:\n  law: {description: The governing jurisdiction, type: text}\n")
-    desk.put("inbox/long.txt", filler * 7000 + clause + filler * 2000)
+    desk.put("inbox/long.txt", filler * 1400 + clause + filler * 400)
     desk.endpoint.handler = lambda request: {"law": "Ontario" if "Ontario" in request.prompt else None}
     row = desk.rows()["long.txt"]
     assert (row["values"]["law"], row["status"]) == ("Ontario", "verified")
-    assert max(len(request.prompt) for request in desk.endpoint.requests) < len(filler) * 7000
+    assert max(len(request.prompt) for request in desk.endpoint.requests) < len(filler) * 1400
 
-    desk.put("inbox/long.txt", filler * 9000)
+    desk.put("inbox/long.txt", filler * 1800)
     assert desk.rows()["long.txt"]["status"] == "review", "absence is not verified from an excerpt"
 
 

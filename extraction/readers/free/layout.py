@@ -14,7 +14,7 @@ from itertools import islice
 from extraction.core.records import Json, Reading
 from extraction.page.kinds import identity, kind_of
 from extraction.page.locate import Located, typed
-from extraction.page.sheet import Spot
+from extraction.page.sheet import Span, Spot
 from extraction.readers.base import Found, Marks, Request, Teaching
 from extraction.readers.candidates.candidate import FIRM
 from extraction.readers.candidates.letterhead import is_sender
@@ -106,9 +106,8 @@ class _Replay:
 
     def _may_be_filled(self, teaching: Teaching) -> bool:
         """Whether the document holds something that a teacher whose cell was empty did not."""
-        explained = {c.spot.span for c in self._survey.candidates(self._column) if c.taken_by or c.score < 0}
         for other in self._neighbours:
-            if other.key not in teaching.company and not (other.in_prose and other.spot.span in explained):
+            if other.key not in teaching.company and not (other.in_prose and other.spot.span in self._explained):
                 return True
         if any(key not in teaching.company for key, _ in self._claimants):
             return True
@@ -118,10 +117,12 @@ class _Replay:
         """Whether the document holds something that the teacher lacked, and that bears on the value it points at."""
         if any(key not in teaching.company and self._identity(c.spot) not in vote for key, c in self._claimants):
             return True
-        if kind_of(self._column) is not Kind.NUMBER:
-            return _UNCLEAR not in teaching.company and not self._is_whole(spot)
-        strangers = (other for other in self._neighbours if other.key not in teaching.company and not other.in_prose)
-        return any(other.spot.span.line - spot.span.line in _BLOCK for other in strangers)
+        strangers = [other for other in self._neighbours if other.key not in teaching.company]
+        if kind_of(self._column) is Kind.NUMBER:
+            return any(other.spot.span.line - spot.span.line in _BLOCK for other in strangers if not other.in_prose)
+        if kind_of(self._column) is Kind.DATE:  # a note may move a date: "put off until 2 April"
+            return any(o.spot.span not in self._explained and self._identity(o.spot) not in vote for o in strangers)
+        return _UNCLEAR not in teaching.company and not self._is_whole(spot)
 
     def _is_for_this_sender(self, teaching: Teaching) -> bool:
         """Templates travel: that one sender's letterhead misleads says nothing of another's."""
@@ -157,6 +158,11 @@ class _Replay:
     @cached_property
     def _places(self) -> list[Place]:
         return places(self._survey, self._column)
+
+    @cached_property
+    def _explained(self) -> set[Span]:
+        """The values that are plainly something else."""
+        return {c.spot.span for c in self._survey.candidates(self._column) if c.taken_by or c.score < 0}
 
     @cached_property
     def _leader(self) -> Hashable:

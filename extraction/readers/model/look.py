@@ -10,6 +10,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import islice
 from typing import Annotated, Any
 
 from pydantic import WithJsonSchema
@@ -19,8 +20,10 @@ from extraction.models.question import Question, Reply
 from extraction.page.columns import in_columns
 from extraction.page.kinds import kind_of
 from extraction.page.locate import option_named, typed
+from extraction.page.sheet import Sheet, shared_width
 from extraction.readers.base import Found, Inquiry, Request
 from extraction.readers.candidates.candidate import FIRM, LABELLED
+from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, vocabulary
 from extraction.readers.model.grounding import fault_of, signed, unusable
@@ -46,7 +49,10 @@ _ABOUT_CAPTIONS = "For each caption, list the field that it would name in any su
 _AROUND = {Kind.NAME: 4, Kind.ADDRESS: 3, Kind.COMPOUND: 4, Kind.NUMBER: 3}
 """Lines shown on each side. Whose a name is shows in its block, and what a sum is in the sums around it."""
 _USUALLY_AROUND = 2
+_SENTENCE_REACH = 3
+_FULL_STOPS = (".", "!", "?", "。")
 _MOST_RIVALS = 4
+_MOST_LIKE_ENTRIES = 12
 _LONGEST_CAPTION = 5
 _TOKENS_AN_ITEM = 80
 
@@ -144,9 +150,15 @@ def _told(survey: Survey, item: _Item) -> str:
 
 
 def _sentences(survey: Survey, reading: Reading) -> str:
-    """A quote with the rest of its lines, so that a "not" just outside it is seen."""
-    lines = sorted({span.line for span in reading.spans})
-    return " ".join(survey.sheet.lines[line].text.replace("\t", " ") for line in lines)
+    """A quote with the rest of its sentences, so that a "not" or an "unless" just outside it is seen."""
+    texts, lines = [line.text for line in survey.sheet.lines], {span.line for span in reading.spans}
+
+    def runs_on(line: int) -> bool:
+        return 0 <= line < len(texts) - 1 and is_prose(texts[line]) and not texts[line].endswith(_FULL_STOPS)
+
+    for _ in range(_SENTENCE_REACH):
+        lines |= {line - 1 for line in lines if runs_on(line - 1)} | {line + 1 for line in lines if runs_on(line)}
+    return " ".join(texts[line].replace("\t", " ") for line in sorted(lines))
 
 
 def _excerpt(survey: Survey, items: Sequence[_Item]) -> str:
@@ -159,8 +171,21 @@ def _excerpt(survey: Survey, items: Sequence[_Item]) -> str:
         taken.update(candidate.spot.span.line for candidate in rivals[:_MOST_RIVALS])
         if kind_of(item.column) is Kind.NAME:  # one party is told from another by the head of the page
             taken.update(range(reach))
+        elif item.form is _Form.LIST:
+            taken.update(islice(_like_entries(survey.sheet, item.reading), _MOST_LIKE_ENTRIES))
     texts = in_columns(survey.sheet) if taken else []
     return "\n".join(f"{index + 1}: {texts[index]}" for index in sorted(taken) if 0 <= index < len(texts))
+
+
+def _like_entries(sheet: Sheet, reading: Reading) -> Iterator[int]:
+    """The other lines that have a list's columns, wherever they are: it may go on there."""
+    own = {span.line for span in reading.spans}
+    widest = max((sheet.phrases_in(line) for line in own), key=len)
+    for index in range(len(sheet.lines)) if len(widest) > 1 else ():
+        cells = sheet.phrases_in(index)
+        in_line = sum(any(shared_width(cell.box, other.box) > 0 for other in cells) for cell in widest)
+        if index not in own and len(cells) > 1 and in_line >= max(len(widest) - 1, 2):
+            yield index
 
 
 def _json(value: Json) -> str:

@@ -50,7 +50,8 @@ def excerpt(survey: Survey, columns: Sequence[Column], budget: int, first: Seque
             budget -= cost
     if not taken and texts:  # one line alone is over the budget
         return Excerpt(texts[next((lines[0] for _, _, lines in ranked if lines[0] >= 0), 0)][: 3 * budget], frozenset())
-    return _showing(survey, columns, taken)
+    # What was left out may print a value in a way that our parser does not know, so no "none" is the last word.
+    return _showing(survey, columns if len(taken) == len(texts) else (), taken)
 
 
 def abridged(survey: Survey, columns: Sequence[Column], budget: int) -> Excerpt:

@@ -15,7 +15,7 @@ from extraction.page.sheet import Phrase, Span
 from extraction.readers.model.short_page import Shown
 from extraction.schema.view import Column, Mode, Shape
 from extraction.values.mention import Kind
-from extraction.values.periods import periods
+from extraction.values.periods import EXACTLY, periods
 from extraction.values.scanner import SCANNED
 from extraction.values.words import words
 
@@ -27,8 +27,6 @@ _USUALLY_LONGEST, _LONGEST_WRITTEN, _LONGEST_QUOTE = 100, 400, 300
 _MOST_ENTRIES = 20
 _FIGURE = re.compile(r"[-−]?\d(.*\d)?")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}[.;!?])\s+")
-_TIMES = {("year", "month"): 12, ("week", "day"): 7}
-"""The conversions of periods that are exact."""
 
 
 class Answers:
@@ -111,9 +109,9 @@ class Answers:
         units = {meanings("periods.units").get(word) for word in words(column.description)}
         for spot in self._shown.spots(Kind.DURATION) if units - {None} else ():
             quote = self._sheet.quote(spot.spans)
-            for period in periods(quote):
+            for period in periods(quote) if len(periods(quote)) == 1 else ():
                 for unit in filter(None, units):
-                    if times := 1 if unit == period.unit else _TIMES.get((period.unit, unit)):
+                    if times := 1 if unit == period.unit else EXACTLY.get((period.unit, unit)):
                         claim = {"value": f"{period.count * times:f}", "quotes": [quote]}
                         yield quote, claim
                         yield period.count * times, claim

@@ -106,14 +106,17 @@ def has_roles(column: Column, table: Table) -> bool:
     """Whether there is evidence for every field, as a sum vouches only for the one that was added up."""
     if not all(record.texts for record in table.records) and any(kind_of(p) not in FIGURES for p in column.parts):
         return False
-    header = table.header
-    if all(map(multiplies, table.records)):
-        return all(h.sure for h in header.headings if h.field and kind_of(h.field) not in FIGURES) if header else True
-    if header is None or not all(heading.sure for heading in header.headings if heading.field):
+    header, products = table.header, all(map(multiplies, table.records))
+    filled = {name for record in table.records for name in (*record.figures, *record.texts)}
+    if header is None:
+        return products and len(filled) == len(column.parts)
+    missed = len(filled) < len(column.parts) and len(header.headings) > len(header.fields)
+    if missed or any(record.unread for record in table.records):
         return False
-    missed = len(header.fields) < len(column.parts) and len(header.headings) > len(header.fields)
+    if products:
+        return all(h.sure for h in header.headings if h.field and kind_of(h.field) not in FIGURES)
     gaps = any(
         record.stray and len(record.figures) + len(record.texts) < len(header.fields) for record in table.records
     )
-    filled = {name for record in table.records for name in (*record.figures, *record.texts)}
-    return header.aligned and len(filled) == len(header.fields) and not missed and not gaps
+    are_sure = all(heading.sure for heading in header.headings if heading.field)
+    return are_sure and header.aligned and len(filled) == len(header.fields) and not gaps

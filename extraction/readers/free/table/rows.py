@@ -11,6 +11,7 @@ from extraction.readers.candidates.captions import DATED
 from extraction.readers.free.table.header import Header, Heading
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
+from extraction.values.words import has_digit
 
 FIGURES = (Kind.NUMBER, *DATED)
 _FLUSH = 0.15
@@ -26,6 +27,8 @@ class TableLine:
     texts: dict[str, list[Span]] = field(default_factory=dict)
     stray: bool = False
     """It has figures under a heading that names no field."""
+    unread: bool = False
+    """It has digits under a field's heading that could not be read as that field."""
     ragged: bool = False
     """Its text runs across the columns, as a note does."""
 
@@ -93,6 +96,8 @@ def _place_text(sheet: Sheet, header: Header, phrase: Phrase, line: TableLine) -
     elif heading.field and kind_of(heading.field) not in FIGURES:
         span = Span(line.index, words[at].start, words[-1].start + len(words[-1].text))
         line.texts.setdefault(heading.field.name, []).append(span)
+    elif heading.field and heading.field.name not in line.figures:
+        line.unread |= any(has_digit(word.text) for word in words)
 
 
 def _owner(header: Header, phrase: Phrase | None, left: float, right: float) -> Heading:

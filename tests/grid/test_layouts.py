@@ -93,6 +93,25 @@ def test_file_that_is_saved_again_is_not_new_but_another_bill_under_its_name_is(
     assert lines("2.csv")[1][2] == "B-1002"
 
 
+@pytest.mark.parametrize("going", [("reject", "a.txt"), ("forget", "a.txt", "--yes"), None])
+def test_repeat_of_an_exported_bill_is_not_written_once_that_one_is_rejected_forgotten_or_replaced(
+    desk, metaviews, going
+):
+    desk.edit_view("rules:", "unique: [[number]]\nrules:")
+    desk.put("inbox/a.txt", itemised(1))
+    desk.run().export("1.csv", new=True)
+    repeat = "b.txt" if going else "a.txt"
+    desk.put(f"inbox/{repeat}", itemised(2).replace("B-1002", "B-1001"))
+    desk.run()
+    if going:
+        metaviews(*going)
+    for _ in range(2):
+        said = json.loads(metaviews("export", "2.csv", "--new", "--json").out)
+        assert said["rows"] == 0 and f"{repeat} repeats a document that was exported" in said["changed"][-1]
+    metaviews("export", "2.csv", "--new", "--again", repeat)
+    assert [line[2] for line in lines("2.csv")[1:]] == ["B-1001"]
+
+
 def test_changed_table_is_noticed_by_an_export_and_sql_sees_it(desk, metaviews):
     desk.edit_view("rules:", "lookups: [{name: known, file: known.csv, columns: {number: No}}]\nrules:")
     desk.put("known.csv", "No,Id\nB-1000,007\nB-1001,008\n")

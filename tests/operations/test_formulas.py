@@ -190,3 +190,21 @@ def test_repeat_is_still_held_in_a_workspace_whose_names_were_hashed_with_their_
     workspace.store.query("INSERT INTO outdated_claims SELECT view_id FROM claims")
     desk.put("inbox/a.txt", bill(1, net=500, contact="Alder Print Limited"))
     assert [row["status"] for row in desk.rows().values()] == ["review", "verified"]
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        ("14/11/2026;9.50", ("2026-12-03", "1200.00")),
+        ("11/14/2026;9,50", ("2026-03-12", "1.20")),
+        ("01/02/2026;9", (None, None)),
+    ],
+)
+def test_cell_of_a_table_that_reads_two_ways_is_read_as_its_column_is_written(desk, other, expected):
+    columns = "  until: {formula: vendor.Until, type: date}\n  limit: {formula: vendor.Limit, type: decimal}\n"
+    desk.put("view.yaml", VIEW.replace("rules:\n", f"{columns}{LOOKUP}rules:\n"))
+    desk.put("vendors.csv", f"Name;Until;Limit\nAccounts Desk;03/12/2026;1,200\nBirk;{other}\n")
+    desk.bills(1)
+    row = desk.rows()["000.txt"]
+    assert (row["values"]["until"], row["values"]["limit"]) == expected
+    assert (row["status"] == "verified") == all(expected)

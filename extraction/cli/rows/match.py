@@ -43,3 +43,4 @@ def command(
         say(f"To take one: metaviews match {file} LINE", "dim")
     elif not found:
         say(f"{file} has no name with a near miss in a table.")
+        say(f"If a table has it under quite another name, give that line: metaviews match {file} LINE", "dim")

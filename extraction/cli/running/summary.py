@@ -65,12 +65,15 @@ def _held(store: Store, report: Report) -> list[dict[str, Json]]:
 
 
 def show_rows(view: View, records: Sequence[dict[str, Json]], total: int) -> None:
-    """As many columns as fit: required ones, then amounts. `?` marks review where there is no colour."""
+    """As many columns as fit: required ones, amounts, the rest, and empty ones last. `?` marks review."""
     files = [_tail(safe(Path(row["file"]).name)) for row in records]
     texts = {column.name: [_cell(row, column) for row in records] for column in view.columns}
     room = console().width - max(map(len, ["file", *files])) - len("  duplicate")
     fitting = set()
-    for column in sorted(view.columns, key=lambda c: (not c.required, c.type != ColumnType.DECIMAL)):
+    filled = {name for row in records for name, value in row["values"].items() if value is not None}
+    for column in sorted(
+        view.columns, key=lambda c: (not c.required, c.name not in filled, c.type != ColumnType.DECIMAL)
+    ):
         width = 2 + max(text.cell_len for text in [styled(column.name), *texts[column.name]])
         if width <= room:
             room -= width
@@ -105,11 +108,7 @@ def _show_reasons(held: Sequence[dict[str, Json]], total: int) -> None:
     if held:
         say()
     for row in held:
-        reasons = [problem["message"] for problem in row["problems"]] + [
-            f"{name}: {cell['problems'][0]['message']}"
-            for name, cell in row["cells"].items()
-            if cell["status"] == Status.REVIEW and cell["problems"]
-        ]
+        reasons = _reasons(row)
         more = f" (+{len(reasons) - 1} more)" if len(reasons) > 1 else ""
         say(
             styled(row["status"].ljust(8), row["status"])
@@ -117,6 +116,17 @@ def _show_reasons(held: Sequence[dict[str, Json]], total: int) -> None:
         )
     if total > len(held):
         say(f"... {count(total - len(held), 'more row')} failed or in review", "dim")
+
+
+def _reasons(row: dict[str, Json]) -> list[str]:
+    """Each one once, however many cells it holds. A formula that waits for its operands is no further reason."""
+    said = {problem["message"]: problem["message"] for problem in row["problems"]}
+    for name, cell in row["cells"].items():
+        if cell["status"] == Status.REVIEW and cell["problems"]:
+            first = cell["problems"][0]
+            if first["code"] != "operand_in_doubt" or not said:
+                said.setdefault(first["message"], f"{name}: {first['message']}")
+    return list(said.values())
 
 
 def _show_totals(report: Report) -> None:

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from extraction.core.records import Status
 from extraction.grid.extract import Extract
 from extraction.grid.trust import TRUSTED
+from extraction.operations.holds import unique
 from extraction.schema.keys import fingerprint
 from extraction.store import listing, rows
 from extraction.store.holds import exported
@@ -30,34 +32,50 @@ class Journal:
         by_hash, by_row = defaultdict(list), {entry.row_id: entry for entry, _, _ in today}
         for found in today:
             by_hash[found[0].hash].append(found)
-        gone, remarks = set(), []
+        gone: set[int] = set()
+        remarks: list[str] = []
+        replaced: dict[int, Exported] = {}
+        lapsed: dict[str, Exported] = {}
         for then in exported.under(self._store, self._view_id, self._layout):
             successors = [found for found in by_hash[then.hash] if rows.overlap(found[0].pages, then.pages)]
             if any(now.row_id in again for now, _, _ in successors):
                 exported.drop(self._store, self._view_id, self._layout, then)
-            elif successors:
-                gone |= {now.row_id for now, _, _ in successors}
-                remarks += filter(None, (_change(then, *found) for found in successors))
-            elif then.row_id in by_row:
-                remarks += self._replaced(then, by_row[then.row_id], gone)
-        new = [row_id for row_id in self._extract.ids if row_id not in gone]
-        for row_id in new:
-            exported.keep(self._store, self._view_id, self._layout, by_row[row_id])
+                continue
+            # While a row stands, `unique` holds its repeats for a person. Afterwards only this record knows of it.
+            standing = {key for now, _, status in successors if status != Status.REJECTED for key in now.claims}
+            lapsed |= {key: then for key in then.claims if key not in standing}
+            gone |= {now.row_id for now, _, _ in successors}
+            remarks += filter(None, (_change(then, *found) for found in successors))
+            if not successors and then.row_id in by_row:
+                replaced[then.row_id] = then
+        new = []
+        for now in (by_row[row_id] for row_id in self._extract.ids if row_id not in gone):
+            before = replaced.get(now.row_id)
+            if before and self._is_saved_again(before, now) and now.row_id not in again:
+                continue
+            if now.row_id not in again and (twin := next(filter(None, map(lapsed.get, now.claims)), None)):
+                remarks.append(self._remark(now, "repeats", twin, "is not written"))
+                continue
+            if before:
+                remarks.append(self._remark(now, "has replaced", before, "is written as a new one"))
+            self._keep(now)
+            new.append(now.row_id)
         earlier = len(self._extract.ids) - len(new)
-        return replace(self._extract, ids=new, earlier=earlier, changed=tuple(remarks))
+        return replace(self._extract, ids=new, earlier=earlier, changed=tuple(dict.fromkeys(remarks)))
 
-    def _replaced(self, then: Exported, now: Exported, gone: set[int]) -> list[str]:
+    def _is_saved_again(self, then: Exported, now: Exported) -> bool:
         """The file has other bytes: the same bill saved again, or another one under a name that is used again."""
-        if now.row_id not in self._extract.ids:
-            return []
-        # The old content stays on record, in case it comes back, but it is no longer this row's.
-        exported.keep(self._store, self._view_id, self._layout, then._replace(row_id=0))
-        if not _differing(then, now):
-            exported.keep(self._store, self._view_id, self._layout, now._replace(at=then.at))
-            gone.add(now.row_id)
-            return []
+        self._keep(then._replace(row_id=0))  # it stays on record, in case it comes back, but is no longer this row's
+        if same := not _differing(then, now):
+            self._keep(now._replace(at=then.at))
+        return same
+
+    def _keep(self, entry: Exported) -> None:
+        exported.keep(self._store, self._view_id, self._layout, entry)
+
+    def _remark(self, now: Exported, relation: str, then: Exported, outcome: str) -> str:
         name = rows.name_of(self._store, now.row_id)
-        return [f"{name} has replaced a document that was exported on {then.at[:10]}, and is written as a new one."]
+        return f"{name} {relation} a document that was exported on {then.at[:10]}, and {outcome}."
 
     def _today(self) -> list[tuple[Exported, str, str]]:
         """Every document of the view, whichever batch is being exported, with its name and status."""
@@ -66,7 +84,9 @@ class Journal:
         found = []
         for head, record in zip(own, self._extract.records([head.id for head in own]), strict=True):
             values = {name: fingerprint(record["values"][name]) for name in self._columns}
-            found.append((Exported(head.hash or "", head.pages, head.id, values), record["file"], record["status"]))
+            claims = unique.keys_of(self._extract.view, record["values"])
+            entry = Exported(head.hash or "", head.pages, head.id, values, claims)
+            found.append((entry, record["file"], record["status"]))
         return found
 
 

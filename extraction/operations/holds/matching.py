@@ -12,12 +12,12 @@ from rapidfuzz import fuzz, process
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Json
+from extraction.operations.holds.conventions import enter_among, examples
 from extraction.operations.holds.tables import Record, Table
 from extraction.page.kinds import identity, kind_of
 from extraction.schema.view import Column, ColumnType, Lookup, View
 from extraction.values.companies import company
 from extraction.values.mention import Kind
-from extraction.verify.entered import enter
 
 MOST_OFFERED = 5
 _ALIKE = 70
@@ -44,6 +44,7 @@ class Index:
         self.table, self.name = table, name_column(view, lookup)
         self._view, self._lookup, self._header_of = view, lookup, dict(lookup.columns)
         self._columns = [view.column(name) for name in lookup.operands]
+        self._examples: dict[str, list[str]] = {}
         self._lines: dict[tuple[Hashable, ...], list[Record]] = {}
         for record in table.records:
             listed = {c.name: self._typed(view, c, record, self._header_of[c.name]) for c in self._columns}
@@ -128,7 +129,9 @@ class Index:
         text = record.cells[header]
         if column.type in (ColumnType.TEXT, ColumnType.URL):
             return text or None
+        if header not in self._examples:
+            self._examples[header] = examples(column.type, [line.cells[header] for line in self.table.records])
         try:
-            return enter(view, column.name, text)[0]
+            return enter_among(view, column.name, text, self._examples[header])
         except UsageError as error:
             raise UsageError(f"{self._lookup.file}:{record.line}: {error}") from None

@@ -64,6 +64,12 @@ def rekey(store: Store, edition: Edition) -> None:
                     claims.rekey(store, row_id, names, key)
 
 
+def keys_of(view: View, values: Mapping[str, Json]) -> list[str]:
+    """Two rows that share one of these repeat each other."""
+    keys = ((names, _key(view, names, values)) for names in view.unique)
+    return [fingerprint([sorted(names), key]) for names, key in keys if key]
+
+
 def _values(row: Row) -> dict[str, Json]:
     return {name: cell.value for name, cell in row.cells.items()}
 

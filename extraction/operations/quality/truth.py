@@ -12,19 +12,16 @@ from pathlib import Path
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Json
-from extraction.documents.parse import parse
 from extraction.documents.text import decode
+from extraction.operations.holds.conventions import DECIMAL_COMMA, enter_among, examples
 from extraction.operations.holds.tables import read_table
 from extraction.schema.view import Column, ColumnType, Shape, View
 from extraction.values.words import fold
-from extraction.verify.entered import enter
 
 UNKNOWN = "?"
 _NUMBERS = (ColumnType.DECIMAL, ColumnType.INTEGER)
-_NEIGHBOURS = 60
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠])")
 """The apostrophe that our CSV export puts before text that a spreadsheet would take for a formula."""
-_PAST_THE_TWELFTH = re.compile(r"(\d\d?\D)?(1[3-9]|[23]\d)\D")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,9 +96,10 @@ class _Typist:
         self._view = view
         kinds = {key: view.column(name).type for key, name in spelled.items() if name}
         texts = [(kinds.get(k), v) for label in labels for k, v in label.values.items() if isinstance(v, str)]
-        commas = [text for kind, text in texts if kind in _NUMBERS and re.search(r",\d\d?\D*$", text)]
-        days = [text for kind, text in texts if kind is ColumnType.DATETIME and _PAST_THE_TWELFTH.match(text)]
-        self._points, self._telling = not commas, [*commas[:_NEIGHBOURS], *days[:_NEIGHBOURS]]
+        numbers = [text for kind, text in texts if kind in _NUMBERS]
+        days = [text for kind, text in texts if kind is ColumnType.DATETIME]
+        self._points = not any(map(DECIMAL_COMMA.match, numbers))
+        self._telling = [*examples(ColumnType.DECIMAL, numbers), *examples(ColumnType.DATETIME, days)]
 
     def typed(self, name: str, value: Json) -> Json:
         column = self._view.column(name)
@@ -111,13 +109,7 @@ class _Typist:
             with suppress(ValueError):  # `enter` says what is wrong with it
                 value = json.loads(value, parse_float=Decimal)
         value = self._exact(column, value)
-        try:
-            entered = enter(self._view, name, value)[0]
-        except UsageError:
-            if not (self._telling and isinstance(value, str)):
-                raise
-            entered = enter(self._view, name, value, parse("\n".join([*self._telling, value]).encode()))[0]
-        return _labelled_fields(column, entered, value)
+        return _labelled_fields(column, enter_among(self._view, name, value, self._telling), value)
 
     def _exact(self, column: Column, value: Json) -> Json:
         """In a file with no decimal comma, 1.250 is not a thousand and a quarter."""

@@ -70,6 +70,8 @@ def choose(
         edition, lookup, column, values = _meant(store, latest(store, head, seen), table)
         index = lookups.index_of(store, edition.view, lookup)
         record = next((record for record in index.table.records if record.line == line), None)
+        if name is None and not (record and index.name_in(record)):
+            raise UsageError(f"{lookup.file.name} has no name on line {line}. Count its lines from 1, header included.")
         if record is None or not index.name_in(record) or name not in (None, index.name_in(record)):
             raise UsageError(f"{lookup.file.name} has no such name on line {line}. Look at the offers again.")
         if index.agree(own := index.find(values)):

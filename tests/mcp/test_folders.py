@@ -64,8 +64,9 @@ def test_any_bytes_and_any_text_come_back_as_they_were_written(served):
         served.admin("write_file", path="state/blob", content="not base64!", encoding="base64")
 
 
-def test_base64_of_a_pdf_is_recognised_unless_it_is_said_to_be_text(served):
-    pdf = base64.b64encode(b"%PDF-1.4 and then some more").decode()
+@pytest.mark.parametrize("start", [b"%PDF-1.4", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", b"\0\0\0\x18ftypheic"])
+def test_base64_of_a_document_is_recognised_unless_it_is_said_to_be_text(served, start):
+    pdf = base64.b64encode(start + b" and then some more").decode()
     served.admin("write_file", path="state/a", content=pdf)
     served.admin("write_file", path="state/b", content=pdf, encoding="text")
     assert [served.admin("read_file", path=f"state/{name}")["encoding"] for name in "ab"] == ["base64", "text"]

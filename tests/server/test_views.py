@@ -1,5 +1,6 @@
 """Making views, finding rows and downloading them, over the API."""
 
+import base64
 import csv
 import threading
 import unicodedata
@@ -28,6 +29,22 @@ def test_a_view_made_from_yaml_reads_the_files_that_wait_and_exports_them(serve)
 
     assert "already" in served.post("/views", view=VIEW + "locale: en_GB\n").json()["detail"]
     assert served.post("/views", view="receipts").json()["name"] == "Receipts"
+
+
+def test_a_trial_says_how_many_documents_the_file_holds(serve):
+    stack = base64.b64encode(f"{bill(1)}\f{bill(2)}".encode()).decode()
+    tried = serve().post("/trials", view=VIEW + "about: an invoice\n", name="a.txt", content=stack).json()
+    assert (tried["documents"], tried["values"]["number"]) == (2, "B-1001")
+
+
+def test_rows_that_a_split_makes_are_read_by_the_model_unasked(desk, serve):
+    desk.edit_view("rules:", "split: false\nrules:")
+    desk.put("inbox/a.txt", f"{bill(1)}\f{bill(2)}")
+    desk.run(model="none")
+    served = serve()
+    row = served.get(f"/rows/{served.row('a.txt')['id']}")
+    assert served.post(f"/rows/{row['id']}/split", page=2, seen=row["version"]).json()["status"] == "review"
+    eventually(lambda: names(served, status="verified") == ["a.txt#1", "a.txt#2"])
 
 
 @pytest.mark.parametrize("route", ["/views", "/drafts", "/trials"])

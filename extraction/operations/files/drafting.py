@@ -36,7 +36,8 @@ def tried(store: Store, draft: Draft, name: str, data: bytes, options: Options) 
         report = run_view(scratch, draft, Inputs([from_bytes(name, data)]), options)
         if report.stopped:
             raise report.stopped
-        return next(listing.records(scratch, report.edition, report.intake.row_ids))
+        ids = listing.select(scratch, report.edition.view_id)
+        return next(listing.records(scratch, report.edition, ids)) | {"documents": len(ids)}
 
 
 def with_column(store: Store, view: str, name: str, column: Mapping[str, str]) -> Draft:

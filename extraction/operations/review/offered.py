@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from extraction.core.errors import UsageError
 from extraction.core.records import Json, Status
-from extraction.operations.addressing import column_named, edition_of, path_of
+from extraction.operations.addressing import edition_of, path_of, read_column_named
 from extraction.operations.holds.registry import ALLOWANCE
 from extraction.operations.prior import prior
 from extraction.operations.progress import Progress
@@ -24,7 +24,7 @@ def weigh_offer(store: Store, head: Head, column: str, said: Json, options: Opti
     """
     head = latest(store, head)
     edition = edition_of(store, head)
-    name, row = column_named(edition.view, column).name, prior(store, edition, head)
+    name, row = read_column_named(edition.view, column).name, prior(store, edition, head)
     before = open_cell(store, head, row, name)
     if before.status != Status.REVIEW:
         raise UsageError(f"{path_of(store, head.id)}: {name} is not in review. If you doubt it, have it read again.")

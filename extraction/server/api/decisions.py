@@ -13,6 +13,7 @@ from pydantic import Field
 from extraction.core.records import Json, Row
 from extraction.operations.access.roles import Action
 from extraction.operations.addressing import column_named, original_of
+from extraction.operations.files.sources import from_stored
 from extraction.operations.review import decide, matches, parts
 from extraction.operations.review.lines import lines_of
 from extraction.operations.review.notes import add_note
@@ -22,7 +23,8 @@ from extraction.schema.view import Column, ColumnType, Shape
 from extraction.server.api import shapes
 from extraction.server.api.given import LARGEST, Caller, NamedRow, Shared, Workspace, edition_of, needs
 from extraction.server.api.rows import whole
-from extraction.store import rows
+from extraction.server.context import Context
+from extraction.store import files, rows
 from extraction.store.database import Store
 from extraction.store.rows import Head
 
@@ -134,15 +136,19 @@ def match(store: Workspace, head: NamedRow, caller: Caller, asked: Matching) -> 
 
 
 @router.post("/split", response_model=shapes.WholeRow)
-def split(store: Workspace, head: NamedRow, caller: Caller, asked: Splitting) -> Json:
+def split(store: Workspace, head: NamedRow, caller: Caller, context: Shared, asked: Splitting) -> Json:
     """Give the pages from `page` on a row of their own. The answer is the row of the pages before it."""
-    return _holding(store, parts.split(store, head, asked.page, caller.name, asked.note, asked.seen), head.span[0])
+    answer = _holding(store, parts.split(store, head, asked.page, caller.name, asked.note, asked.seen), head.span[0])
+    _have_read(store, context, head, caller.name)
+    return answer
 
 
 @router.post("/join", response_model=shapes.WholeRow)
-def join(store: Workspace, head: NamedRow, caller: Caller, asked: Joining) -> Json:
+def join(store: Workspace, head: NamedRow, caller: Caller, context: Shared, asked: Joining) -> Json:
     """Make the row one with the row before it, or lift the doubt on one of its pages."""
-    return _holding(store, parts.join(store, head, caller.name, asked.note, asked.seen, asked.page), head.span[0])
+    answer = _holding(store, parts.join(store, head, caller.name, asked.note, asked.seen, asked.page), head.span[0])
+    _have_read(store, context, head, caller.name)
+    return answer
 
 
 @router.post("/re-extract", response_model=Reopened)
@@ -154,6 +160,12 @@ async def read_again(head: NamedRow, caller: Caller, context: Shared, asked: Reo
         return whole(store, head.id) | {"escalated": done.escalated, "message": done.message}
 
     return await asyncio.wrap_future(context.background.call(work))
+
+
+def _have_read(store: Store, context: Context, head: Head, actor: str) -> None:
+    """Rows whose pages changed have had no model yet, and someone in a browser cannot start the next run."""
+    if file := files.by_id(store, head.file_id):
+        context.background.submit(edition_of(store, head).view.name, [from_stored(store, file)], actor)
 
 
 def _holding(store: Store, row_ids: list[int], page: int) -> Json:

@@ -103,7 +103,7 @@ def understand(store: Workspace, asked: Wish) -> Understood:
     return Understood(columns=list(map(shapes.Column.of, view.columns)), specs=proposal.get("columns", {}))
 
 
-@trials.post("/trials", response_model=shapes.Verdict)
+@trials.post("/trials", response_model=shapes.Tried)
 async def try_view(store: Workspace, context: Shared, asked: Trial) -> Json:
     """The row that a view would give one document. Neither is kept. It waits its turn behind any run."""
     draft = await run_in_threadpool(load_given, store, asked.view, replace=True)

@@ -1,5 +1,6 @@
 """A view's rows as a file."""
 
+import json
 import tempfile
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,6 +16,8 @@ from extraction.server.api.selecting import Selected
 from extraction.store import paging
 
 router = APIRouter(tags=["Views"], dependencies=[needs(Action.READ)])
+_MOST_REMARKS = 8
+"""Proxies refuse long headers."""
 _TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -37,13 +40,22 @@ def export_rows(
     decimal_comma: Annotated[bool, Query(description="For CSV: 1234,50 with semicolons between fields.")] = False,
     layout: Annotated[str | None, Query(description="A saved layout. It takes no row in doubt.")] = None,
 ) -> Response:
-    """The rows that `/rows` lists for the same filters, in the same order, as `metaviews export` writes them."""
-    catch_up(store, edition, "export")
+    """The rows that `/rows` lists for the same filters, in the same order, as `metaviews export` writes them.
+
+    The header `x-remarks` is a JSON list of what to know of the file, such as the rows that a layout left out.
+    """
+    notice = catch_up(store, edition, "export")
     with tempfile.TemporaryDirectory() as folder, store.snapshot():
         target = Path(folder) / f"rows.{extension}"
         ids, _ = paging.page(store, query)
-        export(store, edition, ids, target, verified_only=verified_only, decimal_comma=decimal_comma, layout=layout)
+        written = export(
+            store, edition, ids, target, verified_only=verified_only, decimal_comma=decimal_comma, layout=layout
+        )
+        left_out = ", ".join(f"{n:,} {status}" for status, n in written.counts(written.left_out).items())
         data = target.read_bytes()
     name = quote(f"{edition.view.name}.{extension}", safe="")
-    headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}"}
+    remarks = list(filter(None, [notice, left_out and f"Left out: {left_out}.", *written.remarks]))
+    if more := remarks[_MOST_REMARKS:]:
+        remarks[_MOST_REMARKS:] = [f"{len(more):,} more are left out likewise."]
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}", "x-remarks": json.dumps(remarks)}
     return Response(data, media_type=_TYPES[extension], headers=headers)

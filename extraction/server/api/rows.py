@@ -10,7 +10,7 @@ from extraction.core.records import Json, Row, Status
 from extraction.core.status import DECIDED
 from extraction.documents.document import Page
 from extraction.operations.access.roles import Action
-from extraction.operations.addressing import column_named, original_of
+from extraction.operations.addressing import column_named, original_of, path_of
 from extraction.operations.holds import flagged
 from extraction.operations.prior import prior
 from extraction.operations.review.candidates import candidates
@@ -24,6 +24,7 @@ from extraction.server.api import shapes
 from extraction.server.api.given import Id, NamedRow, Shared, Workspace, edition_of, needs
 from extraction.store import listing, rows
 from extraction.store.database import Store
+from extraction.store.holds import claims
 from extraction.store.review import stacks, versions
 from extraction.store.rows import Head
 
@@ -64,12 +65,14 @@ def whole(store: Store, row_id: int) -> dict[str, Json]:
         (record,) = listing.records(store, edition, [head.id])
         row, stack = rows.load(store, original), _stack(store, original)
         notes = [made for made in versions.notes(store, original.id) if made.action != flagged.ACTION]
+        repeats = [shapes.Repeated(row=other, file=path_of(store, other)) for other in claims.repeated(store, head.id)]
     return record | {
         "id": head.id,
         "view": edition.view.name,
         "version": head.version,
         "hash": head.hash,
         "duplicate_of": head.duplicate_of,
+        "repeats": repeats,
         "pages": [
             {"number": page.number, "width": page.width, "height": page.height}
             for page in document_of(store, original).pages

@@ -67,6 +67,10 @@ class Verdict(BaseModel):
     cells: dict[str, Cell]
 
 
+class Tried(Verdict):
+    documents: int = Field(description="How many the file holds. This is the row of the first.")
+
+
 class Line(BaseModel):
     """Where one entry of a list is printed."""
 
@@ -130,11 +134,17 @@ class Stack(BaseModel):
     doubts: list[int] = Field(description="This row's pages that may begin another document.")
 
 
+class Repeated(BaseModel):
+    row: int
+    file: str
+
+
 class WholeRow(Row):
     view: str
     version: int = Field(description="Send it back as `seen` with a change.")
     hash: str | None = Field(description="The SHA-256 of the file.")
     duplicate_of: int | None
+    repeats: list[Repeated] = Field(description="Earlier rows that have the same values under `unique`.")
     pages: list[PageSize]
     stack: Stack
     matches: list[Match] = Field(description="Names that a lookup table spells otherwise.")

@@ -19,8 +19,10 @@ Path = Annotated[str, Field(description="A path in the workspace, such as incomi
 Version = Annotated[int, Field(ge=1, description="Versions count from 1.")]
 
 _CHARACTERS = {"text": 60_000, "base64": 300_000}
-_BASE64_OF_A_DOCUMENT = re.compile(r"(JVBERi0|iVBORw0KGgo|/9j/|UEsDB|SUkqA|TU0AK)[A-Za-z0-9+/\s]{16,}={0,2}\s*")
-"""PDF, PNG, JPEG, Word and TIFF."""
+_BASE64_OF_A_DOCUMENT = re.compile(
+    r"(JVBERi0|iVBORw0KGgo|/9j/|UEsDB|0M8R4KGx|SUkqA|TU0AK|UklGR|AAAA..Z0eX)[A-Za-z0-9+/\s]{16,}={0,2}\s*"
+)
+"""PDF, PNG, JPEG, new and old Office files, TIFF, WebP and HEIC."""
 
 
 @tool(Action.WRITE)
@@ -30,7 +32,9 @@ def write_file(
     content: str,
     encoding: Annotated[
         Literal["text", "base64"] | None,
-        Field(description="If it is left out: text, unless the content is the base64 of a PDF, picture or .docx."),
+        Field(
+            description="If it is left out: text, unless the content is the base64 of a PDF, picture or Office file."
+        ),
     ] = None,
     waitSeconds: WaitSeconds = USUAL_WAIT,
 ) -> Result:

@@ -32,6 +32,12 @@ def keep(store: Store, head: Head, names: Sequence[str], key: str | None) -> Non
     )
 
 
+def repeated(store: Store, row_id: int) -> list[int]:
+    """The earlier rows whose values this one had when it was last judged."""
+    sql = "SELECT DISTINCT repeats FROM claims WHERE row_id = ? AND repeats IS NOT NULL ORDER BY repeats"
+    return [earlier_id for (earlier_id,) in store.query(sql, row_id)]
+
+
 def add(store: Store, view_id: int, row_id: int, names: Sequence[str], key: str) -> None:
     """A claim for a row that has not been judged by it yet."""
     store.query("INSERT INTO claims VALUES (NULL, ?, ?, ?, ?, NULL)", row_id, view_id, to_json(names), key)

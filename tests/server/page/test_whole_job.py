@@ -125,3 +125,23 @@ def test_read_again_asks_the_model_and_an_approval_typed_ahead_does_not_cover_it
     expect(page.locator("#toast")).to_contain_text("was not sent")
     at_row(page, "a.txt")
     assert desk.endpoint.requests and served.row("a.txt")["status"] == "review"
+
+
+def test_a_repeat_leads_to_the_first_bill_and_a_download_says_what_it_left_out(desk, serve, visit):
+    layout = "exports: {small: {where: total < 130, columns: {No: number}}}"
+    desk.edit_view("rules:", f"unique: [[number]]\n{layout}\nrules:")
+    for name, text in {"a": bill(1), "b": bill(1) + "Reminder\n", "c": bill(2)}.items():
+        desk.put(f"inbox/{name}.txt", text)
+    desk.run()
+    page = visit(serve())
+    open_first_row(page)
+    page.get_by_role("link", name="Compare with a.txt").click()
+    at_row(page, "a.txt")
+    page.get_by_role("link", name="Grid").click()
+    page.get_by_role("button", name="Download").click()
+    page.get_by_role("dialog").get_by_role("combobox").select_option("small")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV", exact=True).click()
+    assert download.value.path().read_text(encoding="utf-8").split() == ["No", "B-1001"]
+    expect(page.get_by_role("dialog")).to_contain_text("Left out: 1 review.")
+    expect(page.get_by_role("dialog")).to_contain_text("c.txt is left out")

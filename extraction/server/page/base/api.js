@@ -24,6 +24,7 @@ export async function call(method, path, body) {
   if (response.status === 204) return null;
   const isJson = response.headers.get("content-type")?.includes("json");
   const answer = await (isJson ? response.json() : response.blob());
+  if (!isJson) answer.remarks = JSON.parse(response.headers.get("x-remarks") ?? "[]");
   if (response.ok) return answer;
   throw refusal(answer.detail ?? `The server answered ${response.status}. Try again.`, response.status);
 }

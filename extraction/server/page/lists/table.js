@@ -58,5 +58,6 @@ function why(row) {
   const messages = [...new Set(problems.map((problem) => problem.message))];
   const failedRule = problems.find((problem) => problem.code === "rule_failed");
   const main = (row.problems[0] ?? failedRule)?.message ?? `Check ${doubted.map(([name]) => name).join(", ")}`;
-  return h("td.why", { title: messages.join("\n") }, main);
+  const folder = row.file.slice(0, row.file.lastIndexOf("/") + 1); // naming it would crowd the reason out
+  return h("td.why", { title: messages.join("\n") }, main.replace(folder, ""));
 }

@@ -1,6 +1,6 @@
 // The list of a row's cells. Each has an element for life, so that drawing never takes an editor off the page.
 
-import { badge, button, fill, h, once, shown } from "../base/dom.js";
+import { badge, baseName, button, fill, h, once, shown } from "../base/dom.js";
 import { address } from "../base/state.js";
 import { answers, doubts, offerList, problemList, provenance } from "./evidence.js";
 import { recordTable } from "./records.js";
@@ -39,8 +39,11 @@ export class Panel {
       { href: address("row", { id: row.duplicate_of }) },
       "Open the original to change it",
     );
+    const earlier = row.repeats.map(({ row: id, file }) =>
+      h("a.notice", { href: address("row", { id }), title: file }, `Compare with ${baseName(file)}, which came first`),
+    );
     const notes = row.notes.map(({ actor, note }) => h("p.note", h("strong", actor), " ", note));
-    fill(this.#top, problemList(row.problems), row.duplicate_of && original, notes);
+    fill(this.#top, problemList(row.problems), row.duplicate_of && original, earlier, notes);
     for (const [column, { element, summary, below }] of this.#cells) {
       const chosen = column === this.#screen.column;
       element.classList.toggle("chosen", chosen);

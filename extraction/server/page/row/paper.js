@@ -4,6 +4,8 @@ import { get } from "../base/api.js";
 import { button, empty, fill, h } from "../base/dom.js";
 
 // All in points.
+const SHORT_TAG = 3; // characters that fit in any margin
+const ROOM_FOR_A_TAG = 0.75; // of the page's width. Past it, a longer tag beside its mark would be cut off.
 const AROUND_MARK = 2;
 const AROUND_WORD = 1;
 const AROUND_CROP = { across: 60, down: 6 }; // enough to show the caption beside a value
@@ -55,8 +57,9 @@ export class Paper {
   }
 
   mark(marks) {
+    const tag = (label, box) => h(this.#isAtTheEdge(box) && label.length > SHORT_TAG ? "span.above" : "span", label);
     const drawn = ({ box, style, label }) =>
-      this.#placed(h(`div.mark.${style}`, label && h("span", label)), box, AROUND_MARK);
+      this.#placed(h(`div.mark.${style}`, label && tag(label, box)), box, AROUND_MARK);
     fill(this.#layers.marks, marks.map(drawn));
   }
 
@@ -84,6 +87,10 @@ export class Paper {
 
   close() {
     if (this.#picture) URL.revokeObjectURL(this.#picture.src);
+  }
+
+  #isAtTheEdge([, , right]) {
+    return right > this.#size.width * ROOM_FOR_A_TAG;
   }
 
   #placed(child, [left, top, right, bottom], margin) {

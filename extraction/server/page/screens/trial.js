@@ -39,7 +39,8 @@ function verdict(row) {
     [badge(cell.status), " ", h("span.faint", cell.problems[0]?.message)],
   ];
   const lines = Object.entries(row.cells).map(line);
-  return [problemList(row.problems), lines.length > 0 && table(["Column", "Value", ""], lines)];
+  const stack = row.documents > 1 && h("p.faint", `This is the first of its ${row.documents} documents.`);
+  return [stack, problemList(row.problems), lines.length > 0 && table(["Column", "Value", ""], lines)];
 }
 
 function base64Of(file) {

@@ -9,11 +9,13 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
+from extraction.cli.starting import ready_to_read
 from extraction.core.errors import MetaviewsError, UsageError
 
 _ROOMS = {
@@ -65,12 +67,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)  # nor need they be searched once more as the process ends
     try:
-        build()(arguments, prog_name="metaviews")
+        with ready_to_read() if arguments is None and _is_a_run(sys.argv[1:]) else nullcontext():
+            build()(arguments, prog_name="metaviews")
     except MetaviewsError as error:
         from extraction.cli.terminal import complain
 
         complain(str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _is_a_run(words: Sequence[str]) -> bool:
+    return len(words) > 2 and words[0] == "run" and "--help" not in words
 
 
 def _print_version(wanted: bool) -> None:

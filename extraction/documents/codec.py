@@ -16,6 +16,8 @@ from extraction.documents.document import Attachment, Document, Line, Logo, Page
 
 
 def dump(document: Document) -> bytes:
+    if document.packed is not None:
+        return document.packed
     pages = [_flatten_page(page) for page in document.pages]
     attachments = [
         [attached.name, attached.kind, _packed(attached.xml), attached.gaps, _pages_of(document, index)]
@@ -30,13 +32,15 @@ def load(data: bytes) -> Document:
     kind, pages, xml, gaps, *attachments = json.loads(unpacker.decompress(data))
     pictures = io.BytesIO(unpacker.unused_data)
     origins = {number: index for index, (*_, numbers) in enumerate(attachments, 1) for number in numbers}
-    return Document(
+    document = Document(
         kind,
         tuple(_page(page, pictures, origins) for page in pages),
         _unpacked(xml),
         tuple(gaps),
         tuple(Attachment(name, kind, _unpacked(xml), tuple(gaps)) for name, kind, xml, gaps, _ in attachments),
     )
+    object.__setattr__(document, "packed", data)
+    return document
 
 
 def page_texts(data: bytes) -> list[tuple[int, list[str]]]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from extraction.core.light import light
 from extraction.core.records import Box
 from extraction.documents.ocr.agreement import agrees, in_place_of
 
@@ -16,7 +17,7 @@ LEFTWARDS = re.compile(r"(?![\d٪-٬])[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 """A character of a script that runs from right to left. Its figures do not."""
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Word:
     text: str
     box: Box
@@ -32,7 +33,7 @@ class Word:
         return self.start + len(self.text)
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Line:
     """Everything on one baseline, across the whole page, in reading order: from the right on a Hebrew or Arabic page.
 
@@ -151,6 +152,8 @@ class Document:
     """One sentence for each part that could not be read. A row with a gap is never verified."""
     attachments: tuple[Attachment, ...] = ()
     """Of a message, whose own `xml` and `gaps` include theirs."""
+    packed: bytes | None = field(default=None, init=False, compare=False, repr=False)
+    """What `codec` loaded it from, so that it is not packed twice. A changed copy has none."""
 
     def page(self, number: int) -> Page:
         """By its number in the file, which a part of a stack keeps."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from typing import Self
 
 from extraction.core.errors import DocumentError, MetaviewsError
@@ -14,6 +15,21 @@ from extraction.documents.child import Child, cores
 from extraction.documents.document import Document
 
 _ADVICE = "Print it to PDF and use that."
+_early: list[Child] = []
+
+
+@contextmanager
+def head_start() -> Iterator[None]:
+    """Start a parser now, for the first pool that needs one. It loads its libraries while we load ours."""
+    with suppress(OSError):  # a pool will try again, and say why it cannot
+        _early.append(Child(worker.__name__))
+    try:
+        yield
+    finally:
+        while _early:
+            unused = _early.pop()
+            unused.process.kill()
+            unused.end()
 
 
 class ParserPool:
@@ -71,7 +87,7 @@ class ParserPool:
             while self._idle:
                 if (parser := self._idle.pop()).process.poll() is None:
                     return parser
-            parser = Child(worker.__name__)
+            parser = _early.pop() if _early else Child(worker.__name__)
             self._running.add(parser)
         try:
             parser.exchange(self._settings)

@@ -6,6 +6,7 @@ import faulthandler
 import json
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 from extraction.core.errors import DocumentError
 from extraction.documents import codec, limits
@@ -22,6 +23,8 @@ def serve() -> None:
     """Parse files from standard input until it closes, as it does when the pool's process dies."""
     requests, replies = attach()
     _limit_memory()
+    with suppress(Exception):  # the first PDF will meet the same fault, and report it
+        import_module("extraction.documents.pdf.file")  # most files are PDFs, and the pool may not be ready yet
     passwords, timeout = json.loads(receive(requests))
 
     def wind_watchdog() -> None:

@@ -6,10 +6,11 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+from extraction.core.light import light
 from extraction.core.records import Answer, Critique, Derivation, Json, Reading, Witness
 from extraction.language import listed, mapped, pattern
 from extraction.page.finder import TextFinder
@@ -42,7 +43,7 @@ _TYPE_NAMES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Located:
     """A typed value with its place, or with the flaw that keeps it from standing. No value means absent."""
 

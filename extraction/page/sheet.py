@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, reduce
 
+from extraction.core.light import light
 from extraction.core.records import Box, Evidence, Json, Witness
 from extraction.core.records import Span as Span
 from extraction.documents.document import GAP, Document
@@ -18,14 +18,14 @@ from extraction.values.scanner import Scanner
 _PHRASE = re.compile(f"[^{GAP}]+")
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Phrase:
     span: Span
     text: str
     box: Box
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Spot:
     """A value and where it is printed."""
 

@@ -97,7 +97,10 @@ Keyword = BeforeValidator(_keyword)
 
 
 class Spec(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    # Reading the docstrings is slow, and only the published JSON Schema shows them.
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=__name__ == "__main__", defer_build=True
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -321,7 +324,7 @@ class ViewSpec(Spec):
         return f'{super().advice(key)} A column belongs under "columns:", indented.'
 
 
-def view_json_schema() -> Json:
+def _view_json_schema() -> Json:
     """The JSON Schema of a view file, with which editors complete and check one."""
     schema = ViewSpec.model_json_schema()
     definitions = schema["$defs"]
@@ -333,4 +336,4 @@ def view_json_schema() -> Json:
 
 
 if __name__ == "__main__":
-    print(json.dumps(view_json_schema(), indent=2))
+    print(json.dumps(_view_json_schema(), indent=2))

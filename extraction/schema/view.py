@@ -135,7 +135,7 @@ class Column:
 
     def __hash__(self) -> int:
         # Columns key the readers' caches, and hashing every label each time would cost more than those save.
-        return hash((self.name, self.description))
+        return hash(self.name)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from functools import cache
 
 from babel import Locale
 
+from extraction.core.light import light
 from extraction.language import any_of, languages, listed, mapped, pattern
 from extraction.language.detect import Written
 from extraction.values.words import unaccent
@@ -57,7 +58,7 @@ _TIME = re.compile(
 _UNTIL = re.compile(rf" ?(?:[-–]|{any_of('dates.until')}) ?(\d\d?)(?::\d\d)? ?([ap])\.?m\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class PrintedDate:
     start: int
     end: int

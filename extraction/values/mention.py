@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from extraction.core.light import light
 
 
 class Kind(StrEnum):
@@ -29,7 +30,7 @@ class Kind(StrEnum):
     COMPOUND = "compound"
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Mention:
     start: int
     end: int

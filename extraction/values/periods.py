@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple, cast, get_args
 
 from extraction.language import any_of, mapped, meanings, pattern
@@ -71,6 +72,7 @@ def periods(text: str) -> list[Period]:
     return list(dict.fromkeys(found))
 
 
+@lru_cache(maxsize=2000)
 def unit_asked(name: str, description: str) -> Unit | None:
     """The unit of a column such as "The term in months", or `term_months`; None unless it names just one."""
     named = [match[1] for match in _ASKED_IN.finditer(description)] or re.split("[_ ]", name)[-1:]

@@ -1,11 +1,14 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from extraction.core.errors import DocumentError
-from extraction.documents import child
-from extraction.documents.pool import ParserPool
+from extraction.documents import child, codec
+from extraction.documents.child import Child
+from extraction.documents.parse import parse
+from extraction.documents.pool import ParserPool, head_start
 from tests.documents.making import TEXT, invoice, pdf
 
 FAULTY = """
@@ -39,3 +42,20 @@ def test_a_script_needs_no_main_guard(tmp_path):
         encoding="utf-8",
     )
     assert subprocess.check_output([sys.executable, script], text=True) == "hello\n"
+
+
+def test_a_parser_with_a_head_start_is_taken_or_else_ended(monkeypatch):
+    started = []
+    monkeypatch.setattr(
+        "extraction.documents.pool.Child", lambda module: started.append(child := Child(module)) or child
+    )
+    with head_start(), ParserPool(workers=1) as parsers:
+        assert parsers.submit(b"Total 5").result().text == "Total 5"
+    with head_start():
+        pass
+    assert [child.process.poll() is not None for child in started] == [True, True]
+
+
+def test_a_changed_document_is_packed_anew():
+    loaded = codec.load(codec.dump(parse(b"Total 5")))
+    assert codec.load(codec.dump(replace(loaded, gaps=("A gap.",)))).gaps == ("A gap.",)

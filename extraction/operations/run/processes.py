@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import cloudpickle
@@ -14,7 +15,7 @@ import cloudpickle
 from extraction.documents import codec
 from extraction.documents.child import Child, attach, cores, receive, send
 from extraction.loop.job import Job, Models, Outcome
-from extraction.loop.knowledge import Knowledge
+from extraction.loop.knowledge import Example, Knowledge
 from extraction.models.question import Question, Reply
 from extraction.operations.run.settler import settle_safely
 from extraction.schema.view import View
@@ -33,6 +34,7 @@ class Processes:
         self._pool = ThreadPoolExecutor(count, "settle")
         self._children = [Child(__name__) for _ in range(count)]
         self._idle = deque(self._children)
+        self._told: dict[Child, tuple[Example, ...]] = dict.fromkeys(self._children, ())
         self._closed = False
 
     def submit(self, view: View, jobs: Sequence[Job], knowledge: Knowledge) -> Future[list[Outcome]]:
@@ -63,7 +65,12 @@ class Processes:
     def _settle_in(self, child: Child, view: View, jobs: Sequence[Job], knowledge: Knowledge) -> list[Outcome]:
         models = self._models
         packed = [(codec.dump(job.document), job.subject, job.prior, job.reopened) for job in jobs]
-        message: object = (view, packed, knowledge, models and (models.extractor, models.checker))
+        # There can be thousands of examples. One that the process had last time goes as its place among those.
+        places = {id(example): at for at, example in enumerate(self._told[child])}
+        examples = [places.get(id(example), example) for example in knowledge.examples]
+        self._told[child] = knowledge.examples
+        traits = models and (models.extractor, models.checker)
+        message: object = (view, packed, replace(knowledge, examples=()), examples, traits)
         while True:
             finished, said = pickle.loads(child.exchange(cloudpickle.dumps(message)))
             if finished or not models:
@@ -83,9 +90,11 @@ def serve() -> None:
         return list(exchange(False, questions))
 
     with suppress(EOFError, BrokenPipeError):
-        view, packed, knowledge, traits = pickle.loads(receive(requests))
+        view, packed, knowledge, examples, traits = pickle.loads(receive(requests))
+        told: tuple[Example, ...] = ()
         while True:
+            told = tuple(told[example] if isinstance(example, int) else example for example in examples)
             jobs = [Job(subject, codec.load(document), *rest) for document, subject, *rest in packed]
-            outcomes = settle_safely(view, jobs, knowledge, traits and Models(ask, *traits))
-            again, packed, knowledge, traits = exchange(True, outcomes)
+            outcomes = settle_safely(view, jobs, replace(knowledge, examples=told), traits and Models(ask, *traits))
+            again, packed, knowledge, examples, traits = exchange(True, outcomes)
             view = view if again == view else again  # the loop's caches are quickest with the very same objects

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from extraction.core.light import light
 from extraction.page.sheet import Spot
 
 HINTED = 0.3
@@ -25,7 +24,7 @@ GOOD_GUESS, GUESS = 0.6, 0.5
 """Enough to fill the cell for a person to look at, and never firm."""
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Candidate:
     spot: Spot
     score: float

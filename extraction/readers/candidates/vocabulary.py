@@ -131,6 +131,7 @@ class Vocabulary:
             shorter = "".join(said[:-1]) if said[-1:] == ("no",) else "".join(said).removesuffix("s")
             if len(shorter) > 3 and len(column.labels) < _MANY_LABELS:
                 self._labels.setdefault(shorter, _SHORTENED)
+        self._spellings = list(self._labels)
         self._not_labels = set(keys(column.not_labels))
         self._learned = {"".join(caption_words(caption)) for caption in column.learned}
         self._name = {sense(word) for word in name} - _FILLER
@@ -141,23 +142,30 @@ class Vocabulary:
         """Word stems that mark a passage as being about the column."""
         self.is_owed = not OWED.isdisjoint((*name, *words(column.description)))
         """Whether the column wants what is to be paid, which a deposit or an old debt changes."""
-        self._fits: dict[str, Fit] = {}
+        self._fit_words = lru_cache(20_000)(self._by_words)  # captions that differ in their figures alone are many
 
     def fit(self, caption: str) -> Fit:
-        if (known := self._fits.get(caption)) is None:
-            if len(self._fits) > 20_000:
-                self._fits.clear()
-            said = caption_words(caption)[-_READ:]
-            known = self._in_any_language(said)
-            if not caption.isascii() and not known.exact and len(scripts := set(map(script_of, said))) > 1:
-                alone = [self._in_any_language(tuple(w for w in said if script_of(w) == one)) for one in scripts]
-                known = min(alone) if min(alone).score < 0 else max(known, *alone)
-            if 0 <= known.score < _MISSPELT and self._is_misspelt(said):
-                known = Fit(_MISSPELT)
-            if " / " in caption and not known.exact:  # "Order / Revision" names two values
-                known = max(known, self._in_any_language(caption_words(caption.split(" / ")[0])[-_READ:]))
-            self._fits[caption] = known
+        known = self._fit_words(caption_words(caption)[-_READ:], caption.isascii())
+        if " / " in caption and not known.exact:  # "Order / Revision" names two values
+            return max(known, self._in_any_language(caption_words(caption.split(" / ")[0])[-_READ:]))
         return known
+
+    def _by_words(self, said: tuple[str, ...], is_ascii: bool) -> Fit:
+        known = self._in_any_language(said)
+        if not is_ascii and not known.exact and len(scripts := set(map(script_of, said))) > 1:
+            alone = [self._in_any_language(tuple(w for w in said if script_of(w) == one)) for one in scripts]
+            known = min(alone) if min(alone).score < 0 else max(known, *alone)
+        return Fit(_MISSPELT) if 0 <= known.score < _MISSPELT and self._is_misspelt(said) else known
+
+    def is_exact(self, caption: str) -> bool:
+        """The same as `fit(caption).exact`, and far quicker for most captions that are not."""
+        if caption.isascii() and " / " not in caption:
+            said = caption_words(caption)[-_READ:]
+            own, english = "".join(said), "".join(in_english(said))
+            forms = (own, english, own.removesuffix("s"), english.removesuffix("s"))
+            if own not in self._learned and self._labels.keys().isdisjoint(forms):
+                return False
+        return self.fit(caption).exact
 
     def is_label(self, caption: str) -> bool:
         """Whether a caption is one of the column's own as it stands, without translation."""
@@ -189,7 +197,7 @@ class Vocabulary:
         key = "".join(said)
         if len(key) not in _SPELLING_CHECKED:
             return False
-        near = process.extractOne(key, self._labels.keys(), scorer=OSA.distance, score_cutoff=1)
+        near = process.extractOne(key, self._spellings, scorer=OSA.distance, score_cutoff=1)
         # The slip must be in a long word: "Invoice no" is not "Invoice to".
         return near is not None and all(word in near[0] for word in said if len(word) < _LONG_WORD)
 

@@ -42,12 +42,12 @@ class Inferred(BaseModel, frozen=True):
 def infer(name: str, description: str, stated: tuple[tuple[str, ...], str] | None, nested: bool) -> Inferred:
     """`stated` holds the types that the column's other keys allow, and why."""
     name, description = name[:_READ], description[:_READ]
-    cue = type_cue(name, description, nested)
-    if nested and cue.type == "json" and not stated:
-        cue = Cue("text", 'a field holds one value unless it has a "type" or "items"')
     if stated:
         types, reason = stated
-        cue = Cue(cue.type, cue.reason) if cue.type in types and len(types) > 1 else Cue(types[0], reason)
+        said = type_cue(name, description, nested) if len(types) > 1 else None
+        cue = Cue(said.type, said.reason) if said and said.type in types else Cue(types[0], reason)
+    elif (cue := type_cue(name, description, nested)).type == "json" and nested:
+        cue = Cue("text", 'a field holds one value unless it has a "type" or "items"')
     return _details(description.strip() or name.replace("_", " "), cue)
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 
 from babel import Locale
 from babel.numbers import get_currency_precision, get_decimal_symbol
@@ -36,6 +37,7 @@ _BEFORE_BRACKET = re.compile(rf"(?: {any_of('numbers.money_words')})? ?\(", re.I
 _MAY_BE_SPELLED = re.compile(rf"(?:^|\t|: )[^\W\d]+(?:[ -][^\W\d]+){{0,3}}(?:$|\t)|{_COUNTED.pattern}", re.IGNORECASE)
 
 
+@lru_cache(maxsize=2000)
 def read_figure(figure: str, mark: str) -> Decimal | None:
     """The figure's value if `mark` is its decimal mark, or None where that reading is impossible."""
     whole, _, fraction = figure.replace(f"{mark} ", mark).partition(mark)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import pairwise, product
 
+from extraction.core.light import light
 from extraction.core.records import Box
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, shared_width
@@ -21,7 +22,7 @@ _SAME_HEADING = 0.35
 """The most space between two lines of one heading, in line heights."""
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Heading:
     text: str
     box: Box
@@ -68,7 +69,7 @@ def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
 
 @lru_cache(maxsize=20_000)
 def _is_label(column: Column, text: str) -> bool:
-    return any(vocabulary(part).fit(text).exact for part in column.parts)
+    return any(vocabulary(part).is_exact(text) for part in column.parts)
 
 
 @lru_cache(maxsize=20_000)

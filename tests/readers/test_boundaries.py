@@ -34,6 +34,7 @@ def found(*pages, scanned=False):
         pytest.param([page(), page()], id="a copy"),
         pytest.param([page(), TERMS], id="terms"),
         pytest.param([page(total=""), page()], id="a second page with the same heading"),
+        pytest.param([page(total=""), "A-101 (continued)\n\nInvoice no.: 23\n\nTotal:   120.00"], id="a running head"),
         pytest.param([page(), page("D-7", "", "DELIVERY NOTE")], id="a delivery note"),
         pytest.param(["Fax\n\nTo: Accounts\nPages: 2\n\nOur invoice follows.", page()], id="a fax sheet"),
         pytest.param([page("", foot="Page 1 of 2"), page("", "80.00", foot="Page 2 of 2")], id="counted pages"),

@@ -73,6 +73,18 @@ def test_a_line_that_was_always_zero_is_news_when_it_is_not():
     )
 
 
+def test_a_payment_in_another_month_is_no_news():
+    def paid(day):
+        return USUAL.replace("Total   £120.00", f"Total   £120.00\nPaid on {day} 2026 by card   -£50.00")
+
+    assert replayed(paid("9 July"), "net", teaching(paid("3 May"), "net", "100.00")) == ["100.00"]
+
+
+def test_a_customer_under_the_same_caption_needs_no_legal_form():
+    teacher = teaching(USUAL, "buyer", "Pike Cafe Ltd")
+    assert replayed(USUAL.replace("Pike Cafe Ltd", "Weir Bakery"), "buyer", teacher) == ["Weir Bakery"]
+
+
 def test_corrections_of_one_senders_name_never_overrule_anothers_letterhead():
     text = USUAL + "\nPay to\nQuill Factors Ltd\n"
     corrected = teaching(text, "seller", "Quill Factors Ltd", corrected=True)

@@ -190,7 +190,9 @@ def _match(column: Column, anchor: Marks, places: list[Place]) -> Spot | None:
         if len({identity(column, typed(column, place.spot.value)) for place in found}) == 1:
             spot, marks = found[0]
             as_many = _of_kind(marks, "twins:") == _of_kind(anchor, "twins:") or not _of_kind(marks, "twins:")
-            return spot if form <= marks and as_many else None
+            # Under its caption a name needs no legal form. In a bare position, that is all that shows it to be one.
+            has_form = form <= marks or (kind_of(column) is Kind.NAME and bool(needed & captions))
+            return spot if has_form and as_many else None
     return None
 
 

@@ -70,8 +70,15 @@ def neighbours(survey: Survey, column: Column) -> list[Neighbour]:
         if kind is Kind.NUMBER and not (float(spot.value) and (is_amount(spot) or column.type is ColumnType.INTEGER)):
             continue
         if kind is not Kind.IDENTIFIER or names_a_number(caption):
-            found.append(Neighbour(_key(caption), spot, setting.prose))
+            found.append(Neighbour(_key(_undated(survey, caption)), spot, setting.prose))
     return found
+
+
+def _undated(survey: Survey, caption: str) -> str:
+    """A caption such as "Paid on 3 July 2026" is the same one in every month."""
+    for day in reversed(survey.sheet.scanner.in_text(Kind.DATE, caption)) if has_digit(caption) else ():
+        caption = caption[: day.start] + caption[day.end :]
+    return caption
 
 
 def claimants(survey: Survey, column: Column) -> list[tuple[str, Candidate]]:

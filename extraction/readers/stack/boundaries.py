@@ -91,6 +91,9 @@ def _renumbered(current: Sequence[Signs], first: Signs, page: Signs, is_attached
     captions = {caption_words(signed.number.caption) for signed in (first, page) if signed.number}
     if len(captions) > 1 and not page.is_headed and signs <= _ENOUGH:
         return None  # a code of another kind, such as a reference in the terms
+    earlier = str(first.number.spot.value) if first.number else ""
+    if not (page.is_headed or page.date or is_attached) and page.prints(earlier):
+        return None  # a running head repeats the number, and the other code is a row's or a reference
     goes_on = not is_attached and _goes_on(current[-1], page)
     is_over = bool(total) or _starts_counting(page, is_attached)
     may_be_a_misread_copy = page.page.ocr and not (_differ(total, page.total) or _differ(first.date, page.date))

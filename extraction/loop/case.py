@@ -15,7 +15,8 @@ from extraction.readers.base import Cost, Found
 from extraction.readers.model.grounding import grounded, is_unusable
 from extraction.readers.registry import CRITIC, LOOK, OFFER, named
 from extraction.schema.view import Column, View
-from extraction.verify.proposals import Proposal, proposals
+from extraction.verify.proposals import Proposal
+from extraction.verify.ranking import proposals
 from extraction.verify.sums import shown_by_sums
 from extraction.verify.validate import Failure
 from extraction.verify.verdict import Verdict, at, shown_reading, verdict

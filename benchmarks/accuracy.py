@@ -17,6 +17,7 @@ from pathlib import Path
 
 from benchmarks import plain
 from benchmarks.replies import Replies
+from extraction.core.errors import UsageError
 from extraction.core.records import Status, Usage
 from extraction.documents.parse import parse
 from extraction.models.caller import Caller
@@ -84,6 +85,27 @@ def by_view(folder: Path, cases: list[dict], view: str | None) -> dict[str, list
     return grouped
 
 
+def write_labels(labels: Path, source: str, cases: list[dict]) -> None:
+    """A label that is not of its column's type, such as "08/02" for a date, is named and left out."""
+    view = compile_view(load_view(source)).view
+
+    names = {column.name for column in view.columns}
+
+    def is_typed(file: str, name: str, value: object) -> bool:
+        labels.write_text(json.dumps({"file": file, "truth": {name: value}}), encoding="utf-8")
+        try:
+            read_truth(labels, view)
+        except UsageError:
+            print(f"  not scored: {file} {name}")
+            return False
+        return True
+
+    kept = [
+        c | {"truth": {n: v for n, v in c["truth"].items() if n in names and is_typed(c["file"], n, v)}} for c in cases
+    ]
+    labels.write_text("".join(json.dumps(case) + "\n" for case in kept), encoding="utf-8")
+
+
 def run_product(tally: Tally, view: str, files: list[Path], labels: Path, options: Options) -> Evaluation:
     with Store(labels.with_suffix(""), create=True) as store:
         made = evaluate(
@@ -125,7 +147,7 @@ def measure(asked: argparse.Namespace, name: str, arm: str) -> Tally:
     options = replace(options, model=_MODELS[arm], config=None) if arm in _MODELS else options
     for view, cases in by_view(folder, chosen(folder, asked.half, asked.sample), asked.view).items():
         labels = asked.cache / f"{name}-{asked.half}-{arm}-{Path(view).stem}.jsonl"
-        labels.write_text("".join(json.dumps(case) + "\n" for case in cases), encoding="utf-8")
+        write_labels(labels, view, cases)
         if arm in ("plain", "retry"):
             run_plain(tally, view, folder / "docs", labels, options, retries=int(arm == "retry"))
             continue

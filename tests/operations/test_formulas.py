@@ -208,3 +208,17 @@ def test_cell_of_a_table_that_reads_two_ways_is_read_as_its_column_is_written(de
     row = desk.rows()["000.txt"]
     assert (row["values"]["until"], row["values"]["limit"]) == expected
     assert (row["status"] == "verified") == all(expected)
+
+
+def test_layout_warns_of_an_approved_row_that_its_table_gave_nothing(books):
+    books.edit_view("lookups:", "exports: {ids: {columns: {Id: vendor_id}}}\nlookups:")
+    books.put("inbox/a.txt", bill(1, contact="Someone New"))
+    grid = books.run().approve("a.txt", note="A new vendor")
+    with pytest.warns(UserWarning, match="a.txt has no vendor_id. vendors.csv has no line with"):
+        grid.export("ids.csv", layout="ids")
+
+
+def test_dry_run_finds_a_table_that_would_stop_the_run(books, metaviews):
+    books.put("vendors.csv", VENDORS.replace("Limit\n", "Cap\n"))
+    books.bills(1)
+    assert 'no column "Limit"' in metaviews("run", "view.yaml", "inbox", "--model", "none", "--dry-run").err

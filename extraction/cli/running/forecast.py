@@ -10,9 +10,12 @@ from tempfile import TemporaryDirectory
 from extraction.cli.progress import showing_progress
 from extraction.cli.terminal import count, say
 from extraction.operations.files import sources
+from extraction.operations.holds import lookups
 from extraction.operations.run.forecast import forecast
 from extraction.operations.session import Options, destination
+from extraction.schema.compile import compile_view
 from extraction.schema.draft import Draft
+from extraction.store import views
 from extraction.store.database import DATABASE, DEFAULT_FOLDER, Store
 
 
@@ -23,6 +26,8 @@ def show_forecast(
         if not (Path(workspace or DEFAULT_FOLDER).expanduser() / DATABASE).is_file():
             workspace = Path(stack.enter_context(TemporaryDirectory()))
         store, progress = stack.enter_context(Store(workspace, create=True)), stack.enter_context(showing_progress())
+        if draft.spec.lookups:  # a table that would stop the run
+            lookups.stamp(store, compile_view(draft, views.known_as(store, draft.name)[2]).view)
         made = forecast(store, draft, sources.gather(store, paths, skip), options, progress)
     states = ", ".join(f"{number:,} {state}" for state, number in made.files.most_common())
     say(f"Dry run of {draft.name} on {count(made.files.total(), 'file')}: {states}.")

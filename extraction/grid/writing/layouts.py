@@ -10,9 +10,10 @@ from datetime import date
 import polars as pl
 
 from extraction.core.errors import UsageError
-from extraction.core.records import Json
+from extraction.core.records import Json, Status
 from extraction.core.status import PASSING
 from extraction.grid.extract import Extract
+from extraction.operations.holds.lookups import look_up
 from extraction.schema.computed.layouts import DATE_PART
 from extraction.schema.computed.working import worked_out
 from extraction.schema.frames import to_series
@@ -45,7 +46,19 @@ def ready(extract: Extract, layout: Layout) -> Extract:
             remarks.append(f"{record['file']} is left out: the layout takes only rows where {layout.where}.")
         else:
             kept.append(row_id)
+            remarks += _gaps(extract, layout, record)
     return replace(extract, ids=kept, remarks=(*extract.remarks, *remarks))
+
+
+def _gaps(extract: Extract, layout: Layout, record: Mapping[str, Json]) -> list[str]:
+    """A person may approve a bill that no table knows. What the table would have given is then missing."""
+    empty = [column.name for column in layout.scope if column.formula and record["values"][column.name] is None]
+    if not empty or record["status"] != Status.APPROVED:
+        return []
+    giving = (lookup for lookup in extract.view.lookups if lookup.line)
+    found = (look_up(extract.store, extract.edition, lookup, record["values"]) for lookup in giving)
+    reasons = [each.objection.message for each in found if each.objection]
+    return [f"{record['file']} has no {' or '.join(empty)}. {reasons[0]}."] if reasons else []
 
 
 def frame_of(extract: Extract, layout: Layout) -> pl.DataFrame:

@@ -56,6 +56,6 @@ def export_rows(
     name = quote(f"{edition.view.name}.{extension}", safe="")
     remarks = list(filter(None, [notice, left_out and f"Left out: {left_out}.", *written.remarks]))
     if more := remarks[_MOST_REMARKS:]:
-        remarks[_MOST_REMARKS:] = [f"{len(more):,} more are left out likewise."]
+        remarks[_MOST_REMARKS:] = [f"There are {len(more):,} more remarks, which metaviews export prints."]
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}", "x-remarks": json.dumps(remarks)}
     return Response(data, media_type=_TYPES[extension], headers=headers)

@@ -4,8 +4,7 @@ import { get } from "../base/api.js";
 import { button, empty, fill, h } from "../base/dom.js";
 
 // All in points.
-const SHORT_TAG = 3; // characters that fit in any margin
-const ROOM_FOR_A_TAG = 0.75; // of the page's width. Past it, a longer tag beside its mark would be cut off.
+const TAG_LETTER = 0.01; // of the page's width, roughly
 const AROUND_MARK = 2;
 const AROUND_WORD = 1;
 const AROUND_CROP = { across: 60, down: 6 }; // enough to show the caption beside a value
@@ -57,7 +56,7 @@ export class Paper {
   }
 
   mark(marks) {
-    const tag = (label, box) => h(this.#isAtTheEdge(box) && label.length > SHORT_TAG ? "span.above" : "span", label);
+    const tag = (label, box) => h(this.#fitsBeside(label, box) ? "span" : "span.above", label);
     const drawn = ({ box, style, label }) =>
       this.#placed(h(`div.mark.${style}`, label && tag(label, box)), box, AROUND_MARK);
     fill(this.#layers.marks, marks.map(drawn));
@@ -89,8 +88,8 @@ export class Paper {
     if (this.#picture) URL.revokeObjectURL(this.#picture.src);
   }
 
-  #isAtTheEdge([, , right]) {
-    return right > this.#size.width * ROOM_FOR_A_TAG;
+  #fitsBeside(label, [, , right]) {
+    return right / this.#size.width + label.length * TAG_LETTER <= 1;
   }
 
   #placed(child, [left, top, right, bottom], margin) {

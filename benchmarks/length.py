@@ -1,4 +1,4 @@
-"""How the time for one PDF grows with its pages, with no model: a contract, an invoice's table, and a stack of invoices.
+"""How the time for one PDF grows with its pages, with no model: a contract, an invoice's table, and a stack.
 
     python -m benchmarks.length --pages 50
 

@@ -17,7 +17,8 @@ def ready_to_read() -> Iterator[None]:
     """Only for a process that is all ours: in a user's own, pandera must keep what other libraries add to it."""
     from extraction.documents.pool import head_start
 
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts threads that spin, and that nothing here uses
+    for pool in ("OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"):  # a run's frames are too small to share among threads
+        os.environ.setdefault(pool, "1")
     with head_start():
         _load_pandera()
         yield

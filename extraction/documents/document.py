@@ -83,6 +83,8 @@ class Line:
     def box(self, start: int, end: int) -> Box:
         """The rectangle around `text[start:end]`; part of a word gets its share of the word's width."""
         words = self.words_in(start, end) or list(self.words)
+        if len(words) == 1 and start <= words[0].start and end >= words[0].end:
+            return words[0].box
         lefts, tops, rights, bottoms = zip(*[word.box for word in words], strict=True)
         if start <= words[0].start and end >= words[-1].end:
             return Box(min(lefts), min(tops), max(rights), max(bottoms))

@@ -86,6 +86,7 @@ def identity(column: Column, value: Json) -> Hashable:
     return value if kind is Kind.JUDGEMENT else (fold(str(value)), suffix(str(value)))
 
 
+@lru_cache(maxsize=5000)
 def suffix(text: str) -> str:
     """The sign that ends a grade or a name and tells it from its neighbours: A+, A-, C#."""
     return (

@@ -78,6 +78,7 @@ def entry_of(text: str) -> Entry:
     return Entry.ADDRESS if _HOUSE_NUMBER.search(name) else Entry.NAME
 
 
+@lru_cache(maxsize=5000)
 def name_start(text: str) -> int:
     """Where the name in a line starts, after any salutation. "Monsieur Bricolage SA" is a company's whole name."""
     salutation = (_BEFORE_A_COMPANY if names.has_legal_form(text) else SALUTATION).match(text)
@@ -89,6 +90,7 @@ def name_start(text: str) -> int:
     return len(text) - len(name) if is_a_heading else 0  # "Receipt from ..."
 
 
+@lru_cache(maxsize=5000)
 def name_end(text: str) -> int:
     """Where it ends: as `names.name_end`, and before what a company's name runs on into, such as "t/a ..."."""
     text = text[: names.name_end(text)]
@@ -96,6 +98,7 @@ def name_end(text: str) -> int:
     return forms[-1].end() if forms and re.match(r",? [a-z][a-z/]{2}", text[forms[-1].end() :]) else len(text)
 
 
+@lru_cache(maxsize=5000)
 def is_name_tail(text: str) -> bool:
     """Whether a line is the end of a name begun above: a legal form with hardly anything before it."""
     form = names.LEGAL_FORM.search(f"x {text}")

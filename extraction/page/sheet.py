@@ -130,6 +130,8 @@ class Sheet:
             if not near:
                 break
             if under := [p for p in near if p.box.left < right and p.box.right > left]:
+                if len(under) == 1:
+                    return under[0]
                 return max(under, key=lambda phrase: min(phrase.box.right, right) - max(phrase.box.left, left))
         return None
 

@@ -59,6 +59,7 @@ def bare_name(name: str) -> str:
     return fold(_TRAILING_FORMS.sub("", name))
 
 
+@lru_cache(maxsize=5000)
 def has_postcode(text: str) -> bool:
     return bool(_POSTCODE.search(text)) and bool(re.search(r"[^\W\d]{2}", text))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from extraction.core.records import Box
 from extraction.documents.frame import drawable
@@ -86,6 +87,7 @@ def looks_garbled(spans: list[Span]) -> bool:
     return len(tokens) >= 6 and sum(map(_plausible, tokens)) < 0.55 * len(tokens)
 
 
+@lru_cache(maxsize=5000)
 def _plausible(token: str) -> bool:
     token = token.strip(_PUNCTUATION)
     if _NUMBER.fullmatch(token) or "@" in token[1:-4] or "://" in token:

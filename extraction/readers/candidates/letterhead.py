@@ -38,12 +38,14 @@ _SAME_BLOCK, _UNDER_A_NAME = 0.5, 2.2
 """Spaces between lines, in line heights."""
 
 
+@lru_cache(maxsize=2000)
 def is_sender(column: Column) -> bool:
     said = words(f"{column.name} {column.description}")
     role = next((word for word in said if word in _SENDING | _RECEIVING), None)
     return column.place == "top" or role in _SENDING
 
 
+@lru_cache(maxsize=2000)
 def is_addressee(column: Column) -> bool:
     return not is_sender(column) and bool(_RECEIVING & set(words(f"{column.name} {column.description}")))
 

@@ -15,6 +15,8 @@ MINUS = r"\-−–—‐‑‒－"
 Units = list[tuple[int, int, str]]
 
 _MINUS_BEFORE = re.compile(rf"(?:(?<![\w{MINUS}])[{MINUS}▲△]|(?:^|\t|: )[{MINUS}] )$")
+_BRACKETED_MINUS, _ENDS_IN_A_MINUS = re.compile(rf"\([{MINUS}]\) ?$"), re.compile(rf"[{MINUS}]$")
+_NO_CENTS, _PERCENT = re.compile(rf"[.,][{MINUS}]+(?!\d)"), re.compile(" ?%")
 _MAY_BE_A_DASH = re.compile(rf"(?:\w [–—]|: [{MINUS}] )$")
 _MINUS_AFTER = re.compile(rf"[{MINUS}](?=$|\s)| [{MINUS}](?=$|\t)")
 _CREDIT = re.compile(rf"\s?{any_of('numbers.credit_marks')}\b")
@@ -63,8 +65,8 @@ class Dressed:
 def dress(line: str, start: int, end: int, units: Units, setting: Setting) -> Dressed:
     """Widen a figure over what belongs to it, in whichever order that is printed."""
     found, plain = Dressed(start, end), line[start:end].isdigit()
-    if whole_only := re.match(rf"[.,][{MINUS}]+(?!\d)", line[end:]):
-        found.end += whole_only.end()
+    if whole_only := _NO_CENTS.match(line, end):
+        found.end = whole_only.end()
     elif plain and (fraction := _FRACTION.match(line, end)):
         found.end = fraction.end()
         found.fraction = Decimal(
@@ -126,12 +128,12 @@ def _left_over(line: str, found: Dressed, units: Units, plain: bool, setting: Se
 
 def _take_sign(line: str, found: Dressed, units: Units, bare: bool, setting: Setting) -> None:
     before, after = line[: found.start], line[found.end :]
-    if bracketed := re.search(rf"\([{MINUS}]\) ?$", before):
+    if bracketed := _BRACKETED_MINUS.search(before):
         found.start, found.negative = bracketed.start(), True
     elif minus := _MINUS_BEFORE.search(before):
         found.start -= 2 if minus[0].endswith(" ") else 1
         found.negative, found.doubtful = True, bool(_MAY_BE_A_DASH.search(before))
-    elif re.search(rf"[{MINUS}]$", before) and any(end == found.start - 1 for _, end, _ in units):
+    elif _ENDS_IN_A_MINUS.search(before) and any(end == found.start - 1 for _, end, _ in units):
         found.start, found.negative = found.start - 1, True
     elif not bare and (trailing := _MINUS_AFTER.match(after)):
         signs = (sign for start, end, sign in units if found.start in (start, end, end + 1))
@@ -162,8 +164,8 @@ def _take_brackets(before: str, rest: str, found: Dressed, bare: bool, above: st
 
 
 def _take_unit(line: str, found: Dressed, units: Units) -> None:
-    if percent := re.match(r" ?%", line[found.end :]):
-        found.end, found.unit = found.end + percent.end(), "%"
+    if percent := _PERCENT.match(line, found.end):
+        found.end, found.unit = percent.end(), "%"
         return
     for start, end, sign in units:
         if end <= found.start and line[end : found.start] in ("", " ", ".", ". "):

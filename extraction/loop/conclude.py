@@ -48,6 +48,13 @@ def conclude(case: Case) -> Row:
     return Row(status, cells, tuple(problems), case.usage, tuple(case.about))
 
 
+def _seems_blank(case: Case) -> bool:
+    """A form that lost its entries, or a scan too faint to read, shows no cell to be truly empty."""
+    required = [column.name for column in case.view.columns if column.required]
+    missing = [name for name in required if any(breach.code == "required" for breach in case.breaches(name))]
+    return len(missing) > max(len(required) / 2, 1)
+
+
 def _cell(case: Case, column: Column, holds: list[Critique], gaps: bool) -> Cell:
     name = column.name
     if name in case.locked:
@@ -58,6 +65,8 @@ def _cell(case: Case, column: Column, holds: list[Critique], gaps: bool) -> Cell
     is_empty = shown.value is None or (name in case.chosen and case.chosen[name].is_empty)
     if gaps and not problems and (is_empty or column.shape):
         problems.append(Critique("partly_read", "the part that could not be read may hold more", name))
+    if is_empty and not problems and _seems_blank(case):
+        problems.append(Critique("not_found", "most required values were not found either", name))
     if has_error(problems):
         status = Status.PENDING if case.stopped else Status.REVIEW
     else:

@@ -181,6 +181,12 @@ def test_false_does_not_rest_on_a_partly_read_file():
     assert row.cells["sublet"].status is Status.REVIEW
 
 
+def test_a_form_with_no_entries_has_no_cell_that_is_truly_empty():
+    text = "Alder Ltd\n\nINVOICE\n\nInvoice no.:\nDate:\n\nSold to\n\nTotal\n"
+    blank = outcome("invoices", text, model({"seller": said("Alder Ltd")})).row
+    assert [name for name, cell in blank.cells.items() if cell.status is Status.VERIFIED] == ["seller"]
+
+
 def test_a_layout_does_not_vouch_past_a_new_date():
     view = view_with(day="{description: The day of the delivery, type: date}")
 

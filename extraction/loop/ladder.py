@@ -109,7 +109,8 @@ def _was_read(readings: Sequence[Reading], model: Traits) -> bool:
 
 def _looker(models: Models) -> Traits | None:
     trusted = [model for model in (models.checker, models.extractor) if model and model.trusted]
-    return min(trusted, key=lambda model: model.small, default=None)
+    able = [model for model in trusted if model.judges or not model.small]  # a small one looks only at captions
+    return min(able, key=lambda model: model.small, default=None)
 
 
 def _reader_of(models: Models) -> Traits:

@@ -89,9 +89,18 @@ def test_caption_is_judged_without_its_value_and_remembered():
     assert [caption for _, caption in Knowledge().taught([settled.lesson]).captions] == ["Avsänt"]
 
 
-def test_model_that_judges_badly_teaches_no_caption():
-    models, _ = small({"shipped": "2031-03-04", "field": "shipped"}, judges=False)
-    assert not Knowledge().taught([outcome(SHIPPED, FOREIGN, models).lesson]).captions
+def test_model_that_judges_badly_takes_no_look_and_teaches_no_caption():
+    models, asked = small({"shipped": "2031-03-04", "field": "shipped"}, judges=False)
+    settled = outcome(SHIPPED, FOREIGN, models)
+    assert (settled.row.cells["shipped"].status, len(asked)) == (Status.REVIEW, 1)
+    assert not Knowledge().taught([settled.lesson]).captions
+
+
+def test_value_in_a_sentence_is_filled_in_and_not_verified_by_the_same_model():
+    models, asked = small({"term": "two years", "field": "term"})
+    text = "Deed\nThe employee shall not solicit any customer for two years after leaving the firm.\n"
+    cell = outcome(view_with(term="How long the agreement lasts"), text, models).row.cells["term"]
+    assert (cell.value, cell.status, len(asked)) == ("two years", Status.REVIEW, 1)
 
 
 @pytest.mark.parametrize(("field", "probability"), [("other", 1.0), ("shipped", 0.9)])

@@ -47,7 +47,7 @@ def test_paging_shows_each_row_once_with_empty_cells_last(desk, serve):
     desk.run()
     served = serve()
     paged = [row for offset in (0, 2, 4) for row in served.rows(sort="total", descending=True, limit=2, offset=offset)]
-    assert names(paged) == ["002", "001", "000", "copy", "blank"]
+    assert names(paged) == ["002", "001", "copy", "000", "blank"]  # ties are reversed too
     assert names(served.rows(where="total:empty:")) == ["blank"]
 
 
@@ -173,7 +173,7 @@ def test_pages_of_a_pdf_are_drawn_for_many_callers_at_once_and_after_a_crash(des
         (data,) = {response.content for response in pool.map(picture, range(4))}
     (size,), image = served.get("/rows/1")["pages"], Image.open(io.BytesIO(data))
     assert image.width / image.height == pytest.approx(size["width"] / size["height"], 0.01)
-    served.app.state.painter._child.process.kill()
+    served.app.state.context.painter._child.process.kill()
     assert [picture().status_code, picture().content] == [422, data]
 
 

@@ -101,7 +101,8 @@ class Index:
 
     @cached_property
     def _by_lead(self) -> dict[Hashable, list[Record]]:
-        found, lead = defaultdict(list), self._lead
+        found: defaultdict[Hashable, list[Record]] = defaultdict(list)
+        lead = self._lead
         for key, records in self._lines.items():
             found[key[lead]] += records
         return dict(found)

@@ -46,7 +46,7 @@ def worked_out(column: Column, scope: tuple[Column, ...], rows: Sequence[Mapping
             return [Result(None, "cannot be worked out, because its numbers are too large")]
         return [result for row in rows for result in worked_out(column, scope, [row])]
     zoned = (_has_zone(operands, row) for row in rows)
-    return [_result(column, *own, has_zone) for own, has_zone in zip(found, zoned, strict=True)]
+    return [_result(column, value, by_zero, zone) for (value, by_zero), zone in zip(found, zoned, strict=True)]
 
 
 @lru_cache(maxsize=256)

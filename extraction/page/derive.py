@@ -58,7 +58,8 @@ def reread(value: Decimal, operands: Sequence[Operand]) -> str:
 
 def work_out_number(value: Decimal, operands: Sequence[Operand], whole: bool) -> str:
     """The working that gives this value, or nothing. `whole` says that the column may be a count."""
-    exact, rounded = [], [*_converted(operands), *_between_dates(operands)]
+    exact: list[tuple[Decimal, str]] = []
+    rounded = [*_converted(operands), *_between_dates(operands)]
     with_figures = [operand.figures for operand in operands if operand.figures]
     for figures in islice(product(*with_figures), _MOST_TRIES) if with_figures else ():
         exact += _sums(figures) if len(figures) > 1 else ()

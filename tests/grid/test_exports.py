@@ -163,6 +163,9 @@ def test_export_command_filters_and_says_what_it_left_out(desk, month, metaviews
         "rows": 2,
         "statuses": {"verified": 2},
         "left_out": {"duplicate": 1},
+        "earlier": 0,
+        "changed": [],
+        "remarks": [],
     }
     assert pl.read_parquet("march.parquet").equals(month.verified())
     assert "Left out: 1 review, 1 failed." in metaviews("export", "a.xlsx", "--batch", "april", "--verified-only").out

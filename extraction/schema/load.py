@@ -53,7 +53,7 @@ def load_text(text: str, origin: str, folder: Path | None = None, within: tuple[
 
     Text that has no folder can extend only a built-in view. `within` holds the files that are extending this one.
     """
-    data, source = _read(text, origin)
+    data, source = read_yaml(text, origin)
     if not isinstance(data, dict):
         raise source.error_at(1, f"this is not a view. {_EXAMPLE}")
     base = next((value for key, value in data.items() if fold(key) == "extends"), None)
@@ -72,11 +72,6 @@ def load_text(text: str, origin: str, folder: Path | None = None, within: tuple[
             raise error from None
     draft.notes.append(f"{origin}: {', '.join(unfit)} of {base} is left out, as its formula does not fit your columns.")
     return draft
-
-
-def _read(text: str, origin: str) -> tuple[Json, Source]:
-    built_in = any(text == decode(path.read_bytes()) for path in built_in_views().values())
-    return read_yaml(text, origin, built_in)
 
 
 def _checked(data: Json, text: str, source: Source, folder: Path | None) -> Draft:
@@ -108,7 +103,7 @@ def _extended(data: Json, name: Json, source: Source, folder: Path | None, withi
         raise source.error(("extends",), f"{name} extends itself, directly or through another view. Break the circle.")
     base = _load_file(path, (*within, path))
     try:
-        return merged(_read(base.source, str(path))[0], data, base.folder)
+        return merged(read_yaml(base.source, str(path))[0], data, base.folder)
     except ValueError as error:
         raise source.error(("columns",), str(error)) from None
 
@@ -143,7 +138,7 @@ def _built_in(name: str) -> Path:
     if name.casefold() in views:
         return views[name.casefold()]
     for path in views.values():
-        data, _ = _read(path.read_text(encoding="utf-8"), str(path))
+        data, _ = read_yaml(path.read_text(encoding="utf-8"), str(path))
         if str(data.get("name")).casefold() == name.casefold():
             return path
     nearby = [str(path) for path in Path(name).parent.glob("*.y*ml")]

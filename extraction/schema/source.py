@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from extraction.core.errors import ViewError
 from extraction.core.records import Json
@@ -56,14 +57,14 @@ class Source:
         return ViewError(f"{self.origin}:{line}: {message}")
 
 
-def read_yaml(text: str, origin: str, built_in: bool = False) -> tuple[Json, Source]:
+def read_yaml(text: str, origin: str) -> tuple[Json, Source]:
     source = Source(origin)
     if len(text) > MAX_CHARACTERS:
         raise source.error_at(1, f"a view may have {MAX_CHARACTERS:,} characters at most. Is this the right file?")
     lines = [_spaced(line) for line in re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))]
     lines = ["" if line.startswith("```") else line for line in lines]  # pasted from a chat or a wiki
     lines = [_NAME_WITH_HASH.sub(r'\1"\2":', line) for line in lines]
-    root = _compose_flawless(lines) if built_in else _compose(lines, source)
+    root = _compose(lines, source)
     return (None if root is None else _Walk(lines, source).value(root, ())), source
 
 
@@ -91,13 +92,6 @@ def _spaced(line: str) -> str:
     line = line.rstrip().replace("\u00a0", " ")
     body = line.lstrip(" \t")
     return line[: len(line) - len(body)].replace("\t", "  ") + re.sub(r"(^-|:)\t+", r"\1 ", body).replace("\t", "  ")
-
-
-def _compose_flawless(lines: list[str]) -> Any:
-    """The built-in views are long, and libyaml is many times quicker. It cannot be trusted with any other text."""
-    import yaml
-
-    return yaml.compose("\n".join(lines) + "\n", getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 def _compose(lines: list[str], source: Source) -> Any:
@@ -162,9 +156,9 @@ class _Walk:
         if self.seen > MAX_VALUES or len(place) > MAX_DEPTH:
             limit = f"{MAX_VALUES:,} values and {MAX_DEPTH} levels"
             raise self.source.error(place, f"with its aliases expanded, the view is over {limit}. Use fewer aliases.")
-        if node.id == "mapping":
+        if isinstance(node, MappingNode):
             return self.mapping(node, place)
-        if node.id == "sequence":
+        if isinstance(node, SequenceNode):
             for index, entry in enumerate(node.value):
                 self.source.lines[(*place, index)] = entry.start_mark.line + 1
             return [self.value(entry, (*place, index)) for index, entry in enumerate(node.value)]
@@ -175,7 +169,7 @@ class _Walk:
         merged: dict[str, Json] = {}
         for key_node, value_node in node.value:
             line = key_node.start_mark.line + 1
-            if key_node.id != "scalar":
+            if not isinstance(key_node, ScalarNode):
                 raise self.source.error_at(line, "a name that holds brackets needs quotes around it.")
             key = _uncurled(key_node.value)
             if key == "<<":

@@ -97,10 +97,7 @@ Keyword = BeforeValidator(_keyword)
 
 
 class Spec(BaseModel):
-    # Reading the docstrings is slow, and only the published JSON Schema shows them.
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=__name__ == "__main__", defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -324,7 +321,7 @@ class ViewSpec(Spec):
         return f'{super().advice(key)} A column belongs under "columns:", indented.'
 
 
-def _view_json_schema() -> Json:
+def view_json_schema() -> Json:
     """The JSON Schema of a view file, with which editors complete and check one."""
     schema = ViewSpec.model_json_schema()
     definitions = schema["$defs"]
@@ -336,4 +333,4 @@ def _view_json_schema() -> Json:
 
 
 if __name__ == "__main__":
-    print(json.dumps(_view_json_schema(), indent=2))
+    print(json.dumps(view_json_schema(), indent=2))

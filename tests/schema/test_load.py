@@ -1,7 +1,5 @@
 import json
 import pickle
-import subprocess
-import sys
 from datetime import date
 from decimal import Decimal
 from enum import Enum
@@ -15,7 +13,7 @@ from extraction.core.errors import ViewError
 from extraction.schema.compile import compile_view
 from extraction.schema.load import built_in_views, load_text, load_view
 from extraction.schema.pydantic_models import row_model
-from extraction.schema.source import read_yaml
+from extraction.schema.spec import view_json_schema
 from extraction.schema.view import Bound, Lookup, Shape
 
 VIEW = """\
@@ -233,11 +231,4 @@ def test_the_row_model_types_a_row_under_any_column_names():
 
 def test_the_published_json_schema_is_current():
     published = Path(__file__).parents[2] / "docs" / "view.schema.json"
-    printed = subprocess.check_output([sys.executable, "-m", "extraction.schema.spec"])
-    assert json.loads(published.read_text(encoding="utf-8")) == json.loads(printed), "python -m extraction.schema.spec"
-
-
-@pytest.mark.parametrize("name", built_in_views())
-def test_a_built_in_view_reads_the_same_with_either_parser(name):
-    text = built_in_views()[name].read_text(encoding="utf-8")
-    assert read_yaml(text, name, built_in=True) == read_yaml(text, name)
+    assert json.loads(published.read_text(encoding="utf-8")) == view_json_schema(), "python -m extraction.schema.spec"

@@ -13,7 +13,7 @@ from decimal import Decimal
 
 from extraction.core.records import Derivation, Json, Span, Witness
 from extraction.language import pattern
-from extraction.page.derive import Operand, reread, work_out_date, work_out_number
+from extraction.page.derive import Operand, powers_named, reread, work_out_date, work_out_number
 from extraction.page.finder import digits
 from extraction.page.kinds import identity, kind_of, precision_advice, unit_mismatch
 from extraction.page.locate import FREE_TEXT, Located, Locator, is_nothing, typed
@@ -32,6 +32,7 @@ _TYPED = {
     Kind.NUMBER: re.compile(r"-?\d{1,24}(\.\d{1,12})?", re.ASCII),
     Kind.DATE: re.compile(r"\d{4}-\d\d-\d\d(T.+)?"),
 }
+_SPELLED_OUT = (Kind.EMAIL, Kind.URL, Kind.IBAN, Kind.VAT)
 _CAPTION_REACH = 2
 """How many lines above its value a caption may stand."""
 
@@ -93,7 +94,9 @@ class Checker:
             return [self._text(column, value, place) for place in self._places(value, loosely=False)]
         if not is_typed(kind, value):
             found = self.locator.locate(column, value)
-            return [self._seen(found)] if found.spans else []
+            # A near copy takes the page's spelling, and is then no second transcription of it.
+            is_mended = kind in _SPELLED_OUT and identity(column, found.value) != identity(column, value)
+            return [found if is_mended else self._seen(found)] if found.spans else []
         wanted = value[:10] if kind is Kind.DATE else value
         found_at = self.sheet.spots_with(kind, wanted)
         if kind is Kind.DATE and not found_at:  # a year of birth in two digits is typed a century late at first
@@ -291,9 +294,11 @@ def _same(column: Column, printed: str, value: str) -> bool:
 
 
 def _ignores_scale(column: Column, spot: Spot) -> bool:
-    """Whether the page states a scale, such as "in thousands", and the column does not. A copy confirms nothing."""
-    stated = pattern("numbers.stated_scales")
-    return bool(stated.search(spot.unexplained)) and not stated.search(column.description)
+    """Whether the page states a scale, such as "in thousands", that is not the column's. A copy confirms nothing."""
+    if not pattern("numbers.stated_scales").search(spot.unexplained):
+        return False
+    wanted = pattern("numbers.stated_scales").search(column.description)
+    return not wanted or not powers_named(spot.unexplained) <= powers_named(wanted[0])
 
 
 def _overlap(one: Place, other: Place) -> bool:

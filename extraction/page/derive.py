@@ -46,7 +46,7 @@ def reread(value: Decimal, operands: Sequence[Operand]) -> str:
         return ""
     (operand,) = figures
     cues = [operand.unexplained, *(other.text for other in operands if other is not operand)]
-    named = {power for word, power in mapped("numbers.scales").items() if word in " ".join(cues).casefold()}
+    named = powers_named(" ".join(cues))
     for figure in filter(None, operand.figures):
         if value == -figure:
             return f"{figure}, taken as {value}"
@@ -54,6 +54,10 @@ def reread(value: Decimal, operands: Sequence[Operand]) -> str:
             if abs(value) == abs(figure.scaleb(power)):
                 return f"{figure} × {10**power:,} = {value}"
     return ""
+
+
+def powers_named(text: str) -> set[int]:
+    return {power for word, power in mapped("numbers.scales").items() if word in text.casefold()}
 
 
 def work_out_number(value: Decimal, operands: Sequence[Operand], whole: bool) -> str:

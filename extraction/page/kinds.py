@@ -25,6 +25,8 @@ _BY_TYPE = {
 _BY_NOUN = (Kind.TEXT, Kind.IDENTIFIER, Kind.ADDRESS, Kind.DURATION, Kind.NAME)
 """Where a description has nouns of two kinds, the earlier kind holds: a "phone number" is text."""
 _CLAUSE = re.compile(f"[,;:(]| {any_of('subjects.clause_openers')} ", re.IGNORECASE)
+_MEASURE_REACH = 3
+"""In words, as in "1,200 EUR per month"."""
 _OWNER = re.compile(f" {any_of('subjects.owner_openers')} ")
 
 
@@ -63,6 +65,20 @@ def unit_mismatch(column: Column, value: Json, text: str) -> str:
     return f"{value} counts {units[0]}s, and the column is in {wanted}s" if units and wanted not in units else ""
 
 
+def measure_mismatch(column: Column, after: str) -> str:
+    """A message, where the words after a figure give it another rate or measure than the column's; else nothing."""
+    for table in (meanings("periods.rates"), meanings("numbers.measures")):
+        wanted = {table[word] for word in _plain_words(column.description) if word in table}
+        printed = next((word for word in _plain_words(after)[:_MEASURE_REACH] if word in table), "")
+        if len(wanted) == 1 and printed and table[printed] not in wanted:
+            return f'the figure is followed by "{printed}", and the column goes by the {wanted.pop()}'
+    return ""
+
+
+def _plain_words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d]+", text.casefold())
+
+
 def identity(column: Column, value: Json) -> Hashable:
     """Equal for two values that say the same thing, such as 119.0 and 119.00."""
     if value is None or isinstance(value, bool):
@@ -80,7 +96,7 @@ def identity(column: Column, value: Json) -> Hashable:
         except InvalidOperation:
             return str(value)
     if kind is Kind.DURATION:
-        return next(iter(periods(value)), None) or fold(value)
+        return tuple(periods(value)) or fold(value)
     if kind is Kind.URL:
         return re.sub(r"^https?://|/$", "", value)
     return value if kind is Kind.JUDGEMENT else (fold(str(value)), suffix(str(value)))

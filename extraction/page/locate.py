@@ -12,9 +12,10 @@ from decimal import Decimal
 
 from extraction.core.light import light
 from extraction.core.records import Answer, Critique, Derivation, Json, Reading, Witness
+from extraction.documents.document import GAP
 from extraction.language import listed, mapped, pattern
 from extraction.page.finder import TextFinder
-from extraction.page.kinds import identity, kind_of, precision_advice, suffix, unit_mismatch
+from extraction.page.kinds import identity, kind_of, measure_mismatch, precision_advice, suffix, unit_mismatch
 from extraction.page.sheet import Sheet, Span, Spot
 from extraction.schema.view import Column, ColumnType, Mode, Shape
 from extraction.values.dates import time_in
@@ -96,7 +97,7 @@ class Locator:
         if not values:
             return self.flawed(column, "wrong_type", f'"{quote}" is not a whole number', None, spot.spans)
         is_number = kind_of(column) is Kind.NUMBER
-        if is_number and (mismatch := unit_mismatch(column, values[0], self._with_its_unit(spot))):
+        if is_number and (mismatch := self._mismatch(column, values[0], spot)):
             return self.flawed(column, "wrong_type", mismatch, values[0], spot.spans)
         witnesses = self._witnesses(column, spot)
         if len(values) > 1:
@@ -110,11 +111,13 @@ class Locator:
         other = None if witnesses & _TRANSCRIBED else self._transcribed_otherwise(column, spot)
         return Located(values[0], spot.spans, witnesses=witnesses, other=other)
 
-    def _with_its_unit(self, spot: Spot) -> str:
-        """A figure with its opening bracket and the words after it, which may wrap: "(2) years"."""
+    def _mismatch(self, column: Column, value: Json, spot: Spot) -> str:
+        """A figure is read with its opening bracket and the words after it, which may wrap: "(2) years"."""
         line, start, end = spot.spans[-1]
         text = " ".join(following.text for following in self.sheet.lines[line : line + 2])
-        return text[max(start - 1, 0) : end + _UNIT_REACH]
+        after = self.sheet.lines[line].text[end:].partition(GAP)[0]
+        with_its_unit = text[max(start - 1, 0) : end + _UNIT_REACH]
+        return unit_mismatch(column, value, with_its_unit) or (after and measure_mismatch(column, after))
 
     def _witnesses(self, column: Column, spot: Spot) -> frozenset[Witness]:
         witnesses = self.sheet.transcribed(spot.spans)
@@ -127,11 +130,12 @@ class Locator:
     def _transcribed_otherwise(self, column: Column, spot: Spot) -> Json:
         """The value that a scan's second transcription has at the spot, if that is another."""
         text, kind = self.sheet.other_transcription(spot.spans), kind_of(column)
-        if fold(text) == fold(self.sheet.quote(spot.spans)) or kind is Kind.JUDGEMENT:
+        if kind is Kind.JUDGEMENT:
             return None
         if kind in FREE_TEXT:
-            return text
-        return next((typed(column, mention.value) for mention in self.sheet.scanner.in_text(kind, text)), None)
+            return None if fold(text) == fold(self.sheet.quote(spot.spans)) else text
+        theirs = next((mention.value for mention in self.sheet.scanner.in_text(kind, text)), spot.value)
+        return None if identity(column, theirs) == identity(column, spot.value) else typed(column, theirs)
 
     def reading(self, reader: str, found: Located, note: str = "") -> Reading:
         answer = Answer.FOUND if found.value is not None else Answer.CANNOT_TELL if found.flaw else Answer.ABSENT

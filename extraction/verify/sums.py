@@ -97,5 +97,12 @@ def _vouched(
     for term in equation.terms:
         if term.field and gap <= equation.tolerance:
             yield term.column, Witness.EQUATION
-        elif not gap and len(equation.terms) > 2:  # two equal figures could be misread alike
-            yield term.column, Witness.EXACT_SUM
+        elif not gap and len(equation.terms) > 2 and not _holds_otherwise(equation, chosen):
+            yield term.column, Witness.EXACT_SUM  # of three or more, since two equal figures could be misread alike
+
+
+def _holds_otherwise(equation: Equation, chosen: Mapping[str, Proposal]) -> bool:
+    """Whether a second transcription's figures add up too, so that the sum does not choose between the two."""
+    leads = [(term, chosen[term.column].lead) for term in equation.terms]
+    theirs = [_amount(term, lead.other or lead.value) for term, lead in leads]
+    return any(lead.other for _, lead in leads) and not _gap(theirs)

@@ -35,7 +35,9 @@ def witnesses_of(column: Column, proposal: Proposal, sheet: Sheet) -> set[Witnes
     if proposal.look and speaks_as(proposal.look, Witness.SECOND_LOOK) and not is_unusable(proposal.look):
         found |= set() if proposal.fault == DENIED else {Witness.SECOND_LOOK}
     if not is_answered(Part.CHARACTERS, found) and has_check_digits(column, proposal.value):
-        found.add(Witness.CHECK_DIGIT)
+        others = (reading.other for reading in proposal.readings if reading.other not in (None, proposal.value))
+        if not any(has_check_digits(column, other) for other in others):  # they do not cover every character
+            found.add(Witness.CHECK_DIGIT)
     return (found - {Witness.BOUNDARY}) | _witnesses_of_extent(column, proposal, sheet, found)
 
 

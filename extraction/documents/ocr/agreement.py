@@ -81,7 +81,8 @@ def agrees(ours: str, start: int, end: int, theirs: str) -> bool:
     is_figure = any(mark.isdigit() for mark in one.marks[first : last + 1])
     for edge, way in ((first, -1), (last, 1)):
         beside_ours, beside_theirs = _beside(one, edge, way), _beside(other, matches[edge], way)
-        if beside_ours.mark == beside_theirs.mark:
+        is_split = is_figure and beside_theirs.alters_a_figure and beside_theirs.touches and not beside_ours.touches
+        if beside_ours.mark == beside_theirs.mark and not is_split:
             continue
         if beside_theirs.touches and beside_theirs.mark.isalnum() and one.marks[edge].isalnum():
             return False  # their word goes on

@@ -22,6 +22,7 @@ from extraction.readers.free.derived import worked_out
 from extraction.readers.free.solver import solved
 from extraction.schema.view import Column, ColumnType
 from extraction.values.mention import Kind
+from extraction.values.periods import periods
 from extraction.values.scanner import SCANNED
 from extraction.values.words import has_digit
 
@@ -98,7 +99,13 @@ def _all_accounted_for(survey: Survey, column: Column) -> bool:
     open_ = [c for c in candidates if str(c.spot.value) not in explained]
     if kind is Kind.IDENTIFIER:  # postcodes and telephone numbers look like codes, but have no such caption
         open_ = [c for c in open_ if c.score > 0 or names_a_number(c.caption)]
-    return not open_ and not has_label_with_figures(survey, column)
+    return not open_ and not has_label_with_figures(survey, column) and not may_follow_from_a_period(survey, column)
+
+
+def may_follow_from_a_period(survey: Survey, column: Column) -> bool:
+    """Whether a date that is not printed could be worked out, as one can from "30 days net"."""
+    can_be_derived = kind_of(column) is Kind.DATE and not column.printed_only
+    return can_be_derived and any(periods(line.text) for line in survey.sheet.lines)
 
 
 def has_label_with_figures(survey: Survey, column: Column) -> bool:

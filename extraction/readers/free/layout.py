@@ -1,7 +1,7 @@
 """The layout reader: replays where settled rows of the same layout had each column.
 
 Each earlier row points at whatever bears its marks in the new document, and the layout is trusted where they agree.
-One that points elsewhere demotes it. One that never met something which this document holds has no say.
+One that points elsewhere demotes it. One that never met something which this document holds or says has no say.
 """
 
 from __future__ import annotations
@@ -20,9 +20,10 @@ from extraction.readers.candidates.candidate import FIRM
 from extraction.readers.candidates.letterhead import is_sender
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.free.derived import worked_out
-from extraction.readers.free.label import has_label_with_figures, is_clearly_whole
+from extraction.readers.free.label import has_label_with_figures, is_clearly_whole, may_follow_from_a_period
 from extraction.readers.free.marks import Place, claimants, letterhead, neighbours, places
 from extraction.readers.free.marks import fingerprint as fingerprint
+from extraction.readers.free.remarks import NOTED, remarks
 from extraction.readers.free.solver import solved
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
@@ -35,10 +36,14 @@ _VOTES = 5
 _MOST_PLACES = 4
 _BLOCK = range(-3, 13)
 """The lines around a sum in which an unknown figure can change what it means. A page break may fall among them."""
+_FEW_TO_A_PAGE = (Kind.DATE, Kind.IBAN, Kind.VAT, Kind.EMAIL, Kind.URL)
+"""Another value of such a kind may replace the usual one, wherever it stands."""
 _UNCLEAR = "ends:unclear"
 """In a teacher's company: the page did not show where its value ends, and that value was right all the same."""
 _LABELLED = "label:printed"
 """In a teacher's company: the column's label stood near figures."""
+_PERIOD = "period:printed"
+"""In a teacher's company: a span of time was printed, and the date was empty all the same."""
 
 Vote = dict[Hashable, Spot | None]
 """The values that one earlier row points at, by their identity."""
@@ -64,8 +69,11 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
         company.add(_UNCLEAR)
     if not holds and has_label_with_figures(survey, column):
         company.add(_LABELLED)
+    if not holds and may_follow_from_a_period(survey, column):
+        company.add(_PERIOD)
     if _names_the_sender(column):
         company.add(letterhead(survey, column))
+    company |= remarks(survey)
     return {"places": [sorted(place.marks) for place in holds[:_MOST_PLACES]], "company": sorted(company)}
 
 
@@ -81,8 +89,9 @@ class _Replay:
 
     def reading(self, teachings: Sequence[Teaching]) -> Reading | None:
         """The value that earlier rows point at, if they point at one. People's corrections outrank the rest."""
-        taught = self._votes([t for t in teachings if t.corrected and self._is_for_this_sender(t)])
-        counted = taught or self._votes([teaching for teaching in teachings if not teaching.corrected])
+        corrections = [t for t in teachings if t.corrected and self._is_for_this_sender(t)]
+        taught = self._votes(corrections)
+        counted = taught or self._votes([t for t in teachings if not t.corrected and self._said_as_much(t)])
         agreed = [value for value in counted[0] if all(value in vote for vote in counted)] if counted else []
         if len(agreed) > 1:  # the teachers happened to print one value in places that differ here
             agreed = [value for value in agreed if value == self._leader]
@@ -92,7 +101,11 @@ class _Replay:
         note = f"as in {len(counted)} earlier row{'s' * (len(counted) > 1)} of this layout"
         found = self._survey.locator.at(self._column, spot) if spot else Located()
         reading = self._survey.reading("correction" if taught else "layout", found, note)
-        return replace(reading, weak=len(counted) < TEACHERS_NEEDED)
+        alike = self._votes(list(filter(self._said_as_much, corrections))) if taught else counted
+        return replace(reading, weak=len(alike) < TEACHERS_NEEDED)
+
+    def _said_as_much(self, teaching: Teaching) -> bool:
+        return NOTED not in teaching.company or remarks(self._survey) <= teaching.company
 
     def _votes(self, teachings: Sequence[Teaching]) -> list[Vote]:
         return list(islice(filter(None, map(self._vote, teachings)), _VOTES))
@@ -111,6 +124,8 @@ class _Replay:
                 return True
         if any(key not in teaching.company for key, _ in self._claimants):
             return True
+        if _PERIOD not in teaching.company and may_follow_from_a_period(self._survey, self._column):
+            return True
         return _LABELLED not in teaching.company and self._is_labelled
 
     def _is_new(self, teaching: Teaching, spot: Spot, vote: Vote) -> bool:
@@ -120,7 +135,7 @@ class _Replay:
         strangers = [other for other in self._neighbours if other.key not in teaching.company]
         if kind_of(self._column) is Kind.NUMBER:
             return any(other.spot.span.line - spot.span.line in _BLOCK for other in strangers if not other.in_prose)
-        if kind_of(self._column) is Kind.DATE:  # a note may move a date: "put off until 2 April"
+        if kind_of(self._column) in _FEW_TO_A_PAGE:
             return any(o.spot.span not in self._explained and self._identity(o.spot) not in vote for o in strangers)
         return _UNCLEAR not in teaching.company and not self._is_whole(spot)
 
@@ -192,7 +207,8 @@ def _match(column: Column, anchor: Marks, places: list[Place]) -> Spot | None:
             as_many = _of_kind(marks, "twins:") == _of_kind(anchor, "twins:") or not _of_kind(marks, "twins:")
             # Under its caption a name needs no legal form. In a bare position, that is all that shows it to be one.
             has_form = form <= marks or (kind_of(column) is Kind.NAME and bool(needed & captions))
-            return spot if has_form and as_many else None
+            has_rate = "%" not in column.description or _of_kind(anchor, "rate:") <= marks  # "the VAT at 19%"
+            return spot if has_form and has_rate and as_many else None
     return None
 
 

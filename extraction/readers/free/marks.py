@@ -20,6 +20,7 @@ from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import first_page
 from extraction.readers.candidates.vocabulary import caption_words
 from extraction.readers.free.label import names_a_number
+from extraction.readers.free.remarks import undated
 from extraction.schema.view import Column, ColumnType, Mode
 from extraction.values.mention import Kind
 from extraction.values.names import bare_name, has_legal_form
@@ -28,6 +29,7 @@ from extraction.values.words import has_digit
 
 _SUM = re.compile(r"\d[.,]\d\d(?![\d.,%])")
 """Two on a line make it a table's row. The scanner is not asked: it must first learn the sender's habits."""
+_RATE = re.compile(r"(\d[\d.,]*) ?%")
 _MOST_MARKS = 80
 _CAPTION_WORDS = 5
 _MARGIN, _GRID = 12, 6
@@ -70,15 +72,8 @@ def neighbours(survey: Survey, column: Column) -> list[Neighbour]:
         if kind is Kind.NUMBER and not (float(spot.value) and (is_amount(spot) or column.type is ColumnType.INTEGER)):
             continue
         if kind is not Kind.IDENTIFIER or names_a_number(caption):
-            found.append(Neighbour(_key(_undated(survey, caption)), spot, setting.prose))
+            found.append(Neighbour(_key(undated(survey.sheet, caption)), spot, setting.prose))
     return found
-
-
-def _undated(survey: Survey, caption: str) -> str:
-    """A caption such as "Paid on 3 July 2026" is the same one in every month."""
-    for day in reversed(survey.sheet.scanner.in_text(Kind.DATE, caption)) if has_digit(caption) else ():
-        caption = caption[: day.start] + caption[day.end :]
-    return caption
 
 
 def claimants(survey: Survey, column: Column) -> list[tuple[str, Candidate]]:
@@ -122,6 +117,7 @@ def _scanned_places(survey: Survey, kind: Kind) -> list[Place]:
             marks.add("rank:last")
         if kind is Kind.IDENTIFIER:
             marks.add("form:" + re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", spot.value)))
+        marks.update(f"rate:{rate}" for rate in _RATE.findall(setting.beside))
         if beside and (count := len(values[_caption_of(spot, setting)])) > 1:
             marks.add(f"twins:{count}")
         described.append(Place(spot, frozenset(marks)))

@@ -10,7 +10,7 @@ from extraction.documents.document import Document
 from extraction.models.question import Reply
 from extraction.readers.base import Found, Inquiry, Request
 from extraction.readers.model.grounding import inquiry, unusable
-from extraction.readers.model.prompts import question
+from extraction.readers.model.prompts import question, room
 
 _MOST_PAGES = 4
 """A longer scan is read as text, and only its doubtful places are sent as pictures."""
@@ -28,8 +28,12 @@ def has_picture(document: Document, reading: Reading) -> bool:
 
 
 def read_pictures(request: Request) -> list[Inquiry]:
-    pictures = [page.picture for page in request.survey.sheet.document.pages if page.picture and page.lines]
-    asked = question(request, "picture", notes=["The document's pages follow as pictures."], pictures=pictures)
+    sheet = request.survey.sheet
+    pictures = [page.picture for page in sheet.document.pages if page.picture and page.lines]
+    notes = ["The document's pages follow as pictures."]
+    if cover := "\n".join(line.text for line in sheet.lines if sheet.document.page(line.page).cover):
+        notes.insert(0, f"<covering_message>\n{cover[: room(request)]}\n</covering_message>")
+    asked = question(request, "picture", notes=notes, pictures=pictures)
     plain = inquiry(request, asked, [column.name for column in request.columns])
 
     def hear(reply: Reply) -> Iterator[Found]:

@@ -21,7 +21,7 @@ from extraction.readers.candidates.letterhead import is_sender
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.free.derived import worked_out
 from extraction.readers.free.label import has_label_with_figures, is_clearly_whole, may_follow_from_a_period
-from extraction.readers.free.marks import Place, claimants, letterhead, neighbours, places
+from extraction.readers.free.marks import Place, claimants, hints, letterhead, neighbours, places
 from extraction.readers.free.marks import fingerprint as fingerprint
 from extraction.readers.free.remarks import NOTED, remarks
 from extraction.readers.free.solver import solved
@@ -73,7 +73,7 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
         company.add(_PERIOD)
     if _names_the_sender(column):
         company.add(letterhead(survey, column))
-    company |= remarks(survey)
+    company |= remarks(survey) | (set() if holds else hints(survey, column))
     return {"places": [sorted(place.marks) for place in holds[:_MOST_PLACES]], "company": sorted(company)}
 
 
@@ -123,6 +123,8 @@ class _Replay:
             if other.key not in teaching.company and not (other.in_prose and other.spot.span in self._explained):
                 return True
         if any(key not in teaching.company for key, _ in self._claimants):
+            return True
+        if NOTED in teaching.company and not hints(self._survey, self._column) <= teaching.company:
             return True
         if _PERIOD not in teaching.company and may_follow_from_a_period(self._survey, self._column):
             return True

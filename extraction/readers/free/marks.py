@@ -82,6 +82,12 @@ def claimants(survey: Survey, column: Column) -> list[tuple[str, Candidate]]:
     return [(_key(candidate.reason or candidate.caption), candidate) for candidate in likely]
 
 
+def hints(survey: Survey, column: Column) -> set[str]:
+    """The words before each value whose caption has anything of the column's in it, in a table's rows too."""
+    hinted = (c for c in survey.candidates(column) if c.score > 0 and c.caption and not c.taken_by)
+    return {f"hint:{word}" for candidate in hinted for word in caption_words(candidate.caption)[-1:]}
+
+
 def letterhead(survey: Survey, column: Column) -> str:
     """The mark of whom the page seems to be from."""
     return "head:" + "".join(bare_name(str(leader.spot.value)) for leader in survey.candidates(column)[:1])

@@ -16,6 +16,9 @@ _URL = re.compile(
 _EMAIL = re.compile(r"\w[\w.+'’-]*@[\w-]+(?:\.[\w-]+)+")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]){11,30}\b")
 _VAT = re.compile(r"\b[A-Z]{2,3}[ -]?[A-Z]?\d(?:[ .]?\d){6,12}(?:[A-Z]{1,2}\d{0,2})?\b")
+_NAME_OF_A_TAX_NUMBER = re.compile(r"(?:ABN|AFM|BTW|CIF|CUI|CVR|DIC|GST|IVA|MVA|NIF|NIP|OIB|TIN|TRN|TVA|UID|VAT)[ -]?")
+"""Short enough to be taken for a country's prefix, as in "P.IVA 00743110157"."""
+_CENTS = re.compile(r"\.\d\d$|,\d$")
 _IDENTIFIER = re.compile(r"(?<![\w/.,-])(?=[\w/.-]*\d)\w+(?:[-/._]\w+)*")
 
 
@@ -34,16 +37,25 @@ def _ibans(line: str) -> Iterator[Mention]:
         yield Mention(match.start(), match.start() + end, match[0][:end].replace(" ", ""))
 
 
-def _as_printed(pattern: re.Pattern[str], dropped: str = "") -> Callable[[str], Iterator[Mention]]:
-    table = str.maketrans("", "", dropped)
-    return lambda line: (Mention(*match.span(), match[0].translate(table)) for match in pattern.finditer(line))
+def _tax_numbers(line: str) -> Iterator[Mention]:
+    for match in _VAT.finditer(line):
+        start, end = match.span()
+        if name := _NAME_OF_A_TAX_NUMBER.match(line, start):
+            if _CENTS.search(match[0]) or _CENTS.match(line[end : end + 2]):  # a sum of tax
+                continue
+            start = name.end()
+        yield Mention(start, end, re.sub(r"[ .-]", "", line[start:end]))
+
+
+def _as_printed(pattern: re.Pattern[str]) -> Callable[[str], Iterator[Mention]]:
+    return lambda line: (Mention(*match.span(), match[0]) for match in pattern.finditer(line))
 
 
 FINDERS: dict[Kind, Callable[[str], Iterator[Mention]]] = {
     Kind.URL: _urls,
     Kind.EMAIL: _as_printed(_EMAIL),
     Kind.IBAN: _ibans,
-    Kind.VAT: _as_printed(_VAT, " .-"),
+    Kind.VAT: _tax_numbers,
     Kind.DURATION: durations,
     Kind.IDENTIFIER: _as_printed(_IDENTIFIER),
 }

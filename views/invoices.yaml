@@ -17,7 +17,11 @@ about:
     見積書, 注文書, 発注書, 納品書, 报价单, 報價單, 送货单, 对账单, 形式发票,
     ใบเสนอราคา, ใบสั่งซื้อ, ใบส่งของ,
     הצעת מחיר, תעודת משלוח, חשבון עסקה,
-    عرض سعر, أمر شراء, كشف حساب, فاتورة مبدئية]
+    عرض سعر, أمر شراء, كشف حساب, فاتورة مبدئية,
+    # A word that is added to a title here also counts after it, with any other title, and alone as a stamp.
+    Draft invoice, Void invoice, Voided invoice, Cancelled invoice, Canceled invoice, Proformarechnung,
+    Rechnungsentwurf, Rechnung Entwurf, Rechnung storniert, Facture brouillon, Facture annulée, Factura borrador,
+    Factura anulada, Fattura bozza, Fattura annullata, Conceptfactuur]
   xml:  # 325 is a pro forma invoice
     - Invoice[LegalMonetaryTotal][not(InvoiceTypeCode = 325)]
     - CreditNote[LegalMonetaryTotal]

@@ -20,6 +20,7 @@ LARGE_TYPE = 1.2
 """Type this many times the usual height stands out as a heading or a letterhead."""
 _RIGHT_UNDER = 0.8
 """The most space between a caption and the code under it, in line heights."""
+_BETWEEN_CLAUSES = re.compile(r"\s[-/]\s|[()\[\]*|\N{EN DASH}\N{EM DASH}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +30,57 @@ class Title:
     fits: bool
     bare: bool
     """It stands as a heading, and not as the caption of a number."""
+    withdrawn: bool = False
+    """It does not fit, though it is no other kind of paper: the document is a draft, say, or is cancelled."""
+
+    @property
+    def is_of_the_kind(self) -> bool:
+        return self.fits or self.withdrawn
 
 
 def main_title(sheet: Sheet, about: About) -> Title | None:
-    """The first page's most prominent heading."""
+    """The first page's most prominent heading, or the words that overrule it."""
     # An invoice cites its order or quotation by number, so only a true heading can tell against it.
     found = [title for title in titles(sheet, about, first_page(sheet)) if title.fits or title.bare]
-    return max(found, key=lambda title: (title.bare, round(title.phrase.box.height / 2)), default=None)
+    heading = max(found, key=lambda title: (title.bare, round(title.phrase.box.height / 2)), default=None)
+    if heading and not heading.fits and heading.key not in _qualifiers(about).values():
+        return heading
+    return _overruling(sheet, about, heading) or heading
+
+
+def _overruling(sheet: Sheet, about: About, heading: Title | None) -> Title | None:
+    """A qualifier such as "draft", within the heading or standing apart as a stamp does, in type of any size."""
+    qualifiers = _qualifiers(about)
+    for phrase in first_page(sheet) if qualifiers else ():
+        clauses = [said for clause in _BETWEEN_CLAUSES.split(phrase.text) if (said := caption_words(clause))]
+        is_the_heading = bool(heading and heading.phrase == phrase and (heading.bare or len(clauses) > 1))
+        for said in clauses if is_the_heading else clauses[:1]:
+            qualifier = _without_a_title(about, said) or "".join(said)
+            if qualifier in qualifiers and (is_the_heading or _stands_apart(sheet, phrase)):
+                key = qualifiers[qualifier]
+                return Title(phrase, key, fits=False, bare=True, withdrawn=qualifier not in _headings(about))
+    return None
+
+
+def _stands_apart(sheet: Sheet, phrase: Phrase) -> bool:
+    """It is neither a caption nor an entry of a table."""
+    if phrase.text.endswith((":", "#")) or has_digit(phrase.text):
+        return False
+    is_alone = len(sheet.phrases_in(phrase.span.line)) == 1 and not _heads_a_code(sheet, phrase)
+    return is_alone or phrase.box.height > LARGE_TYPE * sheet.usual_height
+
+
+@lru_cache(maxsize=100)
+def _qualifiers(about: About) -> dict[str, str]:
+    """What `not_titles` add to a title, each with its source: "draft", from "Draft invoice"."""
+    return {rest: "".join(said) for said in map(words, about.not_titles) if (rest := _without_a_title(about, said))}
+
+
+def _without_a_title(about: About, said: tuple[str, ...]) -> str:
+    """The words before or after a title; nothing where they neither begin nor end with one."""
+    fitting = _headings(about)
+    halves = (("".join(said[:cut]), "".join(said[cut:])) for cut in range(1, len(said)))
+    return next((b if fitting.get(a) else a for a, b in halves if fitting.get(a) or fitting.get(b)), "")
 
 
 def first_page(sheet: Sheet) -> Iterator[Phrase]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 
 from extraction import language
@@ -11,11 +14,14 @@ from extraction.page.excerpt import excerpt, from_one
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Sheet
 from extraction.readers.candidates.candidate import GUESS, LABELLED, LIKELY, Candidate
+from extraction.readers.candidates.captions import is_prose
 from extraction.readers.candidates.letterhead import is_sender
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import Title, main_title
 from extraction.schema.view import Column, ColumnType, View
 from extraction.values.mention import Kind
+
+_CENTS = re.compile(r"\d[.,]\d\d(?![.,]?\d)")
 
 
 class Signs:
@@ -44,16 +50,16 @@ class Signs:
             return None
         if self.has_data:
             return self._survey.title
-        return main_title(Sheet(self._alone, self.view.locale), self.view.about)
+        return main_title(self._sheet, self.view.about)
 
     @property
     def is_headed(self) -> bool:
         """It has the heading of a document that the view is about."""
-        return bool(self.title and self.title.fits and self.title.bare)
+        return bool(self.title and self.title.is_of_the_kind and self.title.bare)
 
     @property
     def is_something_else(self) -> bool:
-        return bool(self.title and not self.title.fits)
+        return bool(self.title and not self.title.is_of_the_kind)
 
     @cached_property
     def number(self) -> Candidate | None:
@@ -74,12 +80,42 @@ class Signs:
         amounts = [column for column in reversed(self.view.columns) if column.type is ColumnType.DECIMAL]
         return self._best(sorted(amounts, key=lambda column: not column.required), LABELLED)
 
+    @cached_property
+    def sums(self) -> list[Decimal]:
+        """The sums of money outside running text. They are known by their shape, so in any language."""
+        sheet = self._sheet
+        return [
+            abs(Decimal(spot.value))
+            for spot in sheet.spots(Kind.NUMBER)
+            if spot.unit != "%"
+            and (spot.unit or _CENTS.search(sheet.text(spot.span)))
+            and not is_prose(sheet.phrase_at(spot.span).text)
+        ]
+
+    @cached_property
+    def is_dated(self) -> bool:
+        """It prints a date, under whatever caption."""
+        return bool(self._sheet.spots(Kind.DATE))
+
     def prints(self, words: str) -> bool:
         return bool(words) and any(words.casefold() in line.text.casefold() for line in self.page.lines)
 
+    def repeats(self, code: Candidate | None) -> bool:
+        """Whether it prints this code whole, and not as a part of a longer code or of a sum."""
+        if code is None:
+            return False
+        whole = re.compile(rf"(?<!\w)(?<!\d[.,/-]){re.escape(str(code.spot.value))}(?!\w|[.,]\d)", re.IGNORECASE)
+        return any(whole.search(line.text) for line in self.page.lines)
+
+    @cached_property
+    def _sheet(self) -> Sheet:
+        return Sheet(self._alone, self.view.locale)
+
     @cached_property
     def _alone(self) -> Document:
-        return from_one(excerpt(self._document, self.page.number, self.page.number))
+        """As if it were the whole document, so that the text of a message counts as much as any page."""
+        alone = from_one(excerpt(self._document, self.page.number, self.page.number))
+        return replace(alone, pages=tuple(replace(page, cover=False) for page in alone.pages))
 
     @cached_property
     def _survey(self) -> Survey:

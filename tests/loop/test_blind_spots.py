@@ -69,7 +69,9 @@ def test_layout_does_not_empty_a_due_date_past_new_terms():
     right_or_held(after_two(view, lambda n: (note(n, "Issued: 7 May 2026"), None), text, truth), "2026-06-06")
 
 
-@pytest.mark.parametrize("line", ["Tilaus:     4471-B", "As per your PO 4471-B", "Oak as per order 4471-B   2   5.00   10.00"])
+@pytest.mark.parametrize(
+    "line", ["Tilaus:     4471-B", "As per your PO 4471-B", "Oak as per order 4471-B   2   5.00   10.00"]
+)
 def test_layout_does_not_empty_a_code_past_a_new_line(line):
     view = view_with(it="{description: The customer's purchase order number, type: text}")
     cell = after_two(

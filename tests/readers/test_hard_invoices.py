@@ -3,6 +3,12 @@
 import pytest
 
 from extraction.core.records import Status
+from extraction.documents.parse import parse
+from extraction.loop.job import Job
+from extraction.loop.knowledge import Knowledge
+from extraction.loop.settle import settle
+from extraction.schema.compile import compile_view
+from extraction.schema.load import load_view
 from tests.loop.harness import model, outcome, values
 
 HEAD = """\
@@ -332,3 +338,14 @@ def test_section_headings_are_no_part_of_a_description():
 def test_a_balance_after_a_payment_is_no_clear_label_for_the_total():
     text = invoice(sums="Subtotal   £100.00\nPayment   £40.00\nBalance due   £60.00")
     assert read(text, model({"total": "£60.00"}, small=True)).cells["total"].status is Status.REVIEW
+
+
+def test_a_view_that_is_loaded_again_reads_a_table_as_before():
+    """Answers about headings are remembered for the process, and name the first view's columns."""
+    table = "Description    Unit    Qty    Unit price    Amount\n"
+    table += "Shelf          each     2        50.00      100.00\n"
+    job = Job("bill", parse(invoice(table=table).encode()))
+    for _ in range(2):
+        (settled,) = settle(compile_view(load_view("invoices")).view, [job], Knowledge(), None)
+        items = settled.row.cells["line_items"]
+        assert (items.value[0]["description"], items.status) == ("Shelf", Status.VERIFIED)

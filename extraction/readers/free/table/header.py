@@ -153,7 +153,7 @@ def _with_the_text_field(column: Column, headings: tuple[Heading, ...]) -> tuple
         for at, (heading, following) in enumerate(pairwise(headings))
         if heading.field is None
     }
-    if len(texts) != 1 or not widths or any(heading.field is texts[0] for heading in headings):
+    if len(texts) != 1 or not widths or any(heading.field == texts[0] for heading in headings):
         return headings
     widest = max(widths, key=widths.__getitem__)
     guessed = replace(headings[widest], field=texts[0], sure=len(widths) == 1)

@@ -9,6 +9,7 @@ from extraction.documents.parse import parse
 from extraction.readers.stack.boundaries import boundaries
 from extraction.schema.compile import compile_view
 from extraction.schema.load import load_view
+from tests.loop.harness import view_of
 
 VIEW = compile_view(load_view("invoices")).view
 TERMS = "Terms and conditions\n\nReference: GT-2019\n\n1. Goods remain ours until the invoice is paid in full.\n"
@@ -116,3 +117,10 @@ def test_cancelled_invoice_is_a_document_of_its_own():
 def test_number_inside_another_is_no_running_head():
     one, other = (f"Alder Ltd\nTel 01943 551042\n\nInvoice no.: {n}\n\nTotal   {n}0.00\n" for n in (1042, 1043))
     assert found(one, other) == ([], [2])
+
+
+def test_pages_of_a_statement_are_not_doubted_for_their_sums():
+    columns = "{account: The account number, closing: {description: The closing balance, type: decimal}}"
+    first = "Account number: 4471-B\nClosing balance: 950.00\n\n2 May 2026   Rent   400.00   1,350.00\n"
+    second = "9 May 2026   Grocer   86.17   1,263.83\n12 May 2026   Fuel   60.00   1,203.83\n"
+    assert boundaries(view_of(f"columns: {columns}\n"), parse(f"{first}\f{second}".encode())) == []

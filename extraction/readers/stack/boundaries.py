@@ -84,6 +84,8 @@ def _by_its_sums(current: Sequence[Signs], page: Signs, is_attached: bool) -> Bo
     """A bill in words that the view does not know still has the shape of one, and owes nothing to its neighbour."""
     if page.is_something_else or (not is_attached and _goes_on(current[-1], page)):
         return None
+    if page.view.about is None and not is_attached:  # every page of a statement or a report has sums of its own
+        return None
     if first := _first_page(current):
         is_apart = not page.repeats(first.number) and _is_like_a_bill(page, is_attached)
         is_apart = is_apart and not _same_number(first, page) and _has_other_sums(page, _total(current))

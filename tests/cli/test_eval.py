@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from extraction.operations.quality.evaluate import same
 from extraction.operations.quality.truth import read_truth
 from extraction.schema.compile import compile_view
 from extraction.schema.load import load_view
@@ -84,3 +85,11 @@ def test_own_csv_export_serves_as_labels_despite_its_formula_guard(desk):
     labels = read_truth(desk.folder / "labels.csv", compile_view(load_view("view.yaml")).view).labels
     found = [(label.file, label.values["contact"]) for label in labels]
     assert found == [("=a.txt", "+44 20 7946 0000"), ("b.txt", "'t Hooft")]
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "right"),
+    [("Pike Cafe Ltd", "Pike Cafe", True), ("Pike Cafe", "PIKE CAFÉ LTD", True), ("Pike Cafe Ltd", "Pike", False)],
+)
+def test_a_name_may_lack_its_legal_form(got, expected, right):
+    assert same(compile_view(load_view("invoices")).view.column("seller"), got, expected) is right

@@ -25,6 +25,7 @@ from extraction.store.database import Store
 from extraction.store.rows import DECIDED
 from extraction.values.mention import Kind
 from extraction.values.names import bare_name
+from extraction.values.words import fold
 
 _NO_ROW: dict[str, Json] = {"status": Status.FAILED, "cells": {}, "values": {}}
 """For a labelled part that the run did not find."""
@@ -179,5 +180,5 @@ def same(column: Column, got: Json, expected: Json) -> bool:
         return bool(got == expected)
     ours, theirs = identity(column, got), identity(column, expected)
     if kind_of(column) is Kind.NAME:
-        return ours in (theirs, bare_name(expected)) or theirs == bare_name(got)
+        return ours == theirs or fold(got) == bare_name(expected) or fold(expected) == bare_name(got)
     return ours == theirs or (kind_of(column) is Kind.DATE and got[:10] == expected)

@@ -45,7 +45,7 @@ _WITNESSES = {
 }
 _WITH_NO_MODEL = {
     Support.XML: 0.99,
-    Support.EQUATION: 0.99,
+    Support.EQUATION: 0.98,
     Support.LAYOUT: 0.98,
     Support.CAPTION: 0.85,
     Support.PLACE: 0.8,
@@ -56,14 +56,14 @@ _WITH_A_CAPABLE_MODEL = {
     Support.MODEL_AND_PLACE: 0.98,
     Support.MODEL_AND_EQUATION: 0.98,
     Support.TWO_MODELS: 0.98,
-    Support.MODEL_AND_LOOK: 0.97,
+    Support.MODEL_AND_LOOK: 0.98,
     Support.CAPTION_AND_LOOK: 0.96,
     Support.ABSENT: 0.97,
     Support.MODEL: 0.85,
 }
 _WITH_A_SMALL_MODEL = {
-    Support.MODEL_AND_CAPTION: 0.98,
-    Support.MODEL_AND_PLACE: 0.97,
+    Support.MODEL_AND_CAPTION: 0.99,
+    Support.MODEL_AND_PLACE: 0.98,
     Support.MODEL_AND_EQUATION: 0.97,
     Support.TWO_MODELS: 0.95,
     Support.MODEL_AND_LOOK: 0.95,

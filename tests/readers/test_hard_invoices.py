@@ -349,3 +349,9 @@ def test_a_view_that_is_loaded_again_reads_a_table_as_before():
         (settled,) = settle(compile_view(load_view("invoices")).view, [job], Knowledge(), None)
         items = settled.row.cells["line_items"]
         assert (items.value[0]["description"], items.status) == ("Shelf", Status.VERIFIED)
+
+
+def test_a_discounted_net_is_proven_beside_a_printed_zero_tax_and_equal_figures_are_not():
+    discounted = read(invoice(sums="Subtotal   £100.00\nDiscount   -£10.00\nVAT   £0.00\nTotal   £90.00\n")).cells
+    assert (discounted["net"].value, discounted["net"].status) == ("90.00", Status.VERIFIED)
+    assert read(invoice(sums=sums("£100.00", "£0.00", "£100.00"))).cells["net"].status is Status.REVIEW

@@ -82,10 +82,14 @@ class _Puzzle:
             return
         best = solutions[0]
         tied = any(_is_rival(other, best) for other in solutions[1:])
-        proven = not tied and self._is_beyond_doubt(best)
+        is_sole = not tied and self._is_beyond_doubt(best)
+        zeros = [pick for pick in best if not pick.value]
         for column, pick in zip(self._columns, best, strict=True):
             reading = self._reading(column, pick, f", and fits {self._rule.text}")
-            borne_out = pick.worked and not tied and not all(_values(best))  # a zero proves no more than that
+            # With a zero among them, two equal figures prove nothing. A working that comes to the other does.
+            is_shown = bool(pick.worked and pick.value) and all(zero.candidate.score >= FIRM for zero in zeros)
+            proven = is_sole and (not zeros or is_shown)
+            borne_out = pick.worked and not tied and zeros
             weak = not (proven or borne_out) or pick.candidate.score < HINTED
             yield Found(column.name, replace(reading, proof=self._rule.text if proven else "", weak=weak, tied=tied))
 
@@ -143,7 +147,7 @@ class _Puzzle:
 
     def _is_beyond_doubt(self, best: Solution) -> bool:
         total = _result(best)
-        if not all(_values(best)) or total.worked or total.candidate.in_row:
+        if total.worked or total.candidate.in_row:
             return False
         if any(pick.partial or (pick.worked and not pick.worked.is_sure) for pick in best):
             return False

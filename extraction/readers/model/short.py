@@ -20,7 +20,7 @@ from extraction.readers.model.short_page import BUDGET, Shown, shown
 from extraction.schema.view import Column, Mode, Shape
 
 SURE = 0.5
-"""An answer that the model itself finds less likely than not is a guess, and no witness. See docs/accuracy.md."""
+"""An answer that the model itself finds less likely than not is a guess, and no witness."""
 
 _SYSTEM = (
     "You extract data from documents. Copy values exactly as printed. "

@@ -13,6 +13,7 @@ from extraction.readers.base import Marks
 from extraction.readers.candidates.candidate import LIKELY
 from extraction.readers.candidates.captions import is_amount, is_prose
 from extraction.readers.candidates.survey import Survey
+from extraction.readers.candidates.titles import LARGE_TYPE
 from extraction.readers.candidates.vocabulary import caption_words
 from extraction.values.mention import Kind
 from extraction.values.words import has_digit
@@ -51,7 +52,8 @@ def _said(sheet: Sheet, phrase: Phrase, is_in_a_block: bool) -> str:
     if any(other.span < phrase.span and other.text.endswith(":") for other in line):
         return ""
     is_sentence = is_prose(phrase.text) or sum(word.isalpha() and word.islower() for word in phrase.text.split()) > 1
-    is_heading = phrase.text.isupper() and not has_digit(phrase.text) and not is_in_a_block
+    stands_out = phrase.box.height > LARGE_TYPE * sheet.usual_height or (len(line) == 1 and phrase.text.isupper())
+    is_heading = stands_out and not has_digit(phrase.text) and not is_in_a_block
     return phrase.text if is_sentence or is_heading else ""
 
 

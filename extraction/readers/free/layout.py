@@ -36,7 +36,7 @@ _VOTES = 5
 _MOST_PLACES = 4
 _BLOCK = range(-3, 13)
 """The lines around a sum in which an unknown figure can change what it means. A page break may fall among them."""
-_FEW_TO_A_PAGE = (Kind.DATE, Kind.IBAN, Kind.VAT, Kind.EMAIL, Kind.URL)
+_FEW_TO_A_PAGE = (Kind.IBAN, Kind.VAT, Kind.EMAIL, Kind.URL)
 """Another value of such a kind may replace the usual one, wherever it stands."""
 _UNCLEAR = "ends:unclear"
 """In a teacher's company: the page did not show where its value ends, and that value was right all the same."""

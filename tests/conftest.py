@@ -122,9 +122,11 @@ class Finished:
 
 
 @pytest.fixture
-def metaviews(capsys):
-    """Runs the command in this process."""
+def metaviews(capsys, monkeypatch):
+    """Runs the command in this process, whatever the width of the terminal that the tests were started in."""
     from extraction.cli import main
+
+    monkeypatch.delenv("COLUMNS", raising=False)
 
     def invoke(*arguments):
         capsys.readouterr()

@@ -69,8 +69,8 @@ class Case:
 
     def weigh(self) -> None:
         """Give each chosen value its verdict."""
-        standing = {name: found for name, found in self.proposals.items() if name not in self.locked}
-        sums = shown_by_sums(self.view, self.values(), standing)
+        standing = {name: chosen for name, chosen in self.chosen.items() if name not in self.locked}
+        sums = shown_by_sums(self.view, self.values(), standing, self.proposals)
         for column in self.view.columns:
             name, chosen = column.name, self.chosen.get(column.name)
             others = [proposal for proposal in self.proposals[name] if proposal is not chosen]

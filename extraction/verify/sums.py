@@ -21,9 +21,10 @@ class Shown:
     doubts: dict[str, list[Critique]] = field(default_factory=dict)
 
 
-def shown_by_sums(view: View, values: Mapping[str, Json], proposed: Mapping[str, Sequence[Proposal]]) -> Shown:
-    """`proposed` holds each cell's proposals, with the chosen one first."""
-    chosen = {name: found[0] for name, found in proposed.items() if found}
+def shown_by_sums(
+    view: View, values: Mapping[str, Json], chosen: Mapping[str, Proposal], proposed: Mapping[str, Sequence[Proposal]]
+) -> Shown:
+    """A chosen value need not be its cell's first proposal: a repair may have put another in its place."""
     shown = Shown()
     for rule in view.rules:
         if not rule.equation:
@@ -34,12 +35,12 @@ def shown_by_sums(view: View, values: Mapping[str, Json], proposed: Mapping[str,
             shown.doubts.setdefault(doubt.column or "", []).append(doubt)
         if not doubts and all(amounts):
             for name, witness in _vouched(rule.equation, amounts, chosen):
-                if _fields_are_sure(view.column(name), proposed[name]):
+                if _fields_are_sure(view.column(name), chosen[name], proposed[name]):
                     shown.witnesses.setdefault(name, set()).add(witness)
     return shown
 
 
-def _fields_are_sure(column: Column, found: Sequence[Proposal]) -> bool:
+def _fields_are_sure(column: Column, chosen: Proposal, found: Sequence[Proposal]) -> bool:
     """A sum cannot tell a list's quantities from its prices. A reader of the page must have put each in its place."""
     parts = [part for part in column.parts if kind_of(part) is Kind.NUMBER]
     if column.shape is not Shape.RECORDS or len(parts) < 2:
@@ -49,7 +50,7 @@ def _fields_are_sure(column: Column, found: Sequence[Proposal]) -> bool:
         return [[identity(part, entry[part.name]) for part in parts] for entry in proposal.value or ()]
 
     by_the_page = (proposal for proposal in found if any(reading.said is None for reading in proposal.readings))
-    return figures(found[0]) in map(figures, by_the_page)
+    return figures(chosen) in map(figures, by_the_page)
 
 
 def _amount(term: Term, value: Json) -> Decimal | None:

@@ -6,9 +6,12 @@ import pytest
 
 from extraction.core.records import Status
 from extraction.documents.parse import parse
+from extraction.loop.case import Case
+from extraction.loop.job import Job
 from extraction.loop.knowledge import Knowledge
 from extraction.models.question import Fault, Reply
-from tests.loop.harness import codes, misled, model, outcome, said, view_with
+from tests.loop.harness import codes, misled, model, outcome, said, view_of, view_with
+from tests.loop.test_scans import SUMS
 
 
 def right_or_held(cell, truth):
@@ -236,3 +239,15 @@ def test_long_quoted_figures_only_hold_the_cell():
 def test_a_step_that_the_page_bears_out_is_verified(column, text, claim):
     row = outcome(view_with(it=f"{{description: {column}}}"), f"Alder Ltd\n\n{text}\n", model({"it": claim})).row
     assert (str(row.cells["it"].value), row.cells["it"].status) == (claim["value"], Status.VERIFIED)
+
+
+def test_sums_judge_the_value_that_a_repair_chose():
+    text = "Net weight  7.00\nTax  20.00\nTotal  120.00\n"
+    known = {"net": said("100.00", "120.00", "20.00"), "tax": said("20.00"), "total": said("120.00")}
+    job = Job("bill", parse(text.encode()), prior=outcome(SUMS, text, model(known)).row)
+    case = Case(view_of(SUMS), job, Knowledge())
+    case.choose()
+    printed, worked_out = sorted(case.proposals["net"], key=lambda proposal: bool(proposal.lead.derivation))
+    case.proposals["net"], case.chosen["net"] = [printed, worked_out], worked_out
+    case.weigh()
+    assert "not_printed" in [doubt.code for doubt in case.verdicts["net"].doubts]

@@ -19,7 +19,7 @@ from extraction.values.periods import periods
 from extraction.values.words import fold, has_digit, words
 
 # In line heights.
-_NEXT_LINE = 0.8
+NEXT_LINE = 0.8
 """The most space between two lines of one block."""
 _ALIGNED = 0.6
 """How far the edges or the middles of a block's lines may differ."""
@@ -68,7 +68,7 @@ class _Edges:
 
 def neighbour(sheet: Sheet, span: Span, below: bool) -> Phrase | None:
     """The next or the previous line of the same block: close, aligned, of one size, and no other row of a form."""
-    other = (sheet.below if below else sheet.above)(span, _NEXT_LINE)
+    other = (sheet.below if below else sheet.above)(span, NEXT_LINE)
     if other is None:
         return None
     own = sheet.phrase_at(span)
@@ -143,7 +143,7 @@ def starts_afresh(sheet: Sheet, upper: Phrase, lower: Phrase) -> bool:
 
 def had_room(sheet: Sheet, upper: Phrase, lower: Phrase) -> bool:
     """Whether the lower line's first word would have fitted on the upper one, which then did not wrap."""
-    block = [lower, *islice(sheet.column_from(lower, _NEXT_LINE), _BLOCK_LINES)]
+    block = [lower, *islice(sheet.column_from(lower, NEXT_LINE), _BLOCK_LINES)]
     return len(upper.text) + 1 + len(lower.text.split()[0]) <= max(len(phrase.text) for phrase in block)
 
 

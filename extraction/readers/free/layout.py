@@ -124,9 +124,9 @@ class _Replay:
                 return True
         if any(key not in teaching.company for key, _ in self._claimants):
             return True
-        if NOTED in teaching.company and not hints(self._survey, self._column) <= teaching.company:
+        if NOTED in teaching.company and not self._hints <= teaching.company:
             return True
-        if _PERIOD not in teaching.company and may_follow_from_a_period(self._survey, self._column):
+        if _PERIOD not in teaching.company and self._may_be_derived:
             return True
         return _LABELLED not in teaching.company and self._is_labelled
 
@@ -180,6 +180,14 @@ class _Replay:
     def _explained(self) -> set[Span]:
         """The values that are plainly something else."""
         return {c.spot.span for c in self._survey.candidates(self._column) if c.taken_by or c.score < 0}
+
+    @cached_property
+    def _hints(self) -> set[str]:
+        return hints(self._survey, self._column)
+
+    @cached_property
+    def _may_be_derived(self) -> bool:
+        return may_follow_from_a_period(self._survey, self._column)
 
     @cached_property
     def _leader(self) -> Hashable:

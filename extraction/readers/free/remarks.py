@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from extraction.page.boundary import NEXT_LINE
 from extraction.page.sheet import Phrase, Sheet, Span
 from extraction.readers.base import Marks
 from extraction.readers.candidates.candidate import LIKELY
@@ -20,9 +21,6 @@ from extraction.values.words import has_digit
 
 NOTED = "says:"
 """Opens each remark's mark. Alone, it tells a lesson that has no remarks from one that was made without noting them."""
-
-_NEXT_LINE = 0.8
-"""The most space between two lines of one block, in line heights."""
 
 
 def remarks(survey: Survey) -> Marks:
@@ -66,7 +64,7 @@ def _in_tables(sheet: Sheet) -> Iterator[Span]:
         yield from (cell.span for cell in cells if not cell.text.endswith(":"))
         if len(cells) > 2 and len(figures) > 1:
             text = max(cells, key=lambda cell: sum(map(str.isalpha, cell.text)))
-            for below in sheet.column_from(text, _NEXT_LINE):
+            for below in sheet.column_from(text, NEXT_LINE):
                 if any(map(is_amount, sheet.spots_in(Kind.NUMBER, below.span.line))):
                     break
                 yield below.span
@@ -78,4 +76,4 @@ def _in_blocks(survey: Survey) -> Iterator[Span]:
         for candidate in survey.candidates(column)[:1] if not column.shape else ():
             phrase = survey.sheet.phrase_at(candidate.spot.span)
             if candidate.score >= LIKELY and candidate.caption:
-                yield from (p.span for p in (phrase, *survey.sheet.column_from(phrase, _NEXT_LINE)))
+                yield from (p.span for p in (phrase, *survey.sheet.column_from(phrase, NEXT_LINE)))

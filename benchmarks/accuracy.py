@@ -12,6 +12,7 @@ import argparse
 import hashlib
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -85,6 +86,16 @@ def by_view(folder: Path, cases: list[dict], view: str | None) -> dict[str, list
     return grouped
 
 
+def runs(grouped: dict[str, list[dict]], apart: bool) -> Iterator[tuple[str, str, list[dict]]]:
+    """Each workspace's title, view and labels."""
+    for view, cases in grouped.items():
+        if not apart:
+            yield Path(view).stem, view, cases
+            continue
+        for number, file in enumerate(sorted({case["file"] for case in cases})):
+            yield f"{Path(view).stem}-{number}", view, [case for case in cases if case["file"] == file]
+
+
 def write_labels(labels: Path, source: str, cases: list[dict]) -> None:
     """A label that is not of its column's type, such as "08/02" for a date, is named and left out."""
     view = compile_view(load_view(source)).view
@@ -145,8 +156,8 @@ def measure(asked: argparse.Namespace, name: str, arm: str) -> Tally:
     folder, tally = asked.corpus / name, Tally()
     options = Options(asked.model, config=asked.config)
     options = replace(options, model=_MODELS[arm], config=None) if arm in _MODELS else options
-    for view, cases in by_view(folder, chosen(folder, asked.half, asked.sample), asked.view).items():
-        labels = asked.cache / f"{name}-{asked.half}-{arm}-{Path(view).stem}.jsonl"
+    for title, view, cases in runs(by_view(folder, chosen(folder, asked.half, asked.sample), asked.view), asked.apart):
+        labels = asked.cache / f"{name}-{asked.half}-{arm}-{title}.jsonl"
         write_labels(labels, view, cases)
         if arm in ("plain", "retry"):
             run_plain(tally, view, folder / "docs", labels, options, retries=int(arm == "retry"))
@@ -169,6 +180,7 @@ def main() -> None:
     parser.add_argument("--model", help="as for `metaviews run`")
     parser.add_argument("--config", type=Path, help="as for `metaviews run`")
     parser.add_argument("--cache", type=Path, default=Path(".metaviews/benchmark"), help="workspaces; one a model")
+    parser.add_argument("--apart", action="store_true", help="a workspace for each file, so that none teaches another")
     parser.add_argument("--mistakes", action="store_true", help="list each wrong cell")
     asked = parser.parse_args()
     asked.cache.mkdir(parents=True, exist_ok=True)

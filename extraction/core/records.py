@@ -114,6 +114,7 @@ class Witness(StrEnum):
     SECOND_LOOK = "second_look"
     EQUATION = "equation"
     LAYOUT = "layout"
+    PRECEDENT = "precedent"
     BOUNDARY = "boundary"
     SECOND_READER = "second_reader"
 

@@ -109,10 +109,12 @@ def _count(tallies: dict[Key, Tally], key: Key, right: bool) -> None:
 
 
 def _example(lesson: Json) -> Example:
-    columns = {
-        key: Teaching(tuple(map(frozenset, taught["places"])), frozenset(taught["company"]), taught["corrected"])
-        for key, taught in lesson["columns"].items()
-    }
+    columns = {key: _teaching(taught) for key, taught in lesson["columns"].items()}
     return Example(
         lesson["subject"], frozenset(lesson["fingerprint"]), columns, lesson["sender"], Habits(*lesson["habits"])
     )
+
+
+def _teaching(taught: Json) -> Teaching:
+    places, company = tuple(map(frozenset, taught["places"])), frozenset(taught["company"])
+    return Teaching(places, company, taught["corrected"], taught.get("precedent", False))

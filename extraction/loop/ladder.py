@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from extraction.core.records import Critique, Part, Reading, Witness
+from extraction.core.records import Answer, Critique, Part, Reading, Witness
 from extraction.loop.case import Case
 from extraction.loop.job import Models
 from extraction.models.question import Traits
@@ -56,7 +56,8 @@ def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
     name, verdict = column.name, case.verdicts[column.name]
     readings, chosen = case.readings[name], case.chosen.get(name)
     tried = {(reading.reader, reading.model) for reading in readings}
-    retries = [Step(reader, _reader_of(models)) for reader in (FOCUS, WIDE)]
+    has_a_lead = any(reading.answer is not Answer.ABSENT for reading in readings)  # or there is nothing to focus on
+    retries = [Step(reader, _reader_of(models)) for reader in ((FOCUS, WIDE) if has_a_lead else (WIDE,))]
     retries = [step for step in retries if (step.reader.name, step.model.name) not in tried]
     retries.sort(key=lambda step: -case.knowledge.success(name, step.reader.name))
     blind = _blind(case, column, models.extractor)

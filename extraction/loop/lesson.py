@@ -17,7 +17,7 @@ from extraction.readers.registry import named
 from extraction.schema.view import Column
 from extraction.values.words import fold
 from extraction.verify.parts import is_answered
-from extraction.verify.proposals import is_capable
+from extraction.verify.proposals import Proposal, is_capable
 
 
 def lesson(case: Case, row: Row) -> Json:
@@ -36,7 +36,8 @@ def lesson(case: Case, row: Row) -> Json:
         teaches = by_person or (cell.status is Status.VERIFIED and _is_news(case, column))
         if teaches and (taught := teach(case.survey, column, cell.value)):
             overrules = not stands or (chosen is not None and chosen.is_correction)
-            columns[key_of(column)] = taught | {"corrected": by_person and overrules}
+            is_precedent = chosen is not None and not overrules and _sets_a_precedent(chosen)
+            columns[key_of(column)] = taught | {"corrected": by_person and overrules, "precedent": is_precedent}
         for reading in case.readings[column.name]:
             if named(reading.reader).cost is Cost.RETRY:
                 agrees = not reading.flaw and identity(column, reading.value) == identity(column, cell.value)
@@ -63,9 +64,19 @@ def _is_news(case: Case, column: Column) -> bool:
     """Whether a verified cell owes nothing to a layout. One that does is no further evidence for it."""
     chosen = case.chosen[column.name]
     if Witness.LAYOUT not in chosen.witnesses:
-        return True
-    without = chosen.witnesses - {Witness.LAYOUT, Witness.PLACE}
-    return chosen.is_correction and is_answered(Part.ROLE, without, chosen.is_empty)
+        # Beside a precedent, a capable model is a second teacher. A caption says only what it said the first time.
+        return chosen.has_capable_model or _stands_alone(chosen, {Witness.PRECEDENT})
+    return chosen.is_correction and _stands_alone(chosen, {Witness.LAYOUT, Witness.PLACE})
+
+
+def _stands_alone(chosen: Proposal, learned: set[Witness]) -> bool:
+    return is_answered(Part.ROLE, chosen.witnesses - learned, chosen.is_empty)
+
+
+def _sets_a_precedent(chosen: Proposal) -> bool:
+    """An answer to a doubt was given under pressure, and sets none."""
+    read_blind = any(is_capable(reading) and not reading.prompted_by for reading in chosen.readings)
+    return read_blind and _stands_alone(chosen, {Witness.PRECEDENT})
 
 
 def _misled(case: Case, column: Column, cell: Cell, by_person: bool) -> Iterator[str]:

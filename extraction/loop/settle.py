@@ -16,7 +16,7 @@ from extraction.readers.base import Inquiry
 from extraction.readers.model import about
 from extraction.schema.view import View
 
-LOOP_VERSION = 2
+LOOP_VERSION = 3
 """Raised whenever the same readings could get another verdict, so that stored rows are judged again."""
 
 Plan = tuple[Case, list[Inquiry], Critiques]

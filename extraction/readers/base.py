@@ -27,6 +27,8 @@ class Teaching:
     """The captions of the values of its kind. A document with another, such as a discount, is a new case."""
     corrected: bool
     """A person put this value in place of the readers' own."""
+    is_precedent: bool = False
+    """A capable model read this value blind, and another witness bore it out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ _CAPABLE = (Witness.MODEL, Witness.SECOND_READER)
 """A capable model also sees where a value ends, and whether there is one at all."""
 
 CORRECTION = Reader("correction", "a correction of an earlier document", Cost.FREE, _LEARNED)
+PRECEDENT = Reader("precedent", "an earlier document of this layout", Cost.FREE, (Witness.PRECEDENT,))
 MODEL = Reader("model", "the model", Cost.CALL, _CAPABLE, read_blind)
 SHORT = Reader("short", "the model", Cost.CALL, (Witness.MODEL,), read_short)
 PICTURE = Reader("picture", "the model", Cost.CALL, (*_CAPABLE, Witness.PICTURE), read_pictures)
@@ -40,7 +41,7 @@ READERS = [
     Reader("table", "the table's heading", Cost.FREE, (Witness.CAPTION,), read_tables),
     Reader("place", "the place on the page", Cost.FREE, (Witness.PLACE,), read_names),
     Reader("xml", "the XML", Cost.FREE, (Witness.XML,), read_xml),
-    *(CORRECTION, MODEL, SHORT, PICTURE, SECOND, LOOK, CROP, FOCUS, WIDE, OFFER, CRITIC),
+    *(CORRECTION, PRECEDENT, MODEL, SHORT, PICTURE, SECOND, LOOK, CROP, FOCUS, WIDE, OFFER, CRITIC),
 ]
 
 

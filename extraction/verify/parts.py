@@ -21,12 +21,13 @@ _ANY_OF = {
 _OF_A_ROLE = (
     (Witness.CAPTION, Witness.PLACE),
     (Witness.MODEL, Witness.LAYOUT),
+    (Witness.PRECEDENT,),  # it had two witnesses of its own, so it adds one to whichever speaks here
     (Witness.SECOND_MODEL,),
     (Witness.SECOND_LOOK,),
     (Witness.EQUATION,),
 )
 """A role takes witnesses from two of these groups. Those within one could not have disagreed."""
-_OF_NOTHING = (Witness.MODEL, Witness.LAYOUT, Witness.XML)
+_OF_NOTHING = (Witness.MODEL, Witness.LAYOUT, Witness.PRECEDENT, Witness.XML)
 """Who can say that a cell is truly empty: a reader of the whole document."""
 
 

@@ -21,6 +21,7 @@ from extraction.verify.witnesses import witnesses_of
 _WEIGHTS = {
     Witness.XML: 1.9,  # where it differs from a page that adds up, the page is shown
     Witness.LAYOUT: 0.3,  # beside its place's
+    Witness.PRECEDENT: 0.3,
     Witness.CAPTION: 1.0,
     Witness.EQUATION: 1.0,
     Witness.SECOND_LOOK: 1.0,

@@ -15,6 +15,10 @@ class Support(StrEnum):
     XML = "xml+page"
     EQUATION = "equation"
     LAYOUT = "layout"
+    PRECEDENT_AND_CAPTION = "precedent+label"
+    PRECEDENT_AND_PLACE = "precedent+place"
+    ABSENT_BY_PRECEDENT = "precedent+absent"
+    MODEL_AND_PRECEDENT = "model+precedent"
     MODEL_AND_CAPTION = "model+label"
     MODEL_AND_PLACE = "model+place"
     MODEL_AND_EQUATION = "model+equation"
@@ -32,6 +36,9 @@ _WITNESSES = {
     Support.XML: {Witness.XML},
     Support.EQUATION: {Witness.CAPTION, Witness.EQUATION},
     Support.LAYOUT: {Witness.LAYOUT},
+    Support.PRECEDENT_AND_CAPTION: {Witness.PRECEDENT, Witness.CAPTION},
+    Support.PRECEDENT_AND_PLACE: {Witness.PRECEDENT, Witness.PLACE},
+    Support.MODEL_AND_PRECEDENT: {Witness.MODEL, Witness.PRECEDENT},
     Support.MODEL_AND_CAPTION: {Witness.MODEL, Witness.CAPTION},
     Support.MODEL_AND_PLACE: {Witness.MODEL, Witness.PLACE},
     Support.MODEL_AND_EQUATION: {Witness.MODEL, Witness.EQUATION},
@@ -47,6 +54,9 @@ _WITH_NO_MODEL = {
     Support.XML: 0.99,
     Support.EQUATION: 0.98,
     Support.LAYOUT: 0.98,
+    Support.PRECEDENT_AND_CAPTION: 0.97,
+    Support.PRECEDENT_AND_PLACE: 0.97,
+    Support.ABSENT_BY_PRECEDENT: 0.96,
     Support.CAPTION: 0.85,
     Support.PLACE: 0.8,
     Support.GUESS: 0.6,
@@ -55,6 +65,7 @@ _WITH_A_CAPABLE_MODEL = {
     Support.MODEL_AND_CAPTION: 0.99,
     Support.MODEL_AND_PLACE: 0.98,
     Support.MODEL_AND_EQUATION: 0.98,
+    Support.MODEL_AND_PRECEDENT: 0.97,
     Support.TWO_MODELS: 0.98,
     Support.MODEL_AND_LOOK: 0.98,
     Support.CAPTION_AND_LOOK: 0.96,
@@ -65,6 +76,7 @@ _WITH_A_SMALL_MODEL = {
     Support.MODEL_AND_CAPTION: 0.99,
     Support.MODEL_AND_PLACE: 0.98,
     Support.MODEL_AND_EQUATION: 0.97,
+    Support.MODEL_AND_PRECEDENT: 0.95,
     Support.TWO_MODELS: 0.95,
     Support.MODEL_AND_LOOK: 0.95,
     Support.CAPTION_AND_LOOK: 0.95,
@@ -83,6 +95,8 @@ def supports(witnesses: Set[Witness], is_empty: bool) -> list[Support]:
     if is_empty and Witness.MODEL in witnesses:
         witnesses = witnesses & {Witness.XML, Witness.LAYOUT}
         return [Support.ABSENT, *supports(witnesses, is_empty)]
+    if is_empty and Witness.PRECEDENT in witnesses:
+        return [Support.ABSENT_BY_PRECEDENT]
     return [support for support, needed in _WITNESSES.items() if needed <= witnesses]
 
 

@@ -30,6 +30,8 @@ def witnesses_of(column: Column, proposal: Proposal, sheet: Sheet) -> set[Witnes
         found |= {Witness.EQUATION, Witness.BOUNDARY}
     elif column.shape and any(reading.proof for reading in proposal.backers):
         found.add(Witness.EQUATION)
+    if column.shape and _is_under_its_headings(proposal):
+        found.add(Witness.CAPTION)
     if len({reading.model for reading in firm if speaks_as(reading, Witness.MODEL)}) > 1:
         found.add(Witness.SECOND_MODEL)
     if proposal.look and speaks_as(proposal.look, Witness.SECOND_LOOK) and not is_unusable(proposal.look):
@@ -39,6 +41,11 @@ def witnesses_of(column: Column, proposal: Proposal, sheet: Sheet) -> set[Witnes
         if not any(has_check_digits(column, other) for other in others):  # they do not cover every character
             found.add(Witness.CHECK_DIGIT)
     return (found - {Witness.BOUNDARY}) | _witnesses_of_extent(column, proposal, sheet, found)
+
+
+def _is_under_its_headings(proposal: Proposal) -> bool:
+    """A table that adds up under known headings is in doubt only for its loose lines, which a capable model sees."""
+    return proposal.has_capable_model and any(reading.caption and not reading.model for reading in proposal.readings)
 
 
 def _witnesses_of_extent(column: Column, proposal: Proposal, sheet: Sheet, found: set[Witness]) -> set[Witness]:

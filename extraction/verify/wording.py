@@ -25,6 +25,7 @@ _WITNESSES = {
     Witness.SECOND_LOOK: "a second look",
     Witness.EQUATION: "a sum that holds",
     Witness.LAYOUT: "earlier documents of this layout",
+    Witness.PRECEDENT: "an earlier document of this layout",
     Witness.BOUNDARY: "the edges on the page",
     Witness.SECOND_READER: "two separate readings",
 }

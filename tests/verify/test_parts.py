@@ -15,6 +15,8 @@ ENOUGH = {
         | place model | place layout | place second_model | place second_look | place equation
         | model second_model | model second_look | model equation
         | layout second_model | layout second_look | layout equation
+        | precedent caption | precedent place | precedent model | precedent layout
+        | precedent second_model | precedent second_look | precedent equation
         | second_model second_look | second_model equation | second_look equation""",
     Part.EXTENT: "boundary | second_reader | xml",
 }
@@ -33,4 +35,4 @@ def test_a_part_is_answered_by_these_witnesses_and_no_others(part):
 
 def test_only_a_reader_of_the_whole_document_shows_that_a_cell_is_empty():
     able = {witness for witness in Witness if is_answered(Part.EXTENT, {witness}, is_empty=True)}
-    assert able == {Witness.MODEL, Witness.LAYOUT, Witness.XML}
+    assert able == {Witness.MODEL, Witness.LAYOUT, Witness.PRECEDENT, Witness.XML}

@@ -234,6 +234,8 @@ class Letterhead:
         if names.is_address_line(self._sheet.lines[phrase.span.line].text[name.spans[-1].end : phrase.span.end]):
             return True
         for following, _ in zip(self._sheet.column_from(phrase, reach=_UNDER_A_NAME), range(3), strict=False):
+            if self._is_priced(following):
+                return False
             if names.is_address_line(following.text) and not names.has_legal_form(following.text):
                 return True
             if not has_digit(following.text) and names.has_legal_form(following.text):

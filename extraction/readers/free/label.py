@@ -63,7 +63,7 @@ def names_a_number(caption: str) -> bool:
 
 def _read(survey: Survey, column: Column) -> list[Reading]:
     labelled = [candidate for candidate in shortlist(survey, column) if candidate.score >= LABELLED]
-    if not labelled and _all_accounted_for(survey, column):
+    if not labelled and all_accounted_for(survey, column):
         return [Reading("label", Answer.ABSENT, note="no label for it, and no such value unaccounted for", weak=True)]
     leaders = [candidate for candidate in labelled if candidate.score > labelled[0].score - TIED_WITHIN]
     if len(leaders) != 1:
@@ -89,7 +89,7 @@ def is_clearly_whole(survey: Survey, column: Column, spot: Spot) -> bool:
     return joined and is_whole(survey.sheet, kind, spot.spans)
 
 
-def _all_accounted_for(survey: Survey, column: Column) -> bool:
+def all_accounted_for(survey: Survey, column: Column) -> bool:
     """Whether every printed value that could be the column's is known to be something else."""
     kind, sheet = kind_of(column), survey.sheet
     if kind not in SCANNED or column.required or any(page.ocr for page in sheet.document.pages):

@@ -2,6 +2,7 @@
 
 Each earlier row points at whatever bears its marks in the new document, and the layout is trusted where they agree.
 One that points elsewhere demotes it. One that never met something which this document holds or says has no say.
+A single row proves no layout. It can be a precedent: one witness, which needs another in the document at hand.
 """
 
 from __future__ import annotations
@@ -20,11 +21,16 @@ from extraction.readers.candidates.candidate import FIRM
 from extraction.readers.candidates.letterhead import is_sender
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.free.derived import worked_out
-from extraction.readers.free.label import has_label_with_figures, is_clearly_whole, may_follow_from_a_period
+from extraction.readers.free.label import (
+    all_accounted_for,
+    has_label_with_figures,
+    is_clearly_whole,
+    may_follow_from_a_period,
+)
 from extraction.readers.free.marks import Place, claimants, hints, letterhead, neighbours, places
 from extraction.readers.free.marks import fingerprint as fingerprint
 from extraction.readers.free.remarks import NOTED, remarks
-from extraction.readers.free.solver import solved
+from extraction.readers.free.solver import adds_up_without, solved
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
@@ -91,7 +97,8 @@ class _Replay:
         """The value that earlier rows point at, if they point at one. People's corrections outrank the rest."""
         corrections = [t for t in teachings if t.corrected and self._is_for_this_sender(t)]
         taught = self._votes(corrections)
-        counted = taught or self._votes([t for t in teachings if not t.corrected and self._said_as_much(t)])
+        others = [t for t in teachings if not t.corrected and self._said_as_much(t)]
+        counted = taught or self._votes(others)
         agreed = [value for value in counted[0] if all(value in vote for vote in counted)] if counted else []
         if len(agreed) > 1:  # the teachers happened to print one value in places that differ here
             agreed = [value for value in agreed if value == self._leader]
@@ -100,9 +107,21 @@ class _Replay:
         spot = counted[0][agreed[0]]
         note = f"as in {len(counted)} earlier row{'s' * (len(counted) > 1)} of this layout"
         found = self._survey.locator.at(self._column, spot) if spot else Located()
+        if not taught and len(counted) == 1 and self._is_a_precedent(others, counted[0]):
+            return self._survey.reading("precedent", found, note)
         reading = self._survey.reading("correction" if taught else "layout", found, note)
         alike = self._votes(list(filter(self._said_as_much, corrections))) if taught else counted
         return replace(reading, weak=len(alike) < TEACHERS_NEEDED)
+
+    def _is_a_precedent(self, teachings: Sequence[Teaching], vote: Vote) -> bool:
+        """Whether the only teacher with a say is a witness. It is none where a caption had to choose among its places.
+
+        One "none" had no witness beside it, so the page at hand must show that nothing is missing.
+        """
+        if len(vote) > 1 or not any(teaching.is_precedent and self._vote(teaching) for teaching in teachings):
+            return False
+        survey, column = self._survey, self._column
+        return None not in vote or all_accounted_for(survey, column) or adds_up_without(survey, column)
 
     def _said_as_much(self, teaching: Teaching) -> bool:
         return NOTED not in teaching.company or remarks(self._survey) <= teaching.company

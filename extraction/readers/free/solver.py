@@ -59,10 +59,21 @@ def solved(survey: Survey, column: Column) -> list[Reading]:
     return [reading for rule in rules for name, reading in survey.shared(_solve, rule) if name == column.name]
 
 
+def adds_up_without(survey: Survey, column: Column) -> bool:
+    """Whether an equation holds among its other terms, as on a bill with no tax, and no caption names this one."""
+    rules = (rule for rule in survey.view.rules if column.name in rule.operands)
+    return any(puzzle.needless() == [column] for rule in rules if (puzzle := survey.shared(_puzzle, rule)))
+
+
 def _solve(survey: Survey, rule: Rule) -> list[Found]:
+    puzzle = survey.shared(_puzzle, rule)
+    return list(puzzle.readings()) if puzzle else []
+
+
+def _puzzle(survey: Survey, rule: Rule) -> _Puzzle | None:
     if rule.equation is None or any(term.field for term in rule.equation.terms):
-        return []
-    return list(_Puzzle(survey, rule, rule.equation).readings())
+        return None
+    return _Puzzle(survey, rule, rule.equation)
 
 
 class _Puzzle:
@@ -93,15 +104,20 @@ class _Puzzle:
             weak = not (proven or borne_out) or pick.candidate.score < HINTED
             yield Found(column.name, replace(reading, proof=self._rule.text if proven else "", weak=weak, tied=tied))
 
+    def needless(self) -> list[Column]:
+        """The terms that are not printed, if the best-captioned figures of the others satisfy the equation."""
+        printed = [bool(some) and (some[0].candidate.score >= LABELLED) for some in self._options]
+        leaders = [some[0].value if known else Decimal(0) for some, known in zip(self._options, printed, strict=True)]
+        gap = sum((t.coefficient * value for t, value in zip(self._equation.terms, leaders, strict=True)), Decimal(0))
+        unprinted = [column for column, known in zip(self._columns, printed, strict=True) if not known]
+        return unprinted if abs(gap) <= self._equation.tolerance else []
+
     def _unsolved(self) -> Iterator[Found]:
         """Several taxes still add up to the tax. A subtotal stays as printed, as its adjustments may be within it.
 
         Where one term is not printed at all, as on a bill with no tax, the others may bear a worked value out.
         """
-        printed = [bool(some) and (some[0].candidate.score >= LABELLED) for some in self._options]
-        leaders = [some[0].value if known else Decimal(0) for some, known in zip(self._options, printed, strict=True)]
-        gap = sum((t.coefficient * value for t, value in zip(self._equation.terms, leaders, strict=True)), Decimal(0))
-        borne_out = abs(gap) <= self._equation.tolerance and not all(printed)
+        borne_out = bool(self.needless())
         for column, options in zip(self._columns, self._options, strict=True):
             worked = options[0].worked if options else None
             if worked and (borne_out or all(operand.score >= HINTED for operand in worked.operands)):

@@ -68,8 +68,8 @@ def grounded(survey: Survey, column: Column, reading: Reading, from_picture: boo
         return reading
     found = check(Checker(survey.locator, from_picture), column, reading.said)
     is_bare = not (isinstance(reading.said, dict) and reading.said.get("quotes"))
-    if found.spans and not found.flaw and is_bare and not from_picture:
-        found = among_candidates(survey, column, found)
+    if found.spans and not found.flaw and not from_picture:
+        found = among_candidates(survey, column, found) if is_bare else _in_its_block(survey, column, found)
     fresh = survey.locator.reading(reading.reader, found, reading.note)
     kept = ("attempt", "prompted_by", "model", "weak", "saw_all", "said")
     return replace(fresh, **{name: getattr(reading, name) for name in kept})
@@ -86,6 +86,14 @@ def among_candidates(survey: Survey, column: Column, found: Located) -> Located:
         return found
     best = survey.locator.at(column, same[0].spot)
     return replace(best, witnesses=best.witnesses | (found.witnesses & {Witness.MODEL_VALUE}))
+
+
+def _in_its_block(survey: Survey, column: Column, found: Located) -> Located:
+    """A name that came with no caption may be printed twice, as under "Ship to" and in the address block."""
+    if kind_of(column) is not Kind.NAME or found.caption:
+        return found
+    best = next((c for c in survey.candidates(column) if c.spot.value == found.value and c.score > 0), None)
+    return survey.locator.at(column, best.spot) if best else found
 
 
 def _is_part_of(column: Column, found: Located, candidate: Candidate) -> bool:

@@ -32,6 +32,7 @@ from extraction.readers.model.short_look import look_shortly
 from extraction.readers.model.wire import Text, model_of
 from extraction.schema.view import Column, Mode
 from extraction.values.mention import Kind
+from extraction.values.scanner import SCANNED
 
 DENIED, PARTIAL = "other_label", "incomplete"
 
@@ -117,9 +118,8 @@ def _new_caption(survey: Survey, column: Column, reading: Reading) -> str:
 
 def _prompt(request: Request, items: Sequence[_Item]) -> str:
     by_form = {form: [item for item in items if item.form is form] for form in _Form}
-    types = {item.column.type for item in by_form[_Form.VALUE]}
     # Every column that a value could be is offered, and not only the one that it was read for.
-    alike = [c for c in request.survey.view.columns if c.type in types and c.mode in (Mode.COPIED, Mode.NORMALISED)]
+    alike = [c for c in request.survey.view.columns if any(_could_hold(c, item) for item in by_form[_Form.VALUE])]
     offered = [c for c in request.survey.view.columns if c in alike or any(c == item.column for item in items)]
     sections = [subject_matter(request), fields(offered)]
     if shown := _excerpt(request.survey, [*by_form[_Form.VALUE], *by_form[_Form.LIST]]):
@@ -132,6 +132,12 @@ def _prompt(request: Request, items: Sequence[_Item]) -> str:
     if captions := [f"- caption_{item.key}: {_json(item.caption)}" for item in items if item.caption]:
         sections.append("\n".join([_ABOUT_CAPTIONS, *captions]))
     return "\n\n".join(filter(None, sections))
+
+
+def _could_hold(column: Column, item: _Item) -> bool:
+    """A name is no code and no currency, though all three are text."""
+    is_ruled_out = kind_of(item.column) is Kind.NAME and kind_of(column) in SCANNED
+    return column.type is item.column.type and column.mode in (Mode.COPIED, Mode.NORMALISED) and not is_ruled_out
 
 
 def _told(survey: Survey, item: _Item) -> str:

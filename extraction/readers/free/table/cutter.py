@@ -24,6 +24,8 @@ _ROUNDING = Decimal("0.011")
 """A quantity times a price may miss the printed amount by a cent."""
 _MOST_WRAPS = 4
 """A line further than this from the last record needs an amount to be one."""
+_FIRST_LINES = 12
+"""So many lines under a header are tried for what an unknown heading stands over."""
 
 
 def names_a_sum(text: str) -> bool:
@@ -48,7 +50,7 @@ class Cutter:
         while index < len(self._sheet.lines):
             header = header_at(self._sheet, self._column, index)
             if header and any(kind_of(part) in FIGURES for part in header.fields):
-                self._open(header)
+                self._open(self._with_the_factor(header))
                 index = header.last_line
             elif self._tables and (header := self._tables[-1].header):
                 self._take(header, cut(self._sheet, header, index))
@@ -58,6 +60,25 @@ class Cutter:
             if table.header and table.header.aligned:
                 trim(self._sheet, table.header, table.records)
         return [table for table in self._tables if table.records and not self._is_of_rates(table)]
+
+    def _with_the_factor(self, header: Header) -> Header:
+        """Of three fields of figures, one whose heading is unknown is the column that makes the rows multiply."""
+        numeric = [part for part in self._column.parts if kind_of(part) is Kind.NUMBER]
+        missing = [part for part in numeric if part not in header.fields]
+        if len(numeric) != 3 or len(missing) != 1 or not header.aligned:
+            return header
+        unnamed = (at for at, heading in enumerate(header.headings) if heading.field is None)
+        trials = (header.naming(at, missing[0]) for at in unnamed)
+        fitting = [trial for trial in trials if self._multiplies_under(trial, missing[0])]
+        return fitting[0] if len(fitting) == 1 else header
+
+    def _multiplies_under(self, header: Header, factor: Column) -> bool:
+        """Ones show nothing, and 1, 2, 3 may only number the rows."""
+        lines = range(header.last_line + 1, len(self._sheet.lines))[:_FIRST_LINES]
+        rows = [row for row in (cut(self._sheet, header, index) for index in lines) if len(row.figures) > 2]
+        if not all(factor.name in row.figures and multiplies(row) for row in rows):
+            return False
+        return any(Decimal(row.figures[factor.name].value) not in (1, number) for number, row in enumerate(rows, 1))
 
     def _is_of_rates(self, table: Table) -> bool:
         """Whether a table only breaks a sum down by rate: each row has a rate, and none says what it is for."""

@@ -42,6 +42,11 @@ class Header:
     def fields(self) -> list[Column]:
         return [heading.field for heading in self.headings if heading.field]
 
+    def naming(self, at: int, field: Column, sure: bool = False) -> Header:
+        """The same header, with one more heading taken for a field."""
+        named = replace(self.headings[at], field=field, sure=sure)
+        return replace(self, headings=(*self.headings[:at], named, *self.headings[at + 1 :]))
+
 
 def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
     line = sheet.lines[index]
@@ -64,7 +69,7 @@ def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
     enough = len(named) >= min(3, len(column.parts)) or (len(named) == 2 and len(headings) <= 4)
     if not enough or not any(heading.sure for heading in named):
         return None
-    return Header(last_line, _with_the_text_field(column, headings), "\t" in line.text)
+    return _with_the_text_field(column, Header(last_line, headings, "\t" in line.text))
 
 
 @lru_cache(maxsize=20_000)
@@ -145,16 +150,14 @@ def _assign(column: Column, cells: tuple[str, ...]) -> list[tuple[Column | None,
     return [named.get(at, (None, False)) for at in range(len(cells))]
 
 
-def _with_the_text_field(column: Column, headings: tuple[Heading, ...]) -> tuple[Heading, ...]:
+def _with_the_text_field(column: Column, header: Header) -> Header:
     """A list's only text goes under the widest of the headings that name nothing: its words are the trade's own."""
     texts = [part for part in column.parts if kind_of(part) is Kind.TEXT]
     widths = {
         at: max(-shared_width(heading.box, following.box), 0) + heading.box.right - heading.box.left
-        for at, (heading, following) in enumerate(pairwise(headings))
+        for at, (heading, following) in enumerate(pairwise(header.headings))
         if heading.field is None
     }
-    if len(texts) != 1 or not widths or any(heading.field == texts[0] for heading in headings):
-        return headings
-    widest = max(widths, key=widths.__getitem__)
-    guessed = replace(headings[widest], field=texts[0], sure=len(widths) == 1)
-    return (*headings[:widest], guessed, *headings[widest + 1 :])
+    if len(texts) != 1 or not widths or texts[0] in header.fields:
+        return header
+    return header.naming(max(widths, key=widths.__getitem__), texts[0], sure=len(widths) == 1)

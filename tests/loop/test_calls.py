@@ -1,0 +1,57 @@
+"""No call is spent on what is known already."""
+
+import pytest
+
+from extraction.core.records import Status
+from tests.loop.harness import outcome, recorded, said
+from tests.loop.test_precedents import truth
+from tests.readers.test_hard_invoices import HEADER, HOOK, ITEMS, SHELF, invoice
+
+DETAILS = "Invoice no.:   AJ-1\nInvoice date:  1 March 2026\nDue date:      1 April 2026"
+DISCOUNTED = "Subtotal   £100.00\nDiscount   -£10.00\nNet total   £90.00\nVAT 20%   £18.00\nTotal   £108.00\n"
+LOOSE = HEADER + SHELF + "\n\nFitted in May\n\n\n" + HOOK
+
+
+def purposes(text, **more):
+    models, asked = recorded(truth(1, **more))
+    return outcome("invoices", text, models).row, [question.purpose for question in asked]
+
+
+def test_list_that_adds_up_under_known_headings_needs_no_look_once_a_model_reads_the_same():
+    text = invoice(details=DETAILS, table=LOOSE, sums=DISCOUNTED)
+    assert outcome("invoices", text).row.cells["line_items"].status is Status.REVIEW
+    row, asked = purposes(text, line_items=ITEMS)
+    assert (row.cells["line_items"].status, asked) == (Status.VERIFIED, ["model"])
+
+
+def test_list_that_adds_up_to_nothing_printed_still_gets_a_look():
+    text = invoice(details=DETAILS, table=LOOSE, sums=DISCOUNTED.replace("£100", "£130").replace("£10.", "£40."))
+    assert purposes(text, line_items=ITEMS)[1] == ["model", "look"]
+
+
+def test_column_that_makes_the_rows_multiply_is_read_under_an_unknown_heading():
+    cell = outcome("invoices", invoice(table=HEADER.replace("Qty", "Kpl") + SHELF + HOOK)).row.cells["line_items"]
+    assert (cell.value, cell.status) == (ITEMS, Status.VERIFIED)
+
+
+@pytest.mark.parametrize("figures", [("1", "60.00", "2", "20.00"), ("3", "60.00", "7", "40.00")])
+def test_column_that_only_numbers_the_rows_is_no_quantity(figures):
+    rows = SHELF.replace("2", "{}").replace("30.00", "{}") + HOOK.replace("8", "{}").replace("5.00", "{}")
+    table = HEADER.replace("Qty", "Kpl") + rows.format(*figures)
+    cell = outcome("invoices", invoice(table=table)).row.cells["line_items"]
+    assert ([entry["quantity"] for entry in cell.value], cell.status) == ([None, None], Status.REVIEW)
+
+
+def test_required_value_that_nobody_finds_is_asked_for_once_more_and_no_more():
+    view = "columns:\n  permit: {description: The building permit's colour, type: text, required: true}\n"
+    models, asked = recorded({})
+    row = outcome(view, "Our terms have not changed since last year.\n" * 200, models).row
+    assert (row.status, [question.purpose for question in asked]) == (Status.REVIEW, ["model", "wide"])
+
+
+def test_name_with_no_caption_is_shown_in_its_own_block_and_not_under_ship_to():
+    text = invoice(details=DETAILS).replace("Bill to\n", "Ship to\nPike Cafe Ltd\n2 Dock Road\n\n\n")
+    row, _ = purposes(text, buyer=said("Pike Cafe Ltd"))
+    (by_model,) = (reading for reading in row.cells["buyer"].readings if reading.reader == "model")
+    lines = [line for line in text.splitlines() if line]
+    assert lines[by_model.evidence.line] == "9 Weir Street"

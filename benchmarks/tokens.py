@@ -65,12 +65,19 @@ def compare(scratch: Path, source: str, cases: list[dict], last: int) -> None:
     print("".join(f"  {line}\n" for line in wrong[:20]), end="")
 
 
+def by_sender(folder: Path, case: dict) -> dict:
+    """Rename an invoice so that its sender comes first, and its number after."""
+    number, sender = Path(case["file"]).stem.split("-", 1)
+    return case | {"file": (folder / case["file"]).rename(folder / f"{sender}-{number}.pdf").name}
+
+
 def main() -> None:
     parser = harness.parser(__doc__, count=1000, seed=2, last=0)
     parser.add_argument(
         "--corpus", type=Path, help="a folder with docs/ and truth.jsonl, instead of generated invoices"
     )
     parser.add_argument("--layout", help="only the corpus's documents of this layout")
+    parser.add_argument("--by-sender", action="store_true", help="each sender's generated invoices side by side")
     parser.add_argument("--view", default="invoices")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the documents and the workspace")
     asked = parser.parse_args()
@@ -83,6 +90,7 @@ def main() -> None:
                 shutil.copyfile(asked.corpus / "docs" / case["file"], scratch / "docs" / case["file"])
         else:
             cases = invoices.write(scratch, asked.count, asked.seed)
+            cases = [by_sender(scratch / "docs", case) for case in cases] if asked.by_sender else cases
         compare(scratch, asked.view, sorted(cases, key=lambda case: case["file"]), asked.last)
 
 

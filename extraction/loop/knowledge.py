@@ -17,13 +17,13 @@ from extraction.verify.rates import Rates, Tally
 
 _MOST_EXAMPLES = 3000
 _NEIGHBOURS = 24
-_SAME_LAYOUT = 0.45
+_SAME_LAYOUT, _FEWEST_MARKS = 0.45, 4
 Key = TypeVar("Key")
 
 key_of = lru_cache(maxsize=2000)(reading_key)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Example:
     """One settled row, as far as its layout goes."""
 
@@ -33,6 +33,11 @@ class Example:
     """By reading key, so that a reworded column forgets what it learned."""
     sender: str
     habits: Habits
+
+    @cached_property
+    def for_other_senders(self) -> Mapping[str, Teaching]:
+        """Templates travel, and the next sender may put the customer where this one put itself."""
+        return {key: replace(teaching, is_precedent=False) for key, teaching in self.columns.items()}
 
 
 @dataclass(frozen=True)
@@ -84,8 +89,8 @@ class Knowledge:
         ranked = []
         for at, count in shared.items():
             example = self.examples[at]
-            likeness = count / max(len(fingerprint), len(example.fingerprint))
-            if likeness >= _SAME_LAYOUT and count >= 4 and example.subject != subject:
+            likeness = _likeness(count, fingerprint, example.fingerprint)
+            if likeness and example.subject != subject:
                 ranked.append((any(t.corrected for t in example.columns.values()), round(likeness, 1), at))
         return [self.examples[at] for *_, at in sorted(ranked, reverse=True)[:_NEIGHBOURS]]
 
@@ -101,6 +106,17 @@ class Knowledge:
             for mark in example.fingerprint:
                 holders.setdefault(mark, []).append(at)
         return holders
+
+
+def are_alike(one: Marks, other: Marks) -> bool:
+    """Whether two fingerprints are of one layout."""
+    return bool(_likeness(len(one & other), one, other))
+
+
+def _likeness(shared: int, one: Marks, other: Marks) -> float:
+    """The share of their marks that two documents of one layout have in common; 0 for any others."""
+    share = shared / max(len(one), len(other)) if shared >= _FEWEST_MARKS else 0.0
+    return share if share >= _SAME_LAYOUT else 0.0
 
 
 def _count(tallies: dict[Key, Tally], key: Key, right: bool) -> None:

@@ -31,16 +31,16 @@ class Opened(NamedTuple):
 
 
 def open_document(view: View, job: Job, knowledge: Knowledge) -> Opened:
-    """A sender's habits must be assumed before any value is read, so they are withdrawn if it is not the sender."""
+    """A sender's habits and precedents are assumed before any value is read, and withdrawn if it is not the sender."""
     survey = survey_with_logos(view, job.document, job.subject)
     marks = fingerprint(survey.sheet)
     alike = knowledge.alike(marks, job.subject)
     head = fold(job.document.text[:_HEAD]) if alike else ""
     named = {example.sender for example in alike if example.sender and example.sender in head}
-    readings = _read(survey, alike, _habits(alike, named))
+    readings = _read(survey, alike, named)
     if named and (confirmed := named & _sender_in(view, readings)) != named:
         survey = Survey(view, survey.sheet.document, job.subject)
-        readings = _read(survey, alike, _habits(alike, confirmed))
+        readings = _read(survey, alike, confirmed)
     return Opened(survey, marks, readings)
 
 
@@ -63,13 +63,12 @@ def _habits(alike: Sequence[Example], senders: set[str]) -> Habits:
     return Habits(orders.pop() if len(orders) == 1 else None, marks.pop() if len(marks) == 1 else None)
 
 
-def _read(survey: Survey, alike: Sequence[Example], habits: Habits) -> dict[str, list[Reading]]:
-    survey.sheet.scanner.assume(habits)
+def _read(survey: Survey, alike: Sequence[Example], senders: set[str]) -> dict[str, list[Reading]]:
+    survey.sheet.scanner.assume(_habits(alike, senders))
     columns = survey.view.columns
-    teachings = {
-        column.name: [example.columns[key_of(column)] for example in alike if key_of(column) in example.columns]
-        for column in columns
-    }
+    taught = [example.columns if example.sender in senders else example.for_other_senders for example in alike]
+    keys = {column.name: key_of(column) for column in columns}
+    teachings = {name: [by_key[key] for by_key in taught if key in by_key] for name, key in keys.items()}
     request = Request(survey, NO_MODEL, columns, teachings=teachings)
     readings: dict[str, list[Reading]] = {column.name: [] for column in columns}
     for reader in READERS:

@@ -11,6 +11,7 @@ from extraction.loop.job import Job, Models, Outcome
 from extraction.loop.knowledge import Knowledge
 from extraction.loop.ladder import Critiques, next_inquiries
 from extraction.loop.lesson import lesson
+from extraction.loop.pupils import pupils
 from extraction.loop.repair import judge
 from extraction.readers.base import Inquiry
 from extraction.readers.model import about
@@ -19,21 +20,43 @@ from extraction.schema.view import View
 LOOP_VERSION = 3
 """Raised whenever the same readings could get another verdict, so that stored rows are judged again."""
 
+_TURNS = 3
+"""Two for the teachers that a layout needs. More would keep an endpoint idle for documents that learn nothing."""
+
 Plan = tuple[Case, list[Inquiry], Critiques]
 
 
 def settle(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models | None) -> list[Outcome]:
-    """Read every cell, then re-read the flagged ones until each passes or has no strategy left."""
+    """Read every cell, then re-read the flagged ones until each passes or has no strategy left.
+
+    Of several documents that could teach one another, one goes first.
+    """
     view = view.as_read
-    cases = [Case(view, job, knowledge) for job in jobs]
-    if models:
-        _check_about(view, cases, models)
+    outcomes: dict[int, Outcome] = {}
+    for turns_left in reversed(range(_TURNS)):
+        cases = {at: Case(view, job, knowledge) for at, job in enumerate(jobs) if at not in outcomes}
+        judge(view, list(cases.values()))
+        waiting = pupils(cases.values()) if models and turns_left else set()
+        going = {at: case for at, case in cases.items() if case not in waiting}
+        if models:
+            _read_with(models, view, list(going.values()))
+        outcomes |= {at: _outcome(case) for at, case in going.items()}
+        if not waiting:
+            break
+        knowledge = knowledge.taught(outcomes[at].lesson for at in going)
+    return [outcomes[at] for at in range(len(jobs))]
+
+
+def _read_with(models: Models, view: View, cases: list[Case]) -> None:
+    _check_about(view, cases, models)
     flagged = cases
-    while flagged:
+    while flagged := _ask(models, [(case, *next_inquiries(case, models)) for case in flagged]):
         judge(view, flagged)
-        flagged = _ask(models, [(case, *next_inquiries(case, models)) for case in flagged]) if models else []
-    rows = [conclude(case) for case in cases]
-    return [Outcome(row, lesson(case, row)) for case, row in zip(cases, rows, strict=True)]
+
+
+def _outcome(case: Case) -> Outcome:
+    row = conclude(case)
+    return Outcome(row, lesson(case, row))
 
 
 def _ask(models: Models, plans: list[Plan]) -> list[Case]:

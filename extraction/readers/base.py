@@ -28,7 +28,7 @@ class Teaching:
     corrected: bool
     """A person put this value in place of the readers' own."""
     is_precedent: bool = False
-    """A capable model read this value blind, and another witness bore it out."""
+    """A capable model read the cell blind, and it was verified with no help from a layout. It holds for one sender."""
 
 
 @dataclass(frozen=True, slots=True)

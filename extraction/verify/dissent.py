@@ -57,7 +57,7 @@ def _denies_any_value(chosen: Proposal, reading: Reading, readings: Sequence[Rea
         # Told that a value is wanted, a model finds one. Its first "none" stands unless the page shows that it erred.
         has_since = reading is not _last_words(readings).get(reading.model)
         return not has_since or chosen.witnesses.isdisjoint(_OF_THE_PAGE)
-    return not (speaks_as(reading, Witness.LAYOUT) and Witness.MODEL in chosen.witnesses)
+    return not (_is_learned(reading) and Witness.MODEL in chosen.witnesses)
 
 
 def _is_dismissed(chosen: Proposal, other: Proposal, credible: Sequence[Reading]) -> bool:
@@ -68,7 +68,7 @@ def _is_dismissed(chosen: Proposal, other: Proposal, credible: Sequence[Reading]
         return other.fault == DENIED
     if Witness.MODEL not in chosen.witnesses:
         return False
-    if all(speaks_as(reading, Witness.LAYOUT) for reading in credible):  # what was learned changes no verified value
+    if all(map(_is_learned, credible)):  # what was learned changes no verified value
         return True
     by_the_page = all(reading.model is None and reading.reader != OFFER.name for reading in credible)
     if by_the_page and Witness.EQUATION in chosen.witnesses and Witness.EQUATION not in other.witnesses:
@@ -80,6 +80,10 @@ def _is_dismissed(chosen: Proposal, other: Proposal, credible: Sequence[Reading]
     if Witness.CAPTION in other.witnesses:
         return any(reading.said.get("caption") or reading.derivation for reading in quoted)
     return bool(quoted) or Witness.PLACE not in other.witnesses
+
+
+def _is_learned(reading: Reading) -> bool:
+    return speaks_as(reading, Witness.LAYOUT) or speaks_as(reading, Witness.PRECEDENT)
 
 
 def _has_evidence(reading: Reading) -> bool:

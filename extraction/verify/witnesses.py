@@ -44,7 +44,7 @@ def witnesses_of(column: Column, proposal: Proposal, sheet: Sheet) -> set[Witnes
 
 
 def _is_under_its_headings(proposal: Proposal) -> bool:
-    """A table that adds up under known headings is in doubt only for its loose lines, which a capable model sees."""
+    """A table that adds up under known headings may have loose lines or a guessed column, which a model sees."""
     return proposal.has_capable_model and any(reading.caption and not reading.model for reading in proposal.readings)
 
 

@@ -1,10 +1,16 @@
 """No call is spent on what is known already."""
 
+from dataclasses import replace
+
 import pytest
 
 from extraction.core.records import Status
-from tests.loop.harness import outcome, recorded, said
-from tests.loop.test_precedents import truth
+from extraction.documents.parse import parse
+from extraction.loop.job import Job
+from extraction.loop.knowledge import Knowledge
+from extraction.loop.settle import settle
+from tests.loop.harness import model, outcome, recorded, said, view_of
+from tests.loop.test_precedents import bill, truth
 from tests.readers.test_hard_invoices import HEADER, HOOK, ITEMS, SHELF, invoice
 
 DETAILS = "Invoice no.:   AJ-1\nInvoice date:  1 March 2026\nDue date:      1 April 2026"
@@ -29,9 +35,12 @@ def test_list_that_adds_up_to_nothing_printed_still_gets_a_look():
     assert purposes(text, line_items=ITEMS)[1] == ["model", "look"]
 
 
-def test_column_that_makes_the_rows_multiply_is_read_under_an_unknown_heading():
-    cell = outcome("invoices", invoice(table=HEADER.replace("Qty", "Kpl") + SHELF + HOOK)).row.cells["line_items"]
-    assert (cell.value, cell.status) == (ITEMS, Status.VERIFIED)
+def test_column_that_makes_the_rows_multiply_is_a_guess_until_a_model_reads_the_same():
+    text = invoice(details=DETAILS, table=HEADER.replace("Qty", "Kpl") + SHELF + HOOK)
+    cell = outcome("invoices", text).row.cells["line_items"]
+    assert (cell.value, cell.status) == (ITEMS, Status.REVIEW)
+    row, asked = purposes(text, line_items=ITEMS)
+    assert (row.status, asked) == (Status.VERIFIED, ["model"])
 
 
 @pytest.mark.parametrize("figures", [("1", "60.00", "2", "20.00"), ("3", "60.00", "7", "40.00")])
@@ -55,3 +64,27 @@ def test_name_with_no_caption_is_shown_in_its_own_block_and_not_under_ship_to():
     (by_model,) = (reading for reading in row.cells["buyer"].readings if reading.reader == "model")
     lines = [line for line in text.splitlines() if line]
     assert lines[by_model.evidence.line] == "9 Weir Street"
+
+
+def batch(texts):
+    """Each row's calls, and how many questions were put at a time."""
+    scripted, sizes = model(lambda question: truth(int(question.subject))), []
+
+    def ask(questions):
+        sizes.append(len(questions))
+        return scripted.ask(questions)
+
+    jobs = [Job(str(n), parse(text.encode())) for n, text in enumerate(texts, 1)]
+    rows = [out.row for out in settle(view_of("invoices"), jobs, Knowledge(), replace(scripted, ask=ask))]
+    assert [row.cells["invoice_number"].value for row in rows] == [f"AJ-{job.subject}" for job in jobs]
+    assert {row.status for row in rows} == {Status.VERIFIED}
+    return [row.usage.calls for row in rows], sizes
+
+
+def test_one_senders_invoices_in_one_batch_wait_for_the_first():
+    assert batch(map(bill, range(1, 6))) == ([1, 0, 0, 0, 0], [1])
+
+
+def test_invoices_that_each_say_something_new_are_asked_about_at_once():
+    remarks = ("We have moved to new premises.", "Our prices rise next year.", "Thank you for the order.")
+    assert batch(f"{bill(n)}\n{remark}" for n, remark in enumerate(remarks, 1)) == ([1, 1, 1], [3])

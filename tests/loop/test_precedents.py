@@ -7,9 +7,11 @@ import pytest
 from extraction.core.records import Status
 from extraction.loop.knowledge import Knowledge
 from tests.loop import test_learning as captionless
-from tests.loop.harness import model, outcome, recorded, said
+from tests.loop.harness import model, outcome, recorded, said, values
 from tests.readers.test_hard_invoices import SUMS, invoice
 from tests.readers.test_small_models import small
+
+SELLER = "columns:\n  seller: {description: The name of the company that issued it, type: text}\n"
 
 
 def bill(n, more="", sums=SUMS, due=True):
@@ -58,9 +60,10 @@ def test_precedent_with_no_caption_needs_a_reading_but_no_look_and_then_the_layo
 
 
 def test_small_model_sets_no_precedent():
-    view = "columns:\n  number: {description: The invoice's number, type: text, labels: [Invoice no.]}\n"
-    knowledge = after(bill(1), small({"number": "AJ-1"})[0], view)
-    assert outcome(view, bill(2), knowledge=knowledge).row.status is Status.REVIEW
+    view = f"{SELLER}  number: {{description: The invoice's number, type: text, labels: [Invoice no.]}}\n"
+    read = {"seller": "Alder Joinery Ltd", "number": "AJ-1"}
+    rows = (outcome(view, bill(2), None, after(bill(1), models, view)).row for models in (model(read), small(read)[0]))
+    assert [row.status for row in rows] == [Status.VERIFIED, Status.REVIEW]
 
 
 def test_lesson_of_the_first_release_sets_no_precedent():
@@ -78,11 +81,51 @@ def test_precedent_has_no_say_on_a_document_that_says_more(more):
 
 
 def test_precedent_that_printed_its_value_twice_does_not_back_the_caption_that_chooses():
-    view = "columns:\n  day: {description: The day of the sale, type: date, labels: [Invoice date]}\n"
-    first = bill(1, "\nToimitus:      1 March 2026")
-    knowledge = after(first, model({"day": said("2026-03-01", "1 March 2026")}), view)
-    same, other = (outcome(view, bill(2, f"\nToimitus:      {n} March 2026"), knowledge=knowledge) for n in (2, 5))
-    assert (same.row.status, other.row.status) == (Status.VERIFIED, Status.REVIEW)
+    knowledge = after(bill(1, "\nToimitus:      1 March 2026"), model(truth(1)))
+    same, other = (outcome("invoices", bill(2, f"\nToimitus:      {n} March 2026"), None, knowledge) for n in (2, 5))
+    assert (same.row.status, other.row.cells["issue_date"].status) == (Status.VERIFIED, Status.REVIEW)
+
+
+def test_precedent_has_no_say_where_one_of_its_places_holds_a_value_of_another_form():
+    def numbered(n, own):
+        return bill(n).replace(f"Invoice no.:   AJ-{n}", f"Our ref:       {own}\nNumber:        104{n}")
+
+    knowledge = after(numbered(1, "1041"), model(truth(1, invoice_number=said("1041", caption="Our ref"))))
+    same, other = (outcome("invoices", numbered(2, own), None, knowledge).row for own in ("1042", "1042-2"))
+    assert (same.status, other.cells["invoice_number"].status) == (Status.VERIFIED, Status.REVIEW)
+
+
+def test_precedent_is_none_for_another_sender_on_the_same_template():
+    text = bill(2).replace("Alder Joinery", "Birch Design")
+    cells = outcome("invoices", text, knowledge=after(bill(1), model(truth(1)))).row.cells
+    assert {cells[name].status for name in ("seller", "buyer", "invoice_number")} == {Status.REVIEW}
+
+
+def test_precedent_has_no_say_past_new_words_after_a_value():
+    row = outcome("invoices", bill(2, " (Stundung)"), knowledge=after(bill(1), model(truth(1)))).row
+    assert (row.cells["issue_date"].status, row.cells["due_date"].status) == (Status.VERIFIED, Status.REVIEW)
+
+
+def test_precedent_has_no_say_once_the_heading_is_gone():
+    text = bill(2).replace("INVOICE", "Refund R-77")
+    row = outcome("invoices", text, knowledge=after(bill(1), model(truth(1)))).row
+    assert row.cells["invoice_number"].status is Status.REVIEW
+
+
+def test_precedent_empties_no_cell_once_an_entry_has_figures_that_it_did_not_have():
+    knowledge = after(bill(1, "Terms:   Cash", due=False), model(truth(1, due_date=None)))
+    same, other = (
+        outcome("invoices", bill(2, f"Terms:   {t}", due=False), None, knowledge) for t in ("Cash", "by 15/04")
+    )
+    assert (same.row.status, other.row.cells["due_date"].status) == (Status.VERIFIED, Status.REVIEW)
+
+
+def test_precedent_does_not_unsettle_what_a_model_verified_without_it():
+    knowledge = after(bill(1, "Terms:   Cash", due=False), model(truth(1, due_date=None)))
+    text = bill(2, "Terms:   Cash", due=False)
+    alone = outcome("invoices", text, model(truth(2, due_date=said("2026-03-02", "2 March 2026")))).row
+    again = outcome("invoices", text, None, knowledge, prior=alone).row
+    assert (alone.status, again.status, values(again)) == (Status.VERIFIED, Status.VERIFIED, values(alone))
 
 
 def test_precedent_empties_a_cell_only_where_the_page_shows_that_nothing_is_missing():
@@ -99,6 +142,6 @@ def test_precedent_empties_a_cell_only_where_the_page_shows_that_nothing_is_miss
 
 
 def test_one_none_is_no_precedent_where_the_page_has_values_that_nothing_explains():
-    view = "columns:\n  fee: {description: The fee for late payment, type: decimal}\n"
-    row = outcome(view, bill(2), knowledge=after(bill(1), model({}), view)).row
-    assert (row.cells["fee"].value, row.status) == (None, Status.REVIEW)
+    view = SELLER + "  fee: {description: The fee for late payment, type: decimal}\n"
+    cells = outcome(view, bill(2), knowledge=after(bill(1), model(truth(1)), view)).row.cells
+    assert (cells["seller"].status, cells["fee"].value, cells["fee"].status) == (Status.VERIFIED, None, Status.REVIEW)

@@ -27,7 +27,7 @@ from extraction.readers.free.label import (
     is_clearly_whole,
     may_follow_from_a_period,
 )
-from extraction.readers.free.marks import Place, claimants, hints, letterhead, neighbours, places
+from extraction.readers.free.marks import Place, claimants, hints, letterhead, neighbours, places, words_after
 from extraction.readers.free.marks import fingerprint as fingerprint
 from extraction.readers.free.remarks import NOTED, remarks
 from extraction.readers.free.solver import adds_up_without, solved
@@ -44,6 +44,8 @@ _BLOCK = range(-3, 13)
 """The lines around a sum in which an unknown figure can change what it means. A page break may fall among them."""
 _FEW_TO_A_PAGE = (Kind.IBAN, Kind.VAT, Kind.EMAIL, Kind.URL)
 """Another value of such a kind may replace the usual one, wherever it stands."""
+_WHERE = ("beside:", "above:", "at:")
+"""The marks that say where a place is, and not what stands there."""
 _UNCLEAR = "ends:unclear"
 """In a teacher's company: the page did not show where its value ends, and that value was right all the same."""
 _LABELLED = "label:printed"
@@ -79,6 +81,7 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
         company.add(_PERIOD)
     if _names_the_sender(column):
         company.add(letterhead(survey, column))
+    company |= {words_after(survey, column, place.spot) for place in holds}
     company |= remarks(survey) | (set() if holds else hints(survey, column))
     return {"places": [sorted(place.marks) for place in holds[:_MOST_PLACES]], "company": sorted(company)}
 
@@ -97,8 +100,8 @@ class _Replay:
         """The value that earlier rows point at, if they point at one. People's corrections outrank the rest."""
         corrections = [t for t in teachings if t.corrected and self._is_for_this_sender(t)]
         taught = self._votes(corrections)
-        others = [t for t in teachings if not t.corrected and self._said_as_much(t)]
-        counted = taught or self._votes(others)
+        others = [teaching for teaching in teachings if not teaching.corrected]
+        counted = taught or self._votes(list(filter(self._said_as_much, others)))
         agreed = [value for value in counted[0] if all(value in vote for vote in counted)] if counted else []
         if len(agreed) > 1:  # the teachers happened to print one value in places that differ here
             agreed = [value for value in agreed if value == self._leader]
@@ -114,11 +117,19 @@ class _Replay:
         return replace(reading, weak=len(alike) < TEACHERS_NEEDED)
 
     def _is_a_precedent(self, teachings: Sequence[Teaching], vote: Vote) -> bool:
-        """Whether the only teacher with a say is a witness. It is none where a caption had to choose among its places.
+        """Whether the only teacher with a say is a witness.
 
-        One "none" had no witness beside it, so the page at hand must show that nothing is missing.
+        It may have printed its value twice by chance, so none of its places may hold another value here. No other
+        row may point elsewhere, even one that has no say. And its "none" had no second witness, so this page must
+        give one.
         """
-        if len(vote) > 1 or not any(teaching.is_precedent and self._vote(teaching) for teaching in teachings):
+        own = next(teaching for teaching in teachings if self._said_as_much(teaching) and self._vote(teaching))
+        dropped = (anchor for anchor in own.places if not self._match(anchor))
+        others = [place for place in self._places if self._identity(place.spot) not in vote]
+        is_displaced = any(_of_kind(anchor, _WHERE) & other.marks for anchor in dropped for other in others)
+        if not own.is_precedent or len(vote) > 1 or is_displaced:
+            return False
+        if any(vote.keys().isdisjoint(other) for other in self._votes(teachings)):
             return False
         survey, column = self._survey, self._column
         return None not in vote or all_accounted_for(survey, column) or adds_up_without(survey, column)
@@ -152,6 +163,8 @@ class _Replay:
     def _is_new(self, teaching: Teaching, spot: Spot, vote: Vote) -> bool:
         """Whether the document holds something that the teacher lacked, and that bears on the value it points at."""
         if any(key not in teaching.company and self._identity(c.spot) not in vote for key, c in self._claimants):
+            return True
+        if NOTED in teaching.company and words_after(self._survey, self._column, spot) not in teaching.company:
             return True
         strangers = [other for other in self._neighbours if other.key not in teaching.company]
         if kind_of(self._column) is Kind.NUMBER:

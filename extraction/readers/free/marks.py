@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from extraction.documents.document import GAP
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
 from extraction.readers.base import Marks
@@ -30,6 +31,7 @@ from extraction.values.words import has_digit
 _SUM = re.compile(r"\d[.,]\d\d(?![\d.,%])")
 """Two on a line make it a table's row. The scanner is not asked: it must first learn the sender's habits."""
 _RATE = re.compile(r"(\d[\d.,]*) ?%")
+_WITH_FIGURES = re.compile(rf"(?:^|(?<={GAP}))([^{GAP}:]+):\s[^{GAP}:\d]*\d")
 _MOST_MARKS = 80
 _CAPTION_WORDS = 5
 _MARGIN, _GRID = 12, 6
@@ -83,9 +85,24 @@ def claimants(survey: Survey, column: Column) -> list[tuple[str, Candidate]]:
 
 
 def hints(survey: Survey, column: Column) -> set[str]:
-    """The words before each value whose caption has anything of the column's in it, in a table's rows too."""
+    """Where an empty column's value might be after all.
+
+    That is after a caption with anything of the column's in it, in a table's rows too, and wherever an entry of a form
+    has figures: we may have failed to parse them.
+    """
     hinted = (c for c in survey.candidates(column) if c.score > 0 and c.caption and not c.taken_by)
-    return {f"hint:{word}" for candidate in hinted for word in caption_words(candidate.caption)[-1:]}
+    entries = (entry for line in survey.sheet.lines for entry in _WITH_FIGURES.findall(line.text))
+    found = {f"hint:{word}" for candidate in hinted for word in caption_words(candidate.caption)[-1:]}
+    return found | {f"figures:{_key(undated(survey.sheet, caption))}" for caption in entries}
+
+
+def words_after(survey: Survey, column: Column, spot: Spot) -> str:
+    """The mark of what a figure's phrase goes on to say, such as "a year" or "extended to"."""
+    if kind_of(column) not in SCANNED:
+        return "then:"
+    line, _, end = spot.spans[-1]
+    rest = survey.sheet.lines[line].text[end:].partition(GAP)[0]
+    return "then:" + "".join(caption_words(undated(survey.sheet, rest)))
 
 
 def letterhead(survey: Survey, column: Column) -> str:

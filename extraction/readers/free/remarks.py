@@ -38,7 +38,9 @@ def _remarks(survey: Survey, opening: str) -> Marks:
     sheet = survey.sheet
     in_tables, in_blocks = set(_in_tables(sheet)), set(_in_blocks(survey))
     said = (_said(sheet, phrase, phrase.span in in_blocks) for phrase in sheet.phrases if phrase.span not in in_tables)
-    return frozenset({opening, *(opening + "".join(caption_words(undated(sheet, text))) for text in said if text)})
+    found = {opening + "".join(caption_words(undated(sheet, text))) for text in said if text}
+    is_headed = bool(survey.title and survey.title.bare)  # a heading that is gone may have given way to an unknown one
+    return frozenset({opening, *found, f"{opening}{'+' if is_headed else '-'}heading"})
 
 
 def _said(sheet: Sheet, phrase: Phrase, is_in_a_block: bool) -> str:
@@ -50,8 +52,8 @@ def _said(sheet: Sheet, phrase: Phrase, is_in_a_block: bool) -> str:
     if any(other.span < phrase.span and other.text.endswith(":") for other in line):
         return ""
     is_sentence = is_prose(phrase.text) or sum(word.isalpha() and word.islower() for word in phrase.text.split()) > 1
-    stands_out = phrase.box.height > LARGE_TYPE * sheet.usual_height or (len(line) == 1 and phrase.text.isupper())
-    is_heading = stands_out and not has_digit(phrase.text) and not is_in_a_block
+    is_in_capitals = len(line) == 1 and phrase.text.isupper() and not has_digit(phrase.text)
+    is_heading = (is_in_capitals or phrase.box.height > LARGE_TYPE * sheet.usual_height) and not is_in_a_block
     return phrase.text if is_sentence or is_heading else ""
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from itertools import permutations
 
@@ -70,7 +71,7 @@ class Cutter:
         unnamed = (at for at, heading in enumerate(header.headings) if heading.field is None)
         trials = (header.naming(at, missing[0]) for at in unnamed)
         fitting = [trial for trial in trials if self._multiplies_under(trial, missing[0])]
-        return fitting[0] if len(fitting) == 1 else header
+        return replace(fitting[0], has_a_guess=True) if len(fitting) == 1 else header
 
     def _multiplies_under(self, header: Header, factor: Column) -> bool:
         """Ones show nothing, and 1, 2, 3 may only number the rows."""

@@ -37,6 +37,8 @@ class Header:
     """Every column of the table, left to right, including those that are not wanted."""
     aligned: bool
     """False for plain text whose columns are only a space apart."""
+    has_a_guess: bool = False
+    """One field was placed by its figures alone. A rate of exchange multiplies just as a quantity does."""
 
     @property
     def fields(self) -> list[Column]:

@@ -74,4 +74,5 @@ def _reading(survey: Survey, column: Column, table: Table, proof: str) -> Readin
     if not (proof and has_roles(column, table)):
         return replace(reading, weak=True)
     headings = ", ".join(heading.text for heading in table.header.headings if heading.field) if table.header else ""
-    return replace(reading, caption=headings, proof=proof if table.is_plain else "", weak=not table.is_plain)
+    is_firm = table.is_plain and not (table.header and table.header.has_a_guess)
+    return replace(reading, caption=headings, proof=proof if is_firm else "", weak=not is_firm)

@@ -1,0 +1,39 @@
+"""Which of a batch's documents should wait for another. Folders are often sorted by sender."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from extraction.loop.case import Case
+from extraction.loop.knowledge import are_alike
+from extraction.readers.free.remarks import remarks
+from extraction.schema.view import Column, Mode
+
+
+def pupils(cases: Iterable[Case]) -> set[Case]:
+    """Those that may need no call once an earlier one of them has been read."""
+    teachers: list[Case] = []
+    waiting = set()
+    for case in cases:
+        if not (doubted := _unread(case)):
+            continue
+        if all(map(_can_be_learned, doubted)) and any(_could_teach(teacher, case) for teacher in teachers):
+            waiting.add(case)
+        else:
+            teachers.append(case)
+    return waiting
+
+
+def _unread(case: Case) -> list[Column]:
+    """The columns that are in doubt, and that no model has read."""
+    unlocked = (column for column in case.view.columns if case.is_open and column.name not in case.locked)
+    doubted = (column for column in unlocked if case.verdicts[column.name].doubts)
+    return [column for column in doubted if not any(reading.model for reading in case.readings[column.name])]
+
+
+def _can_be_learned(column: Column) -> bool:
+    return not column.shape and column.mode in (Mode.COPIED, Mode.NORMALISED)
+
+
+def _could_teach(teacher: Case, pupil: Case) -> bool:
+    return are_alike(teacher.fingerprint, pupil.fingerprint) and remarks(pupil.survey) <= remarks(teacher.survey)

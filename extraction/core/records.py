@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from extraction.core.light import light
+
 Json: TypeAlias = Any
 Level: TypeAlias = Literal["error", "warn"]
 
@@ -59,7 +61,7 @@ class Span(NamedTuple):
         return self.line == other.line and self.start < other.end and other.start < self.end
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Evidence:
     """Where a value is printed. Pages, and lines within a page, count from 1."""
 
@@ -69,7 +71,7 @@ class Evidence:
     box: Box
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Critique:
     """Why a cell, or a row where `column` is None, is in doubt. `record` counts a list's entries from 1."""
 
@@ -119,7 +121,7 @@ class Witness(StrEnum):
     SECOND_READER = "second_reader"
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Finding:
     """How one part of a cell's value stands."""
 
@@ -130,7 +132,7 @@ class Finding:
     """Who answered it, or why it is open, in a clerk's words."""
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Derivation:
     """How a value that is not printed follows from others that are."""
 
@@ -139,7 +141,7 @@ class Derivation:
     operands: tuple[Evidence, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Reading:
     """One reader's answer for one cell."""
 
@@ -176,7 +178,7 @@ class Reading:
     """Exactly which characters it rests on."""
 
 
-@dataclass(frozen=True, slots=True)
+@light
 class Cell:
     """One value and its verdict. A cell that is approved or rejected is a person's, and the loop leaves it alone."""
 

@@ -36,6 +36,7 @@ def attach() -> tuple[IO[bytes], IO[bytes]]:
     """For a child, as it starts: the pipes for its requests and its replies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(50_000)  # the work makes many small objects, and searching them for cycles every 700 is slow
+    gc.freeze()  # nor need the libraries ever be searched
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not land among the replies.
     return sys.stdin.buffer, replies

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import Any, NamedTuple
 
 from extraction.language import languages
@@ -26,10 +27,11 @@ def written_in(text: str, stated: str = "") -> Written:
     """`stated` is the language of the view's locale, which counts whatever the text shows."""
     text = text[:_SAMPLE].lower()
     words = set(re.findall(r"[^\W\d_]+", text))
-    facts: dict[str, dict[str, Any]] = {code: file.get("language", {}) for code, file in languages().items()}
-    hits = {code: len(words.intersection(own.get("telling", "").split())) for code, own in facts.items()}
-    by_words = {code for code, count in hits.items() if count >= max(_ENOUGH, _SHARE * max(hits.values()))}
-    scripts = {code: own["script"] for code, own in facts.items() if own.get("script")}
+    facts = _facts()
+    hits = {code: len(words & telling) for code, telling in _telling().items()}
+    enough = max(_ENOUGH, _SHARE * max(hits.values()))
+    by_words = {code for code, count in hits.items() if count >= enough}
+    scripts = {} if text.isascii() else {code: own["script"] for code, own in facts.items() if own.get("script")}
     by_script = {code for code, script in scripts.items() if len(set(re.findall(script, text))) >= _ENOUGH}
     # English beside Thai or Arabic is a translation for the reader abroad; the dates stay the country's.
     local = {code for code in by_script if facts[code].get("date_order") == "dmy"}
@@ -37,6 +39,16 @@ def written_in(text: str, stated: str = "") -> Written:
     marks = {facts[code].get("decimal_mark") for code in by_script} | {None for code in by_words if code != "en"}
     codes = frozenset(by_words | by_script | ({stated} & facts.keys()))
     return Written(codes, _only(orders) or "", _only(marks))
+
+
+@cache
+def _facts() -> dict[str, dict[str, Any]]:
+    return {code: file.get("language", {}) for code, file in languages().items()}
+
+
+@cache
+def _telling() -> dict[str, frozenset[str]]:
+    return {code: frozenset(own.get("telling", "").split()) for code, own in _facts().items()}
 
 
 def _only(options: set[Any]) -> str | None:

@@ -83,13 +83,18 @@ def identity(column: Column, value: Json) -> Hashable:
     """Equal for two values that say the same thing, such as 119.0 and 119.00."""
     if value is None or isinstance(value, bool):
         return value
+    if not column.shape and isinstance(value, str):
+        return _identity_of_text(kind_of(column), value)
     if column.shape is Shape.RECORDS:
         return tuple(_record_identity(column, record) for record in value)
     if column.shape is Shape.RECORD:
         return _record_identity(column, value)
     if column.shape is Shape.LIST:
         return frozenset(identity(column.parts[0], entry) for entry in value)
-    kind = kind_of(column)
+    return _identity(kind_of(column), value)
+
+
+def _identity(kind: Kind, value: Json) -> Hashable:
     if kind is Kind.NUMBER:
         try:
             return Decimal(str(value))
@@ -102,7 +107,9 @@ def identity(column: Column, value: Json) -> Hashable:
     return value if kind is Kind.JUDGEMENT else (fold(str(value)), suffix(str(value)))
 
 
-@lru_cache(maxsize=5000)
+_identity_of_text = lru_cache(maxsize=5000)(_identity)
+
+
 def suffix(text: str) -> str:
     """The sign that ends a grade or a name and tells it from its neighbours: A+, A-, C#."""
     return (

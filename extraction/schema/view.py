@@ -150,6 +150,9 @@ class About:
     xml: tuple[str, ...] = ()
     """Paths to the element that holds such a document in an XML file."""
 
+    def __hash__(self) -> int:
+        return hash(self.description)  # as for a column
+
 
 @dataclass(frozen=True, slots=True)
 class Lookup:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale
 from babel.core import get_global
@@ -60,11 +60,18 @@ def _is_code(sign: str) -> bool:
     return len(sign) == 3 and sign.isascii() and sign.isalpha() and sign.isupper()
 
 
-def printed_signs(text: str) -> Iterator[re.Match[str]]:
-    """The signs in a line. Letters that could be a word count only beside a figure."""
-    for match in _sign_pattern().finditer(text):
-        if match[0] in signs() and _is_meant_as_a_sign(match):
-            yield match
+@lru_cache(maxsize=2000)
+def printed_signs(line: str) -> tuple[tuple[int, int, str], ...]:
+    """The signs in a line, each after its start and end. Letters that could be a word count only beside a figure."""
+    return tuple((*match.span(), match[0]) for match in _matches(line))
+
+
+def signs_in(document: str) -> set[str]:
+    return {match[0] for match in _matches(document)}
+
+
+def _matches(text: str) -> Iterator[re.Match[str]]:
+    return (match for match in _sign_pattern().finditer(text) if match[0] in signs() and _is_meant_as_a_sign(match))
 
 
 def _is_meant_as_a_sign(match: re.Match[str]) -> bool:
@@ -87,11 +94,11 @@ class Currencies:
 
     def __init__(self, text: str, locale: Locale | None) -> None:
         self._text, self._locale = text, locale
-        self.printed = {match[0] for match in printed_signs(text)}
+        self.printed = signs_in(text)
         self._meanings: dict[str, tuple[str, str | None]] = {}
 
     def find(self, line: str) -> list[Mention]:
-        return [Mention(m.start(), m.end(), *self.meaning(m[0]), unit=m[0]) for m in printed_signs(line)]
+        return [Mention(start, end, *self.meaning(sign), unit=sign) for start, end, sign in printed_signs(line)]
 
     def meaning(self, sign: str) -> tuple[str, str | None]:
         """The currency that a sign stands for here, and another where the document leaves it open."""

@@ -10,7 +10,7 @@ from babel import Locale
 
 from extraction.language import any_of, pattern
 from extraction.language.detect import Written
-from extraction.values.currencies import printed_signs, signs
+from extraction.values.currencies import signs, signs_in
 from extraction.values.dates import PrintedDate
 from extraction.values.mention import Mention
 from extraction.values.names import UK_POSTCODE, US_POSTCODE
@@ -93,7 +93,7 @@ class DateOrder:
 
     def _by_country(self) -> set[bool]:
         """Two addresses in one country and no currency but its own: both ends write dates that country's way."""
-        printed = {signs()[match[0]][0] for match in printed_signs(self._text)}
+        printed = {signs()[sign][0] for sign in signs_in(self._text)}
         homes = {currency: set(address.findall(self._text)) for currency, (address, _) in _HOMES.items()}
         domestic = (c for c, found in homes.items() if len(found) > 1 and printed == {c})
         return {_HOMES[c][1] for c in domestic if not any(homes[other] for other in homes if other != c)}

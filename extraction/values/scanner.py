@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from babel import Locale
 
-from extraction.language.detect import written_in
+from extraction.language.detect import Written, written_in
 from extraction.values.currencies import Currencies
 from extraction.values.date_order import DateOrder
 from extraction.values.dates import PrintedDate, printed_dates
@@ -18,6 +18,7 @@ from extraction.values.lines import pieces, readable, with_fields_apart
 from extraction.values.mention import Kind, Mention
 from extraction.values.partial_dates import partial_dates
 from extraction.values.patterns import FINDERS
+from extraction.values.words import has_digit
 
 SCANNED = frozenset({Kind.NUMBER, Kind.DATE, Kind.MONTH, Kind.YEAR, Kind.CURRENCY, *FINDERS})
 """The kinds that are known by their shape alone."""
@@ -35,14 +36,17 @@ class _Piece(NamedTuple):
 
     offset: int
     text: str
-    dates: list[PrintedDate]
+    dates: tuple[PrintedDate, ...]
+    undated: str
 
-    @property
-    def undated(self) -> str:
-        text = self.text
-        for printed in self.dates:
-            text = text[: printed.start] + " " * (printed.end - printed.start) + text[printed.end :]
-        return text
+
+@lru_cache(maxsize=2000)
+def _piece(offset: int, text: str, written: Written) -> _Piece:
+    """Most of a page's lines stand in every document of its layout."""
+    dates, undated = printed_dates(text, written), text
+    for printed in dates:
+        undated = undated[: printed.start] + " " * (printed.end - printed.start) + undated[printed.end :]
+    return _Piece(offset, text, tuple(dates), undated)
 
 
 class Scanner:
@@ -72,11 +76,13 @@ class Scanner:
         return self._find(kind, self._cut(readable(text)), None)
 
     def _cut(self, line: str) -> list[_Piece]:
-        return [_Piece(offset, text, printed_dates(text, self._written)) for offset, text in pieces(line)]
+        return [_piece(offset, text, self._written) for offset, text in pieces(line)]
 
     def _find(self, kind: Kind, line: list[_Piece], index: int | None) -> list[Mention]:
+        if len(line) == 1:
+            return self._in_piece(kind, line[0], index)
         return [
-            replace(found, start=found.start + piece.offset, end=found.end + piece.offset) if piece.offset else found
+            replace(found, start=found.start + piece.offset, end=found.end + piece.offset)
             for piece in line
             for found in self._in_piece(kind, piece, index)
         ]
@@ -93,7 +99,7 @@ class Scanner:
             case Kind.CURRENCY:
                 return self._currencies.find(piece.text)
             case Kind.IDENTIFIER:
-                return list(FINDERS[kind](piece.undated))
+                return list(FINDERS[kind](piece.undated)) if has_digit(piece.undated) else []
             case _:
                 return list(FINDERS[kind](piece.text))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Set
+from itertools import chain
 
 from extraction.core.records import Part, Witness
 
@@ -29,20 +30,16 @@ _OF_A_ROLE = (
 """A role takes witnesses from two of these groups. Those within one could not have disagreed."""
 _OF_NOTHING = (Witness.MODEL, Witness.LAYOUT, Witness.PRECEDENT, Witness.XML)
 """Who can say that a cell is truly empty: a reader of the whole document."""
+_ABLE = {part: (*witnesses, Witness.XML) for part, witnesses in _ANY_OF.items()}
+_ABLE[Part.ROLE] = (*chain(*_OF_A_ROLE), Witness.XML)
 
 
 def speaking_to(part: Part, witnesses: Set[Witness], is_empty: bool = False) -> tuple[Witness, ...]:
     """Those of the witnesses that can see this part."""
-    if is_empty:
-        able: tuple[Witness, ...] = _OF_NOTHING
-    elif part is Part.ROLE:
-        able = (*(witness for group in _OF_A_ROLE for witness in group), Witness.XML)
-    else:
-        able = (*_ANY_OF[part], Witness.XML)
-    return tuple(witness for witness in able if witness in witnesses)
+    return tuple(filter(witnesses.__contains__, _OF_NOTHING if is_empty else _ABLE[part]))
 
 
 def is_answered(part: Part, witnesses: Set[Witness], is_empty: bool = False) -> bool:
     if part is Part.ROLE and not is_empty and Witness.XML not in witnesses:
         return sum(not witnesses.isdisjoint(group) for group in _OF_A_ROLE) >= 2
-    return bool(speaking_to(part, witnesses, is_empty))
+    return not witnesses.isdisjoint(_OF_NOTHING if is_empty else _ABLE[part])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from functools import cache
 
 from extraction.core.records import Json, Part, Reading, Witness
 from extraction.readers.registry import named
@@ -49,7 +50,8 @@ def _listed(witnesses: Sequence[Witness]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def answered(part: Part, witnesses: Sequence[Witness], is_empty: bool) -> str:
+@cache
+def answered(part: Part, witnesses: tuple[Witness, ...], is_empty: bool) -> str:
     return f"{'the document has none' if is_empty else _ANSWERED[part]}, going by {_listed(witnesses)}"
 
 

@@ -168,7 +168,8 @@ def _work(
         names = [endpoint.name for endpoint in session.endpoints]
         stamp = Stamp.of(session.endpoints, edition.view, options.passwords)
         small = any(endpoint.traits.small for endpoint in session.endpoints)
-        pace = Pace.of(small, session.caller.concurrency, cluster.threads if cluster else 1)
+        concurrency = session.caller.concurrency if session.endpoints else None
+        pace = Pace.of(small, concurrency, cluster.threads if cluster else 1)
         settler = partial(_settler, session, pace, cluster, make_settler)
         return Driver(
             store,

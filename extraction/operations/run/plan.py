@@ -47,7 +47,9 @@ class Pace:
     concurrency: int
 
     @classmethod
-    def of(cls, small_model: bool, concurrency: int, workers: int = 1) -> Pace:
+    def of(cls, small_model: bool, concurrency: int | None, workers: int = 1) -> Pace:
+        """`concurrency` is None with no model. Small steps would then save no call, and each costs a validation."""
+        concurrency = concurrency or _FULL_SIZE
         return cls(1 if small_model else max(2 + math.ceil(concurrency / _FULL_SIZE), workers + 1), concurrency)
 
     def steps(self) -> Iterator[tuple[int, int]]:

@@ -204,7 +204,7 @@ class Letterhead:
         for phrase in self._first_page:
             if len(found) > _MOST_NAMES:
                 break
-            if self._could_be_name(phrase) and not self._is_priced(phrase) and (spot := self._blocks.name(phrase)):
+            if not self._is_priced(phrase) and self._could_be_name(phrase) and (spot := self._blocks.name(phrase)):
                 town = names.has_postcode(phrase.text) and phrase.text.count(",") < 2 and " " not in spot.value
                 plain = not town and not (
                     has_digit(spot.value) or names.is_address_line(spot.value) or self._in_address(phrase)
@@ -221,8 +221,12 @@ class Letterhead:
 
     def _is_priced(self, phrase: Phrase) -> bool:
         """Whether a phrase is an item of a table or a sum, going by the amounts in it or on its line."""
-        line = self._sheet.lines[phrase.span.line].text
-        return bool(_AMOUNT.search(phrase.text)) or len(_AMOUNT.findall(line)) > 1
+        amounts = self._amounts_by_line[phrase.span.line]
+        return amounts > 1 or bool(amounts and _AMOUNT.search(phrase.text))
+
+    @cached_property
+    def _amounts_by_line(self) -> list[int]:
+        return [len(_AMOUNT.findall(line.text)) for line in self._sheet.lines]
 
     def _in_address(self, phrase: Phrase) -> bool:
         above = self._sheet.above(phrase.span, reach=_SAME_BLOCK)

@@ -115,7 +115,7 @@ class Survey:
         return "".join(fold(line.text) for line in self.sheet.lines)
 
     def _rank(self, candidates: list[Candidate]) -> list[Candidate]:
-        return sorted(candidates, key=lambda c: (-round(c.score, 3), c.spot.span))
+        return sorted(candidates, key=lambda c: (c.score and -round(c.score, 3), c.spot.spans[0]))
 
     def _by_label(self, column: Column) -> list[Candidate]:
         kind = kind_of(column)

@@ -52,14 +52,20 @@ def _overruling(sheet: Sheet, about: About, heading: Title | None) -> Title | No
     """A qualifier such as "draft", within the heading or standing apart as a stamp does, in type of any size."""
     qualifiers = _qualifiers(about)
     for phrase in first_page(sheet) if qualifiers else ():
-        clauses = [said for clause in _BETWEEN_CLAUSES.split(phrase.text) if (said := caption_words(clause))]
+        clauses = _clauses(about, phrase.text)
         is_the_heading = bool(heading and heading.phrase == phrase and (heading.bare or len(clauses) > 1))
-        for said in clauses if is_the_heading else clauses[:1]:
-            qualifier = _without_a_title(about, said) or "".join(said)
+        for qualifier in clauses if is_the_heading else clauses[:1]:
             if qualifier in qualifiers and (is_the_heading or _stands_apart(sheet, phrase)):
                 key = qualifiers[qualifier]
                 return Title(phrase, key, fits=False, bare=True, withdrawn=qualifier not in _headings(about))
     return None
+
+
+@lru_cache(maxsize=5000)
+def _clauses(about: About, text: str) -> tuple[str, ...]:
+    """What each clause of a phrase says, apart from a title."""
+    clauses = filter(None, map(caption_words, _BETWEEN_CLAUSES.split(text)))
+    return tuple(_without_a_title(about, said) or "".join(said) for said in clauses)
 
 
 def _stands_apart(sheet: Sheet, phrase: Phrase) -> bool:
@@ -93,7 +99,7 @@ def first_page(sheet: Sheet) -> Iterator[Phrase]:
 def titles(sheet: Sheet, about: About, phrases: Iterable[Phrase] | None = None) -> Iterator[Title]:
     for phrase in sheet.phrases if phrases is None else phrases:
         said = caption_words(phrase.text)
-        if not said or is_prose(phrase.text) or not (named := title_in(about, said)):
+        if not said or not (named := title_in(about, said)) or is_prose(phrase.text):
             continue
         key, start, end = named
         fits = _headings(about)[key]

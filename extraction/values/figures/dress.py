@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from extraction.language import any_of, listed, mapped, pattern
 from extraction.values.spelled import SPELLED
 
 MINUS = r"\-−–—‐‑‒－"
-Units = list[tuple[int, int, str]]
+Units = Sequence[tuple[int, int, str]]
 
 _MINUS_BEFORE = re.compile(rf"(?:(?<![\w{MINUS}])[{MINUS}▲△]|(?:^|\t|: )[{MINUS}] )$")
 _BRACKETED_MINUS, _ENDS_IN_A_MINUS = re.compile(rf"\([{MINUS}]\) ?$"), re.compile(rf"[{MINUS}]$")

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from babel import Locale
 from babel.numbers import get_currency_precision, get_decimal_symbol
 
 from extraction.language import any_of, meanings, pattern
 from extraction.values.currencies import Currencies, printed_signs
-from extraction.values.figures.dress import MINUS, Setting, dress
+from extraction.values.figures.dress import MINUS, Setting, Units, dress
 from extraction.values.mention import Mention
 from extraction.values.spelled import spelled_numbers
+from extraction.values.words import has_digit
 
 _FIGURE = re.compile(
     r"""(?: \d{1,3} (?:[ '’]\d{3})+ (?!\d) (?:[.,]\ ?\d\d(?!\d)|[.,]\d+)?     # grouped by spaces or apostrophes
@@ -47,6 +47,7 @@ def read_figure(figure: str, mark: str) -> Decimal | None:
     return Decimal(f"{whole.replace('_', '') or 0}.{fraction}".rstrip("."))
 
 
+@lru_cache(maxsize=2000)
 def _own_mark(figure: str) -> str | None:
     """The decimal mark, where the figure can be read in only one way."""
     possible = [mark for mark in ".," if read_figure(figure, mark) is not None]
@@ -54,8 +55,9 @@ def _own_mark(figure: str) -> str | None:
 
 
 def _prevailing(figures: Iterable[str]) -> str | None:
-    votes = Counter(mark for figure in figures if not figure.isdigit() and (mark := _own_mark(figure)))
-    return next((mark for mark in votes if votes[mark] >= 4 * votes[_OTHER_MARK[mark]]), None)
+    votes = [_own_mark(figure) for figure in figures if not figure.isdigit()]
+    points, commas = votes.count("."), votes.count(",")
+    return "." if points and points >= 4 * commas else "," if commas and commas >= 4 * points else None
 
 
 def _in_words(text: str) -> Iterator[Mention]:
@@ -66,7 +68,8 @@ def _in_words(text: str) -> Iterator[Mention]:
         yield replace(mention, unexplained=before[1] if before and not is_whole else "")
 
 
-def _spelled_values(line: str) -> list[Mention]:
+@lru_cache(maxsize=2000)
+def _spelled_values(line: str) -> tuple[Mention, ...]:
     """Numbers in words that fill a cell, or count money or time. The "one" of running text is no value."""
     values = []
     for mention in _in_words(line) if _MAY_BE_SPELLED.search(line) else ():
@@ -76,7 +79,7 @@ def _spelled_values(line: str) -> list[Mention]:
         elif _COUNTED.match(after):
             # At the start of a line it may be the tail of a longer number.
             values.append(mention if before else replace(mention, unexplained="the line before"))
-    return values
+    return tuple(values)
 
 
 def _against_its_words(line: str, figure: Mention) -> Mention:
@@ -101,19 +104,23 @@ class Numbers:
         self._is_account = bool(pattern("numbers.accounts").search(text))
         self._scales = [(text.count("\n", 0, m.start()), m[0]) for m in pattern("numbers.stated_scales").finditer(text)]
         self._locale_mark = habit or (get_decimal_symbol(locale) if locale else None)
-        self._is_english = bool(re.search(rf"\b{any_of('numbers.comma_groups_after')}\b", text, re.IGNORECASE))
+        self._text = text
         self._groups_by_space = self.mark == "," or bool(re.search(r"\t\D{0,4}\d{1,3}( \d{3})+\.\d\d\b", text))
 
     def find(self, line: str, index: int | None = None, above: str = "") -> list[Mention]:
         """`index` is the line's place in the document; None for text from elsewhere."""
-        figures = list(self._figures(line))
+        figures = list(self._figures(line)) if has_digit(line) else []
         if not figures:
-            return list(_in_words(line)) if index is None else _spelled_values(line)
-        units = [(match.start(), match.end(), match[0]) for match in printed_signs(line)]
+            return list(_in_words(line) if index is None else _spelled_values(line))
+        units = printed_signs(line)
         nearby = _prevailing(line[start:end] for start, end, _ in figures)
         setting, scale = Setting(above, self._is_account), self._stated_scale(index)
         found = (self._mention(line, figure, units, nearby, setting, scale) for figure in figures)
         return [_against_its_words(line, mention) for mention in found if mention]
+
+    @cached_property
+    def _is_english(self) -> bool:
+        return bool(re.search(rf"\b{any_of('numbers.comma_groups_after')}\b", self._text, re.IGNORECASE))
 
     def _stated_scale(self, index: int | None) -> str:
         """What the page or the table says of its figures: "in thousands", "TEUR"."""
@@ -127,7 +134,7 @@ class Numbers:
         """Each figure's place, and the longer figure that it may be the tail of."""
         for match in _FIGURE.finditer(line):
             start, end = match.span()
-            spaced = re.match(r"\d+ (?=\d{3})", match[0])
+            spaced = " " in match[0] and re.match(r"\d+ (?=\d{3})", match[0])
             if not spaced or self._is_one_figure(line, match):
                 yield start, end, None
                 continue
@@ -148,7 +155,7 @@ class Numbers:
         self,
         line: str,
         place: tuple[int, int, str | None],
-        units: list[tuple[int, int, str]],
+        units: Units,
         nearby: str | None,
         setting: Setting,
         scale: str,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import pairwise, product
@@ -9,7 +10,7 @@ from itertools import pairwise, product
 from extraction.core.light import light
 from extraction.core.records import Box
 from extraction.page.kinds import kind_of
-from extraction.page.sheet import Phrase, Sheet, shared_width
+from extraction.page.sheet import Phrase, Sheet, Span, shared_width
 from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.vocabulary import vocabulary
 from extraction.schema.view import Column
@@ -56,9 +57,11 @@ def header_at(sheet: Sheet, column: Column, index: int) -> Header | None:
         return None
     if sum(map(has_digit, (word.text for word in line.words))) > len(line.words) / 2:
         return None
-    cells = [cell for phrase in sheet.phrases_in(index) for cell in _split(sheet, column, phrase)]
-    if len(cells) < 2 or not any(_names_a_field(column, cell.text) for cell in cells):
+    phrases = sheet.phrases_in(index)
+    texts = [text for phrase in phrases for text in _headings_in(column, phrase.text, not phrase.span.start)]
+    if len(texts) < 2 or not any(_names_a_field(column, text) for text in texts):
         return None
+    cells = [cell for phrase in phrases for cell in _split(sheet, column, phrase)]
     last_line = index
     for other in (index - 1, index + 1, index + 2):
         if _continues(sheet, min(other, last_line), max(other, last_line), other):
@@ -84,25 +87,27 @@ def _names_a_field(column: Column, text: str) -> bool:
     return any(vocabulary(part).fit(text).score >= _SURELY for part in column.parts)
 
 
-def _split(sheet: Sheet, column: Column, phrase: Phrase) -> list[Heading]:
-    """A phrase as one heading, or as several where headings stand only a space apart."""
+def _split(sheet: Sheet, column: Column, phrase: Phrase) -> Iterator[Heading]:
+    line, start, _ = phrase.span
+    for text in _headings_in(column, phrase.text, not start):
+        yield Heading(text, sheet.box(Span(line, start, start + len(text))))
+        start += len(text) + 1
 
-    is_label = partial(_is_label, column)
-    words = sheet.lines[phrase.span.line].words_in(phrase.span.start, phrase.span.end)
-    if len(words) == 1 or is_label(phrase.text):
-        return [Heading(phrase.text, phrase.box)]
-    cells, at = [], 0
-    while at < len(words):
-        size = next(
-            (n for n in (3, 2) if at + n <= len(words) and is_label(" ".join(w.text for w in words[at : at + n]))), 1
-        )
-        cells.append(
-            Heading(" ".join(w.text for w in words[at : at + size]), words[at].box.union(words[at + size - 1].box))
-        )
-        at += size
-    labels = sum(is_label(cell.text) for cell in cells)
-    numbered = labels == 1 and len(cells) == 2 and is_label(cells[1].text) and phrase.span.start == 0
-    return cells if labels > 1 or (numbered and len(cells[0].text) <= 4) else [Heading(phrase.text, phrase.box)]
+
+@lru_cache(maxsize=5000)
+def _headings_in(column: Column, phrase: str, opens_the_line: bool) -> tuple[str, ...]:
+    """A phrase as one heading, or as several where headings stand only a space apart."""
+    is_label, words = partial(_is_label, column), phrase.split(" ")
+    if len(words) == 1 or is_label(phrase):
+        return (phrase,)
+    cells = []
+    while words:
+        size = next((n for n in (3, 2) if n <= len(words) and is_label(" ".join(words[:n]))), 1)
+        cells.append(" ".join(words[:size]))
+        words = words[size:]
+    labels = sum(map(is_label, cells))
+    numbered = labels == 1 and len(cells) == 2 and is_label(cells[1]) and opens_the_line
+    return tuple(cells) if labels > 1 or (numbered and len(cells[0]) <= 4) else (phrase,)
 
 
 def _continues(sheet: Sheet, upper: int, lower: int, other: int) -> bool:

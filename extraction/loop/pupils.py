@@ -10,18 +10,21 @@ from extraction.readers.free.remarks import remarks
 from extraction.schema.view import Column, Mode
 
 
-def pupils(cases: Iterable[Case]) -> set[Case]:
-    """Those that may need no call once an earlier one of them has been read."""
-    teachers: list[Case] = []
+def pupils(cases: Iterable[Case], has_a_model: bool) -> set[Case]:
+    """Those that may need no call once another of them is settled: one that a model has read, or is about to."""
+    unread = {case: _unread(case) for case in cases}
+    teachers = [case for case, doubted in unread.items() if not doubted and _was_read(case)]
     waiting = set()
-    for case in cases:
-        if not (doubted := _unread(case)):
-            continue
-        if all(map(_can_be_learned, doubted)) and any(_could_teach(teacher, case) for teacher in teachers):
+    for case, doubted in unread.items():
+        if doubted and all(map(_can_be_learned, doubted)) and any(_could_teach(other, case) for other in teachers):
             waiting.add(case)
-        else:
+        elif doubted and has_a_model:
             teachers.append(case)
     return waiting
+
+
+def _was_read(case: Case) -> bool:
+    return any(reading.model for readings in case.readings.values() for reading in readings)
 
 
 def _unread(case: Case) -> list[Column]:

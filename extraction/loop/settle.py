@@ -36,7 +36,7 @@ def settle(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models
     for turns_left in reversed(range(_TURNS)):
         cases = {at: Case(view, job, knowledge) for at, job in enumerate(jobs) if at not in outcomes}
         judge(view, list(cases.values()))
-        waiting = pupils(cases.values()) if models and turns_left else set()
+        waiting = pupils(cases.values(), models is not None) if turns_left else set()
         going = {at: case for at, case in cases.items() if case not in waiting}
         if models:
             _read_with(models, view, list(going.values()))

@@ -16,12 +16,13 @@ from extraction.readers.model.pictures import read_crops, read_pictures
 from extraction.readers.model.short import read_short
 from extraction.readers.model.whole import read_again, read_blind, read_second
 
-_LEARNED = (Witness.LAYOUT, Witness.PLACE)
+_PROVEN = (Witness.LAYOUT, Witness.PLACE)
 """A proven layout stands in for the model that taught it, at a place that its teachers showed to be the right one."""
 _CAPABLE = (Witness.MODEL, Witness.SECOND_READER)
 """A capable model also sees where a value ends, and whether there is one at all."""
 
-CORRECTION = Reader("correction", "a correction of an earlier document", Cost.FREE, _LEARNED)
+LAYOUT = Reader("layout", "the layout of earlier documents", Cost.FREE, _PROVEN, read_layout)
+CORRECTION = Reader("correction", "a correction of an earlier document", Cost.FREE, _PROVEN)
 PRECEDENT = Reader("precedent", "an earlier document of this layout", Cost.FREE, (Witness.PRECEDENT,))
 MODEL = Reader("model", "the model", Cost.CALL, _CAPABLE, read_blind)
 SHORT = Reader("short", "the model", Cost.CALL, (Witness.MODEL,), read_short)
@@ -34,8 +35,11 @@ WIDE = Reader("wide", "the model", Cost.RETRY, _CAPABLE, read_again)
 OFFER = Reader("offer", "an agent", Cost.FREE, ())
 CRITIC = Reader("critic", "someone's doubt", Cost.FREE, ())
 
+LEARNED = (LAYOUT.name, PRECEDENT.name, CORRECTION.name)
+"""The readers whose word rests on other rows."""
+
 READERS = [
-    Reader("layout", "the layout of earlier documents", Cost.FREE, _LEARNED, read_layout),
+    LAYOUT,
     Reader("solver", "the caption", Cost.FREE, (Witness.CAPTION,), solve),
     Reader("label", "the caption", Cost.FREE, (Witness.CAPTION,), read_labels),
     Reader("table", "the table's heading", Cost.FREE, (Witness.CAPTION,), read_tables),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 
 from extraction.core.records import Json
 from extraction.store.database import Store, to_json
@@ -23,6 +24,11 @@ def of_row(store: Store, row_id: int) -> tuple[Json, int]:
     """The row's lesson and its step, for a change that leaves them as they are."""
     found = store.query("SELECT lesson, step FROM lessons WHERE row_id = ?", row_id)
     return (json.loads(found[0][0]), found[0][1]) if found else (None, 0)
+
+
+def teachers_among(store: Store, row_ids: Sequence[int]) -> list[int]:
+    sql = "SELECT row_id FROM lessons WHERE row_id IN (SELECT value FROM json_each(?))"
+    return [row_id for (row_id,) in store.query(sql, to_json(list(row_ids)))]
 
 
 def between(store: Store, view_id: int, after: int = -1, until: int = 2**62, without: int | None = None) -> list[Json]:

@@ -44,7 +44,10 @@ def witnesses_of(column: Column, proposal: Proposal, sheet: Sheet) -> set[Witnes
 
 
 def _is_under_its_headings(proposal: Proposal) -> bool:
-    """A table that adds up under known headings may have loose lines or a guessed column, which a model sees."""
+    """The table reader cites its headings where the list adds up and every line is accounted for.
+
+    It may still have guessed at a wrapped text or a column, and a capable model sees those.
+    """
     return proposal.has_capable_model and any(reading.caption and not reading.model for reading in proposal.readings)
 
 

@@ -15,7 +15,7 @@ from tests.readers.test_hard_invoices import HEADER, HOOK, ITEMS, SHELF, invoice
 
 DETAILS = "Invoice no.:   AJ-1\nInvoice date:  1 March 2026\nDue date:      1 April 2026"
 DISCOUNTED = "Subtotal   £100.00\nDiscount   -£10.00\nNet total   £90.00\nVAT 20%   £18.00\nTotal   £108.00\n"
-LOOSE = HEADER + SHELF + "\n\nFitted in May\n\n\n" + HOOK
+WRAPPED = HEADER + SHELF + "Oak\n" + HOOK
 
 
 def purposes(text, **more):
@@ -23,16 +23,26 @@ def purposes(text, **more):
     return outcome("invoices", text, models).row, [question.purpose for question in asked]
 
 
-def test_list_that_adds_up_under_known_headings_needs_no_look_once_a_model_reads_the_same():
-    text = invoice(details=DETAILS, table=LOOSE, sums=DISCOUNTED)
-    assert outcome("invoices", text).row.cells["line_items"].status is Status.REVIEW
-    row, asked = purposes(text, line_items=ITEMS)
-    assert (row.cells["line_items"].status, asked) == (Status.VERIFIED, ["model"])
+@pytest.mark.parametrize(
+    ("table", "sums", "calls"),
+    [
+        (WRAPPED, DISCOUNTED, ["model"]),
+        (WRAPPED, DISCOUNTED.replace("£100", "£130").replace("£10.", "£40."), ["model", "look"]),
+        (HEADER + SHELF + "\n\nCare kit\n\n\n" + HOOK, DISCOUNTED, ["model", "look"]),
+    ],
+    ids=["adds up", "adds up to nothing printed", "has a line that may be a record"],
+)
+def test_list_that_a_model_and_the_table_read_alike_needs_no_look_if_the_page_bears_it_out(table, sums, calls):
+    text = invoice(details=DETAILS, table=table, sums=sums)
+    alone = outcome("invoices", text).row.cells["line_items"]
+    row, asked = purposes(text, line_items=alone.value)
+    assert (alone.status, row.cells["line_items"].status, asked) == (Status.REVIEW, Status.VERIFIED, calls)
 
 
-def test_list_that_adds_up_to_nothing_printed_still_gets_a_look():
-    text = invoice(details=DETAILS, table=LOOSE, sums=DISCOUNTED.replace("£100", "£130").replace("£10.", "£40."))
-    assert purposes(text, line_items=ITEMS)[1] == ["model", "look"]
+def test_line_that_is_priced_in_words_is_a_record():
+    free = "Care kit                   1           free         free\n"
+    cell = outcome("invoices", invoice(table=HEADER + SHELF + free + HOOK)).row.cells["line_items"]
+    assert ([entry["description"] for entry in cell.value], cell.status) == (["Shelf", "Care kit", "Hook"], "review")
 
 
 def test_column_that_makes_the_rows_multiply_is_a_guess_until_a_model_reads_the_same():

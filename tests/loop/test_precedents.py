@@ -1,6 +1,7 @@
 """One row of a layout is one witness: it needs another in the document at hand."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -12,6 +13,7 @@ from tests.readers.test_hard_invoices import SUMS, invoice
 from tests.readers.test_small_models import small
 
 SELLER = "columns:\n  seller: {description: The name of the company that issued it, type: text}\n"
+NUMBERED = SELLER + "  number: {description: The invoice's number, type: text, labels: [Invoice no.]}\n"
 
 
 def bill(n, more="", sums=SUMS, due=True):
@@ -60,7 +62,7 @@ def test_precedent_with_no_caption_needs_a_reading_but_no_look_and_then_the_layo
 
 
 def test_small_model_sets_no_precedent():
-    view = f"{SELLER}  number: {{description: The invoice's number, type: text, labels: [Invoice no.]}}\n"
+    view = NUMBERED
     read = {"seller": "Alder Joinery Ltd", "number": "AJ-1"}
     rows = (outcome(view, bill(2), None, after(bill(1), models, view)).row for models in (model(read), small(read)[0]))
     assert [row.status for row in rows] == [Status.VERIFIED, Status.REVIEW]
@@ -74,7 +76,17 @@ def test_lesson_of_the_first_release_sets_no_precedent():
     assert row.cells["invoice_number"].status is Status.REVIEW
 
 
-@pytest.mark.parametrize("more", ["\nPlease disregard the date above, which we have put back.", "\nReplaces:  AJ-1"])
+@pytest.mark.parametrize(
+    "more",
+    [
+        "\nPlease disregard the date above, which we have put back.",
+        "\nReplaces:  AJ-1",
+        "\nRevised       9 May 2026",
+        "     extended to 9 May 2026",
+        "\n\nCREDIT CN-9",
+        "\n\nSelf-Billed",
+    ],
+)
 def test_precedent_has_no_say_on_a_document_that_says_more(more):
     row = outcome("invoices", bill(2, more), knowledge=after(bill(1), model(truth(1)))).row
     assert row.cells["due_date"].status is Status.REVIEW
@@ -112,10 +124,11 @@ def test_precedent_has_no_say_once_the_heading_is_gone():
     assert row.cells["invoice_number"].status is Status.REVIEW
 
 
-def test_precedent_empties_no_cell_once_an_entry_has_figures_that_it_did_not_have():
-    knowledge = after(bill(1, "Terms:   Cash", due=False), model(truth(1, due_date=None)))
+@pytest.mark.parametrize("terms", ["Terms:", "Terms"])
+def test_precedent_empties_no_cell_once_an_entry_has_figures_that_it_did_not_have(terms):
+    knowledge = after(bill(1, f"{terms}   Cash", due=False), model(truth(1, due_date=None)))
     same, other = (
-        outcome("invoices", bill(2, f"Terms:   {t}", due=False), None, knowledge) for t in ("Cash", "by 15/04")
+        outcome("invoices", bill(2, f"{terms}   {t}", due=False), None, knowledge) for t in ("Cash", "by 15/04")
     )
     assert (same.row.status, other.row.cells["due_date"].status) == (Status.VERIFIED, Status.REVIEW)
 
@@ -145,3 +158,19 @@ def test_one_none_is_no_precedent_where_the_page_has_values_that_nothing_explain
     view = SELLER + "  fee: {description: The fee for late payment, type: decimal}\n"
     cells = outcome(view, bill(2), knowledge=after(bill(1), model(truth(1)), view)).row.cells
     assert (cells["seller"].status, cells["fee"].value, cells["fee"].status) == (Status.VERIFIED, None, Status.REVIEW)
+
+
+def test_corrections_outrank_a_precedent_whatever_words_follow_the_value():
+    def job(n, what):
+        return bill(n, f"\nJob:           J-{n}0 {what}")
+
+    def reader(n):
+        return model({"seller": "Alder Joinery Ltd", "number": f"AJ-{n}"})
+
+    knowledge = after(job(1, "Porch"), reader(1), NUMBERED)
+    for n, what in ((3, "Kitchen"), (4, "Stairs")):
+        row = outcome(NUMBERED, job(n, what), reader(n)).row
+        cells = row.cells | {"number": replace(row.cells["number"], value=f"J-{n}0", status=Status.APPROVED)}
+        fixed = outcome(NUMBERED, job(n, what), None, knowledge, prior=replace(row, cells=cells))
+        knowledge = knowledge.taught([fixed.lesson])
+    assert outcome(NUMBERED, job(5, "Attic"), None, knowledge).row.cells["number"].value == "J-50"

@@ -203,7 +203,7 @@ def _take_back(
         saved = save(store, edition, head, outcome, cause)
         for made in withdrawn:
             samples.withdraw(store, made.row_id, made.version)
-    if had_taught or cause.action != "rejected":
+    if had_taught or saved.status is not Status.REJECTED:
         offer(store, edition, head, cause.actor)
     return saved
 

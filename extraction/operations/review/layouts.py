@@ -21,18 +21,18 @@ _SECONDS = 2.0
 """How long one call may spend on rows that it has not seen before. The next call goes on from there."""
 
 
-def layouts_of(store: Store, view_id: int, row_ids: Sequence[int]) -> dict[int, int]:
+def layouts_of(store: Store, view_id: int, row_ids: Sequence[int], seconds: float = _SECONDS) -> dict[int, int]:
     """A number for each row's layout. Rows that were not reached, or were never parsed, are left out."""
     found = layouts.of_rows(store, row_ids)
     numbers = {row_id: layout for row_id, layout in found if layout}
     if unseen := [row_id for row_id, layout in found if not layout]:
-        numbers |= _assign(store, view_id, unseen)
+        numbers |= _assign(store, view_id, unseen, seconds)
     return numbers
 
 
-def _assign(store: Store, view_id: int, unseen: Sequence[int]) -> dict[int, int]:
+def _assign(store: Store, view_id: int, unseen: Sequence[int], seconds: float) -> dict[int, int]:
     known = layouts.known(store, view_id)
-    assigned, until = {}, time.monotonic() + _SECONDS
+    assigned, until = {}, time.monotonic() + seconds
     for row_id in unseen:
         if time.monotonic() > until:
             break

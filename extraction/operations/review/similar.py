@@ -1,7 +1,8 @@
-"""Offering one person's fix to the other rows of that layout that are still in review."""
+"""Offering one person's fix to the other rows of that layout: those in review, and those that it puts in doubt."""
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 
 from extraction.core.errors import DocumentError
@@ -14,9 +15,10 @@ from extraction.operations.holds.registry import foreseen
 from extraction.operations.prior import prior
 from extraction.operations.review.layouts import layouts_of
 from extraction.operations.run.settler import settle_safely
+from extraction.readers.registry import LEARNED
 from extraction.store import lessons, rows
 from extraction.store.database import Store
-from extraction.store.review.layouts import open_to_a_fix
+from extraction.store.review.layouts import open_to_a_fix, read_by, verified_in
 from extraction.store.rows import Cause, Head
 from extraction.store.views import Edition
 
@@ -29,7 +31,7 @@ def offer(store: Store, edition: Edition, teacher: Head, actor: str) -> None:
     """Judge the layout's rows again with what is known now, and no model. The loop decides what a fix is worth."""
     heads, jobs = [], []
     with Documents(store) as documents:
-        for head in _alike(store, edition, teacher):
+        for head in dict.fromkeys([*_put_in_doubt(store, edition, teacher), *_alike(store, edition, teacher)]):
             with suppress(DocumentError):
                 jobs.append(Job(head.subject, documents.of_row(head), prior(store, edition, head)))
                 heads.append(head)
@@ -53,6 +55,22 @@ def _alike(store: Store, edition: Edition, teacher: Head) -> list[Head]:
     layouts = layouts_of(store, edition.view_id, [teacher.id, *ids]) if ids else {}
     alike = [row_id for row_id in ids if teacher.id in layouts and layouts.get(row_id) == layouts[teacher.id]]
     return [head for row_id in alike[:_MOST_OFFERED] if (head := rows.head(store, row_id))]
+
+
+def _put_in_doubt(store: Store, edition: Edition, teacher: Head) -> list[Head]:
+    """Where a verified cell was overruled, every row that had that column from the same layout, however many."""
+    before, now = (rows.load(store, head).cells for head in (teacher, rows.head(store, teacher.id) or teacher))
+    overruled = [
+        name
+        for name, cell in before.items()
+        if cell.status is Status.VERIFIED
+        and name in now
+        and (now[name].status is Status.REJECTED or now[name].value != cell.value)
+    ]
+    ids = [row_id for name in overruled for row_id in read_by(store, verified_in(store, edition, name), LEARNED, name)]
+    layouts = layouts_of(store, edition.view_id, [teacher.id, *ids], seconds=math.inf) if ids else {}
+    alike = (row_id for row_id in ids if teacher.id in layouts and layouts.get(row_id) == layouts[teacher.id])
+    return [head for row_id in alike if (head := rows.head(store, row_id))]
 
 
 def _outline(row: Row) -> object:

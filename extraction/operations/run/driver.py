@@ -119,7 +119,10 @@ class Driver:
             if step.horizon > known:
                 knowledge = knowledge.taught(lessons.between(self.store, self.edition.view_id, known, step.horizon))
                 known = step.horizon
-            flights.append(_Flight(step, heads, settler.submit(self.edition.view, jobs, knowledge), failures))
+            # A step that a budget or an outage cut short has finished rows, for which the others were waiting.
+            own = lessons.between(self.store, self.edition.view_id, step.number - 1, step.number)
+            outcomes = settler.submit(self.edition.view, jobs, knowledge.taught(own) if own else knowledge)
+            flights.append(_Flight(step, heads, outcomes, failures))
         while flights:
             self._land(flights.popleft())
 

@@ -1,7 +1,8 @@
 """Which rows need work, and in which steps.
 
 A step is a batch that is settled together, knowing the lessons of all steps up to its horizon and no others. Steps
-follow the order of the files and are saved before the work, so neither timing nor a crash changes what a row knew.
+follow the order of the files, teachers first, and are saved before the work, so neither timing nor a crash changes what
+a row knew.
 """
 
 from __future__ import annotations
@@ -15,9 +16,11 @@ from extraction.core.records import Status
 from extraction.documents.parse import PARSER_VERSION
 from extraction.loop.settle import LOOP_VERSION
 from extraction.models.settings import Endpoint
+from extraction.readers.registry import LEARNED
 from extraction.schema.view import View
-from extraction.store import rows
+from extraction.store import lessons, rows
 from extraction.store.database import Store, to_json
+from extraction.store.review import layouts
 from extraction.store.rows import Head
 from extraction.store.runs import queue
 from extraction.store.views import Edition
@@ -98,13 +101,28 @@ def plan(store: Store, edition: Edition, row_ids: Sequence[int], pace: Pace) -> 
     with store.transaction():
         queued = queue.resume(store, edition.view_id, name)
         last = queue.last_step(store, edition.view_id)
-        fresh = (row_id for row_id in row_ids if row_id not in queued)
-        for number, (size, lag) in enumerate(pace.steps(), last + 1):
-            if not (batch := list(itertools.islice(fresh, size))):
-                break
-            for row_id in batch:
-                horizon = max(number - lag, last)
-                queue.add(store, row_id, edition.view_id, name, number, horizon)
+        for group, is_a_chain in _teachers_first(store, [row_id for row_id in row_ids if row_id not in queued]):
+            fresh, before = iter(group), last
+            for size, lag in pace.steps():
+                if not (batch := list(itertools.islice(fresh, size))):
+                    break
+                last, horizon = last + 1, last if is_a_chain else max(last + 1 - lag, before)
+                for row_id in batch:
+                    queue.add(store, row_id, edition.view_id, name, last, horizon)
         found = queue.places(store, row_ids)
     groups = itertools.groupby(found, key=lambda entry: entry[:2])
     return [Step(number, horizon, [row_id for *_, row_id in group]) for (number, horizon), group in groups]
+
+
+def _teachers_first(store: Store, row_ids: list[int]) -> list[tuple[list[int], bool]]:
+    """Groups that each wait for those before, and whether their rows rest on one another.
+
+    A row that is judged again must find the lessons that it rested on.
+    """
+    learners = set(layouts.read_by(store, row_ids, LEARNED))
+    teachers = set(lessons.teachers_among(store, row_ids))
+    return [
+        ([row_id for row_id in row_ids if row_id not in learners], False),
+        ([row_id for row_id in row_ids if row_id in learners and row_id in teachers], True),
+        ([row_id for row_id in row_ids if row_id in learners and row_id not in teachers], False),
+    ]

@@ -110,29 +110,26 @@ class _Replay:
         spot = counted[0][agreed[0]]
         note = f"as in {len(counted)} earlier row{'s' * (len(counted) > 1)} of this layout"
         found = self._survey.locator.at(self._column, spot) if spot else Located()
-        if not taught and len(counted) == 1 and self._is_a_precedent(others, counted[0]):
+        if not corrections and len(counted) == 1 and self._is_a_precedent(others, counted[0]):
             return self._survey.reading("precedent", found, note)
         reading = self._survey.reading("correction" if taught else "layout", found, note)
         alike = self._votes(list(filter(self._said_as_much, corrections))) if taught else counted
         return replace(reading, weak=len(alike) < TEACHERS_NEEDED)
 
     def _is_a_precedent(self, teachings: Sequence[Teaching], vote: Vote) -> bool:
-        """Whether the only teacher with a say is a witness.
-
-        It may have printed its value twice by chance, so none of its places may hold another value here. No other
-        row may point elsewhere, even one that has no say. And its "none" had no second witness, so this page must
-        give one.
-        """
+        """Whether the only teacher with a say is a witness. No other row may point elsewhere, even one with no say."""
         own = next(teaching for teaching in teachings if self._said_as_much(teaching) and self._vote(teaching))
-        dropped = (anchor for anchor in own.places if not self._match(anchor))
+        if not own.is_precedent or any(vote.keys().isdisjoint(other) for other in self._votes(teachings)):
+            return False
+        if None in vote:  # its "none" had no second witness, so this page must give one
+            return all_accounted_for(self._survey, self._column) or adds_up_without(self._survey, self._column)
+        return not self._may_be_chance(own, vote)
+
+    def _may_be_chance(self, teaching: Teaching, vote: Vote) -> bool:
+        """Whether a teacher printed its value in several places, and one of those holds another value here."""
+        unmatched = (anchor for anchor in teaching.places if not self._match(anchor))
         others = [place for place in self._places if self._identity(place.spot) not in vote]
-        is_displaced = any(_of_kind(anchor, _WHERE) & other.marks for anchor in dropped for other in others)
-        if not own.is_precedent or len(vote) > 1 or is_displaced:
-            return False
-        if any(vote.keys().isdisjoint(other) for other in self._votes(teachings)):
-            return False
-        survey, column = self._survey, self._column
-        return None not in vote or all_accounted_for(survey, column) or adds_up_without(survey, column)
+        return len(vote) > 1 or any(_of_kind(anchor, _WHERE) & other.marks for anchor in unmatched for other in others)
 
     def _said_as_much(self, teaching: Teaching) -> bool:
         return NOTED not in teaching.company or remarks(self._survey) <= teaching.company
@@ -164,7 +161,8 @@ class _Replay:
         """Whether the document holds something that the teacher lacked, and that bears on the value it points at."""
         if any(key not in teaching.company and self._identity(c.spot) not in vote for key, c in self._claimants):
             return True
-        if NOTED in teaching.company and words_after(self._survey, self._column, spot) not in teaching.company:
+        watches_words = NOTED in teaching.company and not teaching.corrected  # or the overruled value would be back
+        if watches_words and words_after(self._survey, self._column, spot) not in teaching.company:
             return True
         strangers = [other for other in self._neighbours if other.key not in teaching.company]
         if kind_of(self._column) is Kind.NUMBER:

@@ -21,7 +21,7 @@ from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import first_page
 from extraction.readers.candidates.vocabulary import caption_words
 from extraction.readers.free.label import names_a_number
-from extraction.readers.free.remarks import undated
+from extraction.readers.free.remarks import entries_with_figures, undated
 from extraction.schema.view import Column, ColumnType, Mode
 from extraction.values.mention import Kind
 from extraction.values.names import bare_name, has_legal_form
@@ -31,7 +31,6 @@ from extraction.values.words import has_digit
 _SUM = re.compile(r"\d[.,]\d\d(?![\d.,%])")
 """Two on a line make it a table's row. The scanner is not asked: it must first learn the sender's habits."""
 _RATE = re.compile(r"(\d[\d.,]*) ?%")
-_WITH_FIGURES = re.compile(rf"(?:^|(?<={GAP}))([^{GAP}:]+):\s[^{GAP}:\d]*\d")
 _MOST_MARKS = 80
 _CAPTION_WORDS = 5
 _MARGIN, _GRID = 12, 6
@@ -85,15 +84,12 @@ def claimants(survey: Survey, column: Column) -> list[tuple[str, Candidate]]:
 
 
 def hints(survey: Survey, column: Column) -> set[str]:
-    """Where an empty column's value might be after all.
-
-    That is after a caption with anything of the column's in it, in a table's rows too, and wherever an entry of a form
-    has figures: we may have failed to parse them.
+    """Where an empty column's value might be after all: in an entry with figures, or after a caption with anything
+    of the column's in it, in a table's rows too.
     """
     hinted = (c for c in survey.candidates(column) if c.score > 0 and c.caption and not c.taken_by)
-    entries = (entry for line in survey.sheet.lines for entry in _WITH_FIGURES.findall(line.text))
     found = {f"hint:{word}" for candidate in hinted for word in caption_words(candidate.caption)[-1:]}
-    return found | {f"figures:{_key(undated(survey.sheet, caption))}" for caption in entries}
+    return found | entries_with_figures(survey)
 
 
 def words_after(survey: Survey, column: Column, spot: Spot) -> str:

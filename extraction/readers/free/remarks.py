@@ -7,24 +7,40 @@ them means, so a layout speaks only for documents that say nothing which its tea
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from extraction.language import pattern
 from extraction.page.boundary import NEXT_LINE
+from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span
 from extraction.readers.base import Marks
-from extraction.readers.candidates.candidate import LIKELY
+from extraction.readers.candidates.candidate import GUESS
 from extraction.readers.candidates.captions import is_amount, is_prose
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import LARGE_TYPE
 from extraction.readers.candidates.vocabulary import caption_words
 from extraction.values.mention import Kind
+from extraction.values.names import is_address_line
+from extraction.values.scanner import SCANNED
 from extraction.values.words import has_digit
 
 NOTED = "says:"
 """Opens each remark's mark. Alone, it tells a lesson that has no remarks from one that was made without noting them."""
 
 
+class _Remark(NamedTuple):
+    words: str
+    has_figures: bool
+    """It is the caption of an entry that has figures."""
+
+
 def remarks(survey: Survey) -> Marks:
-    return survey.shared(_remarks, NOTED)
+    return survey.shared(_marks, NOTED)
+
+
+def entries_with_figures(survey: Survey) -> set[str]:
+    """The marks of the captions whose entries have figures. We may have failed to parse those."""
+    return {f"figures:{remark.words}" for remark in survey.shared(_remarks, NOTED) if remark.has_figures}
 
 
 def undated(sheet: Sheet, text: str) -> str:
@@ -34,27 +50,33 @@ def undated(sheet: Sheet, text: str) -> str:
     return text
 
 
-def _remarks(survey: Survey, opening: str) -> Marks:
-    sheet = survey.sheet
-    in_tables, in_blocks = set(_in_tables(sheet)), set(_in_blocks(survey))
-    said = (_said(sheet, phrase, phrase.span in in_blocks) for phrase in sheet.phrases if phrase.span not in in_tables)
-    found = {opening + "".join(caption_words(undated(sheet, text))) for text in said if text}
+def _marks(survey: Survey, opening: str) -> Marks:
+    said = (opening + remark.words for remark in survey.shared(_remarks, opening))
     is_headed = bool(survey.title and survey.title.bare)  # a heading that is gone may have given way to an unknown one
-    return frozenset({opening, *found, f"{opening}{'+' if is_headed else '-'}heading"})
+    return frozenset({opening, *said, f"{opening}{'+' if is_headed else '-'}heading"})
 
 
-def _said(sheet: Sheet, phrase: Phrase, is_in_a_block: bool) -> str:
-    """The part of a phrase that is no value, and so should be the same in every document of a layout."""
-    caption, colon, _ = f"{phrase.text} ".replace("：", ": ").partition(": ")
-    if colon:
-        return caption
-    line = sheet.phrases_in(phrase.span.line)
-    if any(other.span < phrase.span and other.text.endswith(":") for other in line):
-        return ""
-    is_sentence = is_prose(phrase.text) or sum(word.isalpha() and word.islower() for word in phrase.text.split()) > 1
-    is_in_capitals = len(line) == 1 and phrase.text.isupper() and not has_digit(phrase.text)
-    is_heading = (is_in_capitals or phrase.box.height > LARGE_TYPE * sheet.usual_height) and not is_in_a_block
-    return phrase.text if is_sentence or is_heading else ""
+def _remarks(survey: Survey, _: str) -> list[_Remark]:
+    sheet, found = survey.sheet, []
+    in_tables, varying = set(_in_tables(sheet)), {*_in_blocks(survey), *_of_the_paging(sheet)}
+    for phrase in (phrase for phrase in sheet.phrases if phrase.span not in in_tables):
+        caption, colon, entry = f"{phrase.text} ".replace("：", ": ").partition(": ")
+        if colon or not _is_a_value(sheet, phrase, phrase.span in varying):
+            following = sheet.right_of(phrase)
+            entry = entry.strip() or (following.text if following else "")
+            found.append(_Remark("".join(caption_words(undated(sheet, caption.strip()))), has_digit(entry)))
+    return found
+
+
+def _is_a_value(sheet: Sheet, phrase: Phrase, varies: bool) -> bool:
+    """Whether a phrase may well differ from one document of a layout to the next."""
+    left = next((other.text for other in reversed(sheet.phrases_in(phrase.span.line)) if other.span < phrase.span), "")
+    if left.endswith(":"):
+        return True
+    if is_prose(phrase.text) or sum(word.isalpha() and word.islower() for word in phrase.text.split()) > 1:
+        return False
+    is_large = phrase.box.height > LARGE_TYPE * sheet.usual_height
+    return varies or (bool(left) and not has_digit(left) and not is_large)
 
 
 def _in_tables(sheet: Sheet) -> Iterator[Span]:
@@ -73,9 +95,20 @@ def _in_tables(sheet: Sheet) -> Iterator[Span]:
 
 
 def _in_blocks(survey: Survey) -> Iterator[Span]:
-    """The likely values, and the lines under them: a customer's address may be in capitals too."""
+    """The texts that are values, with the lines that go on from them, and every line of an address."""
+    sheet = survey.sheet
+    yield from (phrase.span for phrase in sheet.phrases if is_address_line(phrase.text))
     for column in survey.view.columns:
-        for candidate in survey.candidates(column)[:1] if not column.shape else ():
-            phrase = survey.sheet.phrase_at(candidate.spot.span)
-            if candidate.score >= LIKELY and candidate.caption:
-                yield from (p.span for p in (phrase, *survey.sheet.column_from(phrase, NEXT_LINE)))
+        found = survey.candidates(column) if not column.shape and kind_of(column) not in SCANNED else []
+        likely = [candidate for candidate in found[:1] if candidate.score >= GUESS]
+        for candidate in (*likely, *(other for other in found if other.score < 0)):  # such as "Ship to"
+            phrase = sheet.phrase_at(candidate.spot.span)
+            yield from (p.span for p in (phrase, *sheet.column_from(phrase, NEXT_LINE)))
+
+
+def _of_the_paging(sheet: Sheet) -> Iterator[Span]:
+    """What only a longer document has: page numbers, and a running head with the document's number or date."""
+    numbering = pattern("pages.numbering")
+    for index, line in enumerate(sheet.lines):
+        is_a_head = index and line.page != sheet.lines[index - 1].page and has_digit(line.text)
+        yield from (phrase.span for phrase in sheet.phrases_in(index) if is_a_head or numbering.search(phrase.text))

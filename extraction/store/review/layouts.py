@@ -49,3 +49,23 @@ def open_to_a_fix(store: Store, edition: Edition, reader: str) -> list[int]:
         *(reader, edition.view_id, edition.id),
     )
     return [row_id for (row_id,) in found]
+
+
+def read_by(store: Store, row_ids: Sequence[int], readers: Sequence[str], column: str | None = None) -> list[int]:
+    """Those of the rows in which one of these readers gave a cell: any cell, or this column's."""
+    found = store.query(
+        """SELECT row_id FROM json_each(?1) wanted CROSS JOIN verdicts ON row_id = wanted.value WHERE EXISTS (
+               SELECT 1 FROM json_each(verdict, '$.cells') cell WHERE cell.key = coalesce(?3, cell.key)
+               AND json_extract(cell.value, '$.reader') IN (SELECT value FROM json_each(?2)))""",
+        *(to_json(list(row_ids)), to_json(list(readers)), column),
+    )
+    return [row_id for (row_id,) in found]
+
+
+def verified_in(store: Store, edition: Edition, column: str) -> list[int]:
+    found = store.query(
+        """SELECT r.id FROM cells c JOIN rows r ON r.id = c.row_id WHERE c.view_id = ? AND c.name = ?
+           AND c.status = 'verified' AND r.edition_id = ? AND r.status IN ('review', 'verified') AND hash NOT NULL""",
+        *(edition.view_id, column, edition.id),
+    )
+    return [row_id for (row_id,) in found]

@@ -108,7 +108,7 @@ class Cutter:
             self._open(header)  # the rows go on, on a page that does not repeat the header
             table = self._tables[-1]
         if key is None:
-            if table.records and (self._is_another_header(line) or self._is_summary(line)):
+            if table.records and (self._is_summary(line) or (self._is_another_header(line) and not line.figures)):
                 self._close()
             elif self._is_free_of_charge(table, header, line):
                 self._add(table, line)

@@ -71,7 +71,7 @@ def _reading(survey: Survey, column: Column, table: Table, proof: str) -> Readin
             flaw = located.flaw and replace(located.flaw, column=column.name, record=number, field=name)
             cells.append(replace(located, flaw=flaw) if flaw else located)
     reading = survey.reading("table", together(values, cells), f"{len(values)} rows of a table")
-    if not (proof and has_roles(column, table)):
+    if not (proof and table.accounted_for and has_roles(column, table)):
         return replace(reading, weak=True)
     headings = ", ".join(heading.text for heading in table.header.headings if heading.field) if table.header else ""
     is_firm = table.is_plain and not (table.header and table.header.has_a_guess)

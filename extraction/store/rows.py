@@ -16,6 +16,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
+from pydantic_core import PydanticSerializationError
 
 from extraction.core.records import Cell, Critique, Json, Row, Status
 from extraction.core.status import DECIDED as DECIDED
@@ -282,7 +283,11 @@ def _codec() -> TypeAdapter[Row]:
 
 
 def _encode(row: Row) -> bytes:
-    return zlib.compress(to_json(_codec().dump_python(row, exclude_defaults=True, warnings=False)).encode(), 1)
+    try:
+        body = _codec().dump_json(row, exclude_defaults=True, warnings=False)
+    except PydanticSerializationError:  # half a surrogate pair, which only the slower way can replace
+        body = to_json(_codec().dump_python(row, exclude_defaults=True, warnings=False)).encode()
+    return zlib.compress(body, 1)
 
 
 def _decode(body: bytes) -> Row:

@@ -83,7 +83,8 @@ def serve() -> None:
     requests, replies = attach()
 
     def exchange(finished: bool, said: object) -> Any:
-        send(replies, cloudpickle.dumps((finished, said)))
+        dumps = pickle.dumps if finished else cloudpickle.dumps  # only a question's shape is a class made on the spot
+        send(replies, dumps((finished, said)))
         return pickle.loads(receive(requests))
 
     def ask(questions: Sequence[Question]) -> list[Reply]:

@@ -22,7 +22,8 @@ _MAY_BE_A_DASH = re.compile(rf"(?:\w [–—]|: [{MINUS}] )$")
 _MINUS_AFTER = re.compile(rf"[{MINUS}](?=$|\s)| [{MINUS}](?=$|\t)")
 _CREDIT = re.compile(rf"\s?{any_of('numbers.credit_marks')}\b")
 _WORD_AFTER = re.compile(r"( ?)([^\W\d_]+)\.?")
-_IN_WORDS = re.compile(rf"(?:{any_of('numbers.money_words')}|/100|\b{SPELLED}) ?$", re.IGNORECASE)
+_IN_WORDS = rf"(?i)(?:{any_of('numbers.money_words')}|/100|\b{SPELLED}) ?$"
+"""Slow to compile, and only a figure in brackets needs it."""
 _SENTENCE = 5
 """So many words before a figure are a sentence, and no caption."""
 _UNKNOWN_BEFORE = re.compile(rf"{any_of('numbers.doubtful_before')} ?$", re.IGNORECASE)
@@ -152,7 +153,7 @@ def _take_brackets(before: str, rest: str, found: Dressed, bare: bool, above: st
     lead = before.rsplit("\t", 1)[-1]
     wrapped = "" if before else above.rsplit("\t", 1)[-1]
     lead_words = re.findall(r"[^\W\d]{2,}", lead)
-    if re.search(r"[a-z]{2}", rest) or _IN_WORDS.search((lead or wrapped)[-40:]):
+    if re.search(r"[a-z]{2}", rest) or re.search(_IN_WORDS, (lead or wrapped)[-40:]):
         return
     if bare and (rest or not (lead_words or "\t" in before)):
         return

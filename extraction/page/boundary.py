@@ -34,6 +34,8 @@ _SHORT_CELL = 25
 """A line of fewer characters ended because its text did, unless the next one starts in lower case."""
 _CAPTION_ENDS = frozenset(word for entry in listed("captions.last_words") for word in words(entry))
 _PIECE_OF_CODE = re.compile(r"[A-Z]{1,3}|[\w/.-]*\d[\w/.-]*")
+_JOINT = re.compile(r",? +(?:[-–/&+] +)?")
+"""What may stand between two pieces of one code, or two codes of one entry."""
 _OPENS = re.compile(r"(?:^|[:：;#(\"“]|(?<=\S),$|\.{3}|[·•●|]|(?:^| )[-–—*]+)\s*$")
 _CLOSES = re.compile(r"[\s.,;:*]*$|,\S|\s*[;)\"”·•●|]|,? [-–—(\[]|\.? \*")
 _SENTENCE_END = re.compile(r"[.!?] +$")
@@ -210,8 +212,8 @@ def _code_is_whole(edges: _Edges) -> bool:
     earlier = before.split()[-1:] if before.endswith(" ") else []
     if any(_is_piece(edges, word) and not _ends_a_caption(word) for word in earlier):
         return False
-    later = after.split()[:2] if after.startswith(" ") else []
-    if later and _is_piece(edges, later[0].rstrip(",;.")) and not _is_caption_or_date(edges, later):
+    rest = after[joint.end() :].strip() if (joint := _JOINT.match(after)) else ""
+    if rest and _is_piece(edges, rest.split()[0].rstrip(",;.")) and not _is_caption_or_date(edges, rest):
         return False
     above, below = edges.above, edges.below
     if above and has_digit(above.text) and above.text.endswith(("-", "/")):
@@ -227,10 +229,10 @@ def _ends_a_caption(text: str) -> bool:
     return any(word.removesuffix("s") in _CAPTION_ENDS or word in _CAPTION_ENDS for word in words(text)[-1:])
 
 
-def _is_caption_or_date(edges: _Edges, later: list[str]) -> bool:
+def _is_caption_or_date(edges: _Edges, rest: str) -> bool:
     """Whether the words after a code are the next entry of the line, as "PO No." and "5 March 2026" are."""
-    dates = edges.sheet.scanner.in_text(Kind.DATE, edges.after)
-    return any(date.start <= 1 for date in dates) or (not has_digit(later[0]) and _ends_a_caption(later[-1]))
+    dates, later = edges.sheet.scanner.in_text(Kind.DATE, rest), rest.split()[:2]
+    return any(not date.start for date in dates) or (not has_digit(later[0]) and _ends_a_caption(later[-1]))
 
 
 def _is_captioned(edges: _Edges, phrase: Phrase) -> bool:

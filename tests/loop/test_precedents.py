@@ -174,3 +174,38 @@ def test_corrections_outrank_a_precedent_whatever_words_follow_the_value():
         fixed = outcome(NUMBERED, job(n, what), None, knowledge, prior=replace(row, cells=cells))
         knowledge = knowledge.taught([fixed.lesson])
     assert outcome(NUMBERED, job(5, "Attic"), None, knowledge).row.cells["number"].value == "J-50"
+
+
+def taught_by(count, change=lambda text: text, **more):
+    """With one teacher, a precedent; with two, a proven layout."""
+    lessons = [outcome("invoices", change(bill(n)), model(truth(n, **more))).lesson for n in range(1, count + 1)]
+    return Knowledge().taught([lesson | {"subject": str(n)} for n, lesson in enumerate(lessons)])
+
+
+@pytest.mark.parametrize("teachers", [1, 2])
+def test_name_with_no_legal_form_needs_a_block_like_its_teachers(teachers):
+    def to(block):
+        return lambda text: text.replace("Pike Cafe Ltd\n9 Weir Street", block)
+
+    knowledge = taught_by(teachers, to("Pike Cafe\n9 Weir Street"), buyer=said("Pike Cafe"))
+    blocks = ("Heron Inn\n2 Lock Road", "Radiology\nSt Anne Hospital\n2 Lock Road", "Cash sale")
+    buyers = [outcome("invoices", to(block)(bill(3)), None, knowledge).row.cells["buyer"] for block in blocks]
+    assert [buyer.status for buyer in buyers] == [Status.VERIFIED, Status.REVIEW, Status.REVIEW]
+
+
+@pytest.mark.parametrize("teachers", [1, 2])
+def test_layout_has_no_say_on_a_document_in_other_currencies(teachers):
+    def in_dollars(text):
+        return text.replace("£", "$").replace("Otley LS21 1AA", "Tampa, FL 33602")
+
+    knowledge = taught_by(teachers, in_dollars, currency=said("USD", "$"))
+    texts = (in_dollars(bill(3)).replace("Shelf    ", item) for item in ("Oak shelf", "CAD plans"))
+    currencies = [outcome("invoices", text, None, knowledge).row.cells["currency"] for text in texts]
+    assert [currency.status for currency in currencies] == [Status.VERIFIED, Status.REVIEW]
+
+
+@pytest.mark.parametrize("teachers", [1, 2])
+@pytest.mark.parametrize("more", [" / 2", " - 2", ", AJ-4", " & AJ-4"])
+def test_code_that_goes_on_past_a_joining_mark_is_not_cut_short(teachers, more):
+    row = outcome("invoices", bill(3).replace("AJ-3", "AJ-3" + more), None, taught_by(teachers)).row
+    assert row.cells["invoice_number"].status is Status.REVIEW

@@ -27,12 +27,22 @@ from extraction.readers.free.label import (
     is_clearly_whole,
     may_follow_from_a_period,
 )
-from extraction.readers.free.marks import Place, claimants, hints, letterhead, neighbours, places, words_after
+from extraction.readers.free.marks import (
+    Place,
+    block_under,
+    claimants,
+    hints,
+    letterhead,
+    neighbours,
+    places,
+    words_after,
+)
 from extraction.readers.free.marks import fingerprint as fingerprint
 from extraction.readers.free.remarks import NOTED, remarks
 from extraction.readers.free.solver import adds_up_without, solved
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
+from extraction.values.names import has_legal_form
 from extraction.values.scanner import SCANNED
 
 TEACHERS_NEEDED = 2
@@ -82,6 +92,7 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
     if _names_the_sender(column):
         company.add(letterhead(survey, column))
     company |= {words_after(survey, column, place.spot) for place in holds}
+    company |= {block_under(survey, place.spot) for place in holds if kind_of(column) is Kind.NAME}
     company |= remarks(survey) | (set() if holds else hints(survey, column))
     return {"places": [sorted(place.marks) for place in holds[:_MOST_PLACES]], "company": sorted(company)}
 
@@ -164,12 +175,18 @@ class _Replay:
         watches_words = NOTED in teaching.company and not teaching.corrected  # or the overruled value would be back
         if watches_words and words_after(self._survey, self._column, spot) not in teaching.company:
             return True
+        if watches_words and self._may_be_no_party(spot) and block_under(self._survey, spot) not in teaching.company:
+            return True
         strangers = [other for other in self._neighbours if other.key not in teaching.company]
         if kind_of(self._column) is Kind.NUMBER:
             return any(other.spot.span.line - spot.span.line in _BLOCK for other in strangers if not other.in_prose)
         if kind_of(self._column) in _FEW_TO_A_PAGE:
             return any(o.spot.span not in self._explained and self._identity(o.spot) not in vote for o in strangers)
         return _UNCLEAR not in teaching.company and not self._is_whole(spot)
+
+    def _may_be_no_party(self, spot: Spot) -> bool:
+        """With no legal form, only the block around it tells a name from a department or "Cash sale"."""
+        return kind_of(self._column) is Kind.NAME and not has_legal_form(spot.value)
 
     def _is_for_this_sender(self, teaching: Teaching) -> bool:
         """Templates travel: that one sender's letterhead misleads says nothing of another's."""

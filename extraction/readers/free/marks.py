@@ -9,9 +9,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from extraction.documents.document import GAP
+from extraction.page.boundary import NEXT_LINE
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
 from extraction.readers.base import Marks
@@ -33,6 +35,7 @@ _SUM = re.compile(r"\d[.,]\d\d(?![\d.,%])")
 _RATE = re.compile(r"(\d[\d.,]*) ?%")
 _MOST_MARKS = 80
 _CAPTION_WORDS = 5
+_BLOCK_LINES = 4
 _MARGIN, _GRID = 12, 6
 """In points: how coarsely a caption's margin and a value's position are told, so that a reprint keeps its marks."""
 
@@ -99,6 +102,12 @@ def words_after(survey: Survey, column: Column, spot: Spot) -> str:
     line, _, end = spot.spans[-1]
     rest = survey.sheet.lines[line].text[end:].partition(GAP)[0]
     return "then:" + "".join(caption_words(undated(survey.sheet, rest)))
+
+
+def block_under(survey: Survey, name: Spot) -> str:
+    """The mark of how far under a name its block first has a figure, as a street does."""
+    under = survey.sheet.column_from(survey.sheet.phrase_at(name.spans[-1]), NEXT_LINE)
+    return "block:" + next((str(at) for at, line in enumerate(islice(under, _BLOCK_LINES)) if has_digit(line.text)), "")
 
 
 def letterhead(survey: Survey, column: Column) -> str:

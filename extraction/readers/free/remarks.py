@@ -53,7 +53,9 @@ def undated(sheet: Sheet, text: str) -> str:
 def _marks(survey: Survey, opening: str) -> Marks:
     said = (opening + remark.words for remark in survey.shared(_remarks, opening))
     is_headed = bool(survey.title and survey.title.bare)  # a heading that is gone may have given way to an unknown one
-    return frozenset({opening, *said, f"{opening}{'+' if is_headed else '-'}heading"})
+    # Another currency may bring another account or tax, and "CAD" in a row may only seem to say what "$" means.
+    currencies = "+".join(sorted({spot.value for spot in survey.sheet.spots(Kind.CURRENCY)}))
+    return frozenset({opening, *said, f"{opening}{'+' if is_headed else '-'}heading", f"{opening}in:{currencies}"})
 
 
 def _remarks(survey: Survey, _: str) -> list[_Remark]:

@@ -62,6 +62,22 @@ def test_rejecting_the_only_teachers_cell_withdraws_it_and_undoing_that_restores
     assert {cell.status for cell in cells("number")} == {Status.VERIFIED}
 
 
+@pytest.mark.parametrize(("rejected", "status"), [(1, Status.REVIEW), (2, Status.VERIFIED)], ids=["teacher", "pupil"])
+def test_rejecting_a_row_withdraws_what_rests_on_it(taught, rejected, status):
+    with Store() as store:
+        decide.reject(store, row_of(store, f"{rejected}.txt")[1], None, "clerk")
+    assert {cell.status for cell in cells("number")[2:]} == {status}
+
+
+@pytest.mark.parametrize("column", [None, "number"])
+def test_next_run_has_the_model_read_rows_that_lost_their_precedent(taught, column):
+    with Store() as store:
+        decide.reject(store, row_of(store, "1.txt")[1], column, "clerk")
+    taught.run()
+    assert {cell.status for cell in cells("number")[1:]} == {Status.VERIFIED}
+    assert 1 < len(taught.endpoint.requests) < COUNT
+
+
 @pytest.mark.parametrize("budget", [800, 1600, 2400])
 def test_run_that_its_budget_stops_ends_as_an_undisturbed_one(desk, budget):
     def ending(workspace):

@@ -63,6 +63,8 @@ def _show_others(store: Store, head: Head, cursor: int) -> None:
         if found:
             named = ", ".join(path_of(store, row_id) for row_id in found[:_NAMED])
             say(f"{count(len(found), 'other row')} {why}: {named}{', ...' if found[_NAMED:] else '.'}")
+            if held := sum(other.status == Status.REVIEW for row_id in found if (other := rows.head(store, row_id))):
+                say(f"  In review now: {held} of them.", "yellow")
 
 
 def show_parts(store: Store, row_ids: list[int]) -> None:

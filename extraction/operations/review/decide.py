@@ -15,7 +15,7 @@ from extraction.operations.holds.registry import foreseen
 from extraction.operations.prior import as_of, prior
 from extraction.operations.review import decisions
 from extraction.operations.review.decisions import RESTORED, UNDONE
-from extraction.operations.review.similar import offer
+from extraction.operations.review.similar import offer, withdraw
 from extraction.operations.revise import StaleEdit, document_of, judged, latest, save
 from extraction.page.excerpt import from_one, offset, shifted
 from extraction.store import rows
@@ -205,6 +205,8 @@ def _take_back(
             samples.withdraw(store, made.row_id, made.version)
     if had_taught or saved.status is not Status.REJECTED:
         offer(store, edition, head, cause.actor)
+    else:
+        withdraw(store, edition, head, cause.actor)
     return saved
 
 

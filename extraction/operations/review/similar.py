@@ -6,7 +6,7 @@ import math
 from contextlib import suppress
 
 from extraction.core.errors import DocumentError
-from extraction.core.records import Row, Status
+from extraction.core.records import Cell, Row, Status
 from extraction.loop.job import Job
 from extraction.loop.knowledge import Knowledge
 from extraction.operations.commit import Change, commit, recheck
@@ -20,6 +20,7 @@ from extraction.store import lessons, rows
 from extraction.store.database import Store
 from extraction.store.review.layouts import open_to_a_fix, read_by, verified_in
 from extraction.store.rows import Cause, Head
+from extraction.store.runs import queue
 from extraction.store.views import Edition
 
 OFFERED = "offered"
@@ -29,9 +30,18 @@ _MOST_OFFERED = 200
 
 def offer(store: Store, edition: Edition, teacher: Head, actor: str) -> None:
     """Judge the layout's rows again with what is known now, and no model. The loop decides what a fix is worth."""
+    _judge_again(store, edition, [*_put_in_doubt(store, edition, teacher), *_alike(store, edition, teacher)], actor)
+
+
+def withdraw(store: Store, edition: Edition, teacher: Head, actor: str) -> None:
+    """Judge again the rows that may rest on one that has been set aside."""
+    _judge_again(store, edition, _put_in_doubt(store, edition, teacher), actor)
+
+
+def _judge_again(store: Store, edition: Edition, wanted: list[Head], actor: str) -> None:
     heads, jobs = [], []
     with Documents(store) as documents:
-        for head in dict.fromkeys([*_put_in_doubt(store, edition, teacher), *_alike(store, edition, teacher)]):
+        for head in dict.fromkeys(wanted):
             with suppress(DocumentError):
                 jobs.append(Job(head.subject, documents.of_row(head), prior(store, edition, head)))
                 heads.append(head)
@@ -47,6 +57,8 @@ def offer(store: Store, edition: Edition, teacher: Head, actor: str) -> None:
     with store.transaction():
         commit(store, edition, changes, Cause(actor, OFFERED, "Follows a decision on a document of the same layout"))
         recheck(store, edition, actor)
+        for change in changes:  # no model has been asked for a cell that a layout gave
+            queue.reopen(store, change.head.id)
 
 
 def _alike(store: Store, edition: Edition, teacher: Head) -> list[Head]:
@@ -59,18 +71,21 @@ def _alike(store: Store, edition: Edition, teacher: Head) -> list[Head]:
 
 def _put_in_doubt(store: Store, edition: Edition, teacher: Head) -> list[Head]:
     """Where a verified cell was overruled, every row that had that column from the same layout, however many."""
-    before, now = (rows.load(store, head).cells for head in (teacher, rows.head(store, teacher.id) or teacher))
-    overruled = [
-        name
-        for name, cell in before.items()
-        if cell.status is Status.VERIFIED
-        and name in now
-        and (now[name].status is Status.REJECTED or now[name].value != cell.value)
-    ]
+    before, now = (rows.load(store, head) for head in (teacher, rows.head(store, teacher.id) or teacher))
+    overruled = [name for name, cell in before.cells.items() if name in now.cells and _is_overruled(cell, now, name)]
     ids = [row_id for name in overruled for row_id in read_by(store, verified_in(store, edition, name), LEARNED, name)]
     layouts = layouts_of(store, edition.view_id, [teacher.id, *ids], seconds=math.inf) if ids else {}
     alike = (row_id for row_id in ids if teacher.id in layouts and layouts.get(row_id) == layouts[teacher.id])
     return [head for row_id in alike if (head := rows.head(store, row_id))]
+
+
+def _is_overruled(before: Cell, row: Row, name: str) -> bool:
+    """A row that is set aside is no precedent either, and only a model's reading could have been one."""
+    if before.status is not Status.VERIFIED:
+        return False
+    if row.status is Status.REJECTED and any(reading.model for reading in before.readings):
+        return True
+    return row.cells[name].status is Status.REJECTED or row.cells[name].value != before.value
 
 
 def _outline(row: Row) -> object:

@@ -73,7 +73,8 @@ def test_commands_take_a_part_and_refuse_the_bare_path(desk, run, metaviews):
     assert metaviews("reject", "stack.txt#1").status == 0
     assert [status for _, status, _ in run()] == ["rejected", "verified", "verified"]
     assert lines(desk)[1]["cells"]["contact"]["page"] == 2
-    assert json.loads(metaviews("history", "stack.txt#2", "--json").out)[-1]["action"] == "corrected"
+    history = json.loads(metaviews("history", "stack.txt#2", "--json").out)
+    assert [version["action"] for version in history][-3:] == ["corrected", "offered", "extracted"]
     metaviews("export", "out.csv")
     assert "inbox/stack.txt#3" in (desk.folder / "out.csv").read_text(encoding="utf-8")
 

@@ -35,7 +35,9 @@ def receive(pipe: IO[bytes]) -> bytes:
 def attach() -> tuple[IO[bytes], IO[bytes]]:
     """For a child, as it starts: the pipes for its requests and its replies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(50_000)  # the work makes many small objects, and searching them for cycles every 700 is slow
+    # The work makes many small objects, and searching them for cycles every 700 is slow. A full search must then
+    # follow fewer partial ones, or finished documents pile up.
+    gc.set_threshold(50_000, 1, 2)
     gc.freeze()  # nor need the libraries ever be searched
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not land among the replies.

@@ -126,16 +126,11 @@ def _count(tallies: dict[Key, Tally], key: Key, right: bool) -> None:
 
 def _example(lesson: Json) -> Example:
     columns = {key: _teaching(taught) for key, taught in lesson["columns"].items()}
-    fingerprint = _shared(*lesson["fingerprint"])
-    return Example(lesson["subject"], fingerprint, columns, lesson["sender"], Habits(*lesson["habits"]))
-
-
-@lru_cache(maxsize=2000)
-def _shared(*marks: str) -> Marks:
-    """Thousands of rows of a layout teach the same marks, and need only one copy."""
-    return frozenset(marks)
+    return Example(
+        lesson["subject"], frozenset(lesson["fingerprint"]), columns, lesson["sender"], Habits(*lesson["habits"])
+    )
 
 
 def _teaching(taught: Json) -> Teaching:
-    places, company = tuple(_shared(*place) for place in taught["places"]), _shared(*taught["company"])
+    places, company = tuple(map(frozenset, taught["places"])), frozenset(taught["company"])
     return Teaching(places, company, taught["corrected"], taught.get("precedent", False))

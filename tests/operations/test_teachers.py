@@ -70,6 +70,14 @@ def test_rejecting_a_row_withdraws_what_rests_on_it(taught, rejected, status):
 
 
 @pytest.mark.parametrize("column", [None, "number"])
+def test_teacher_that_was_approved_first_is_withdrawn_too(taught, column):
+    with Store() as store:
+        decide.approve(store, row_of(store, "1.txt")[1], None, "clerk")
+        decide.reject(store, row_of(store, "1.txt")[1], column, "clerk")
+    assert {cell.status for cell in cells("number")[1:]} == {Status.REVIEW}
+
+
+@pytest.mark.parametrize("column", [None, "number"])
 def test_next_run_has_the_model_read_rows_that_lost_their_precedent(taught, column):
     with Store() as store:
         decide.reject(store, row_of(store, "1.txt")[1], column, "clerk")

@@ -70,7 +70,7 @@ def _alike(store: Store, edition: Edition, teacher: Head) -> list[Head]:
 
 
 def _put_in_doubt(store: Store, edition: Edition, teacher: Head) -> list[Head]:
-    """Where a verified cell was overruled, every row that had that column from the same layout, however many."""
+    """Where a settled cell was overruled, every row that had that column from the same layout, however many."""
     before, now = (rows.load(store, head) for head in (teacher, rows.head(store, teacher.id) or teacher))
     overruled = [name for name, cell in before.cells.items() if name in now.cells and _is_overruled(cell, now, name)]
     ids = [row_id for name in overruled for row_id in read_by(store, verified_in(store, edition, name), LEARNED, name)]
@@ -81,7 +81,7 @@ def _put_in_doubt(store: Store, edition: Edition, teacher: Head) -> list[Head]:
 
 def _is_overruled(before: Cell, row: Row, name: str) -> bool:
     """A row that is set aside is no precedent either, and only a model's reading could have been one."""
-    if before.status is not Status.VERIFIED:
+    if before.status not in (Status.VERIFIED, Status.APPROVED):
         return False
     if row.status is Status.REJECTED and any(reading.model for reading in before.readings):
         return True

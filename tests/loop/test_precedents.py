@@ -183,14 +183,21 @@ def taught_by(count, change=lambda text: text, **more):
 
 
 @pytest.mark.parametrize("teachers", [1, 2])
-def test_name_with_no_legal_form_needs_a_block_like_its_teachers(teachers):
+def test_name_needs_a_block_like_its_teachers(teachers):
     def to(block):
         return lambda text: text.replace("Pike Cafe Ltd\n9 Weir Street", block)
 
     knowledge = taught_by(teachers, to("Pike Cafe\n9 Weir Street"), buyer=said("Pike Cafe"))
-    blocks = ("Heron Inn\n2 Lock Road", "Radiology\nSt Anne Hospital\n2 Lock Road", "Cash sale")
+    blocks = (
+        "Heron Inn\n2 Lock Road",
+        "Radiology\nSt Anne Hospital\n2 Lock Road",
+        "Radiology\nBuilding 4\nSt Anne Hospital\n2 Lock Road",
+        "Radiology - St Anne Hospital\n2 Lock Road",
+        "Pike Holdings Ltd\nPension Scheme\n2 Lock Road",
+        "Cash sale",
+    )
     buyers = [outcome("invoices", to(block)(bill(3)), None, knowledge).row.cells["buyer"] for block in blocks]
-    assert [buyer.status for buyer in buyers] == [Status.VERIFIED, Status.REVIEW, Status.REVIEW]
+    assert [buyer.status for buyer in buyers] == [Status.VERIFIED] + [Status.REVIEW] * 5
 
 
 @pytest.mark.parametrize("teachers", [1, 2])
@@ -205,7 +212,33 @@ def test_layout_has_no_say_on_a_document_in_other_currencies(teachers):
 
 
 @pytest.mark.parametrize("teachers", [1, 2])
-@pytest.mark.parametrize("more", [" / 2", " - 2", ", AJ-4", " & AJ-4"])
+@pytest.mark.parametrize("more", [" / 2", " - 2", ", AJ-4", " & AJ-4", " (2)", "; AJ-4"])
 def test_code_that_goes_on_past_a_joining_mark_is_not_cut_short(teachers, more):
     row = outcome("invoices", bill(3).replace("AJ-3", "AJ-3" + more), None, taught_by(teachers)).row
     assert row.cells["invoice_number"].status is Status.REVIEW
+
+
+@pytest.mark.parametrize("teachers", [1, 2])
+@pytest.mark.parametrize("more", [" -> 3 May 2026", " + 30", " (50%), 3 May 2026 (50%)"])
+def test_date_that_figures_follow_is_not_taken_alone(teachers, more):
+    row = outcome("invoices", bill(3, more), None, taught_by(teachers)).row
+    assert (row.cells["issue_date"].status, row.cells["due_date"].status) == (Status.VERIFIED, Status.REVIEW)
+
+
+def test_name_with_no_street_under_it_must_be_the_teachers_own():
+    def to(block):
+        return lambda text: text.replace("Pike Cafe Ltd", block)
+
+    knowledge = taught_by(2, to("Pike Cafe\nMill Lane"), buyer=said("Pike Cafe"))
+    blocks = ("Pike Cafe\nMill Lane", "Radiology\nSt Anne Hospital")
+    buyers = [outcome("invoices", to(block)(bill(3)), None, knowledge).row.cells["buyer"] for block in blocks]
+    assert [buyer.status for buyer in buyers] == [Status.VERIFIED, Status.REVIEW]
+
+
+def test_text_that_wraps_where_its_teachers_did_not_is_not_cut_short():
+    view = SELLER + "  work: {description: What the work was, type: text, labels: [Project]}\n"
+    reader = model({"seller": "Alder Joinery Ltd", "work": "Porch roof"})
+    knowledge = after(bill(1, "\nProject:       Porch roof"), reader, view)
+    texts = (bill(2, "\nProject:       Oak Staircase" + more) for more in ("", "\n               Removal"))
+    cells = [outcome(view, text, None, knowledge).row.cells["work"] for text in texts]
+    assert [cell.status for cell in cells] == [Status.VERIFIED, Status.REVIEW]

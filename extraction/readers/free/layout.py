@@ -29,20 +29,18 @@ from extraction.readers.free.label import (
 )
 from extraction.readers.free.marks import (
     Place,
-    block_under,
     claimants,
     hints,
     letterhead,
     neighbours,
     places,
-    words_after,
+    surroundings,
 )
 from extraction.readers.free.marks import fingerprint as fingerprint
 from extraction.readers.free.remarks import NOTED, remarks
 from extraction.readers.free.solver import adds_up_without, solved
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
-from extraction.values.names import has_legal_form
 from extraction.values.scanner import SCANNED
 
 TEACHERS_NEEDED = 2
@@ -91,8 +89,7 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
         company.add(_PERIOD)
     if _names_the_sender(column):
         company.add(letterhead(survey, column))
-    company |= {words_after(survey, column, place.spot) for place in holds}
-    company |= {block_under(survey, place.spot) for place in holds if kind_of(column) is Kind.NAME}
+    company |= {mark for place in holds for mark in surroundings(survey, column, place.spot)}
     company |= remarks(survey) | (set() if holds else hints(survey, column))
     return {"places": [sorted(place.marks) for place in holds[:_MOST_PLACES]], "company": sorted(company)}
 
@@ -106,6 +103,7 @@ class _Replay:
         self._claimants = claimants(self._survey, column)
         self._matches: dict[Marks, Spot | None] = {}
         self._whole: dict[Spot, bool] = {}
+        self._around: dict[Spot, Marks] = {}
 
     def reading(self, teachings: Sequence[Teaching]) -> Reading | None:
         """The value that earlier rows point at, if they point at one. People's corrections outrank the rest."""
@@ -173,9 +171,7 @@ class _Replay:
         if any(key not in teaching.company and self._identity(c.spot) not in vote for key, c in self._claimants):
             return True
         watches_words = NOTED in teaching.company and not teaching.corrected  # or the overruled value would be back
-        if watches_words and words_after(self._survey, self._column, spot) not in teaching.company:
-            return True
-        if watches_words and self._may_be_no_party(spot) and block_under(self._survey, spot) not in teaching.company:
+        if watches_words and not self._surroundings(spot) <= teaching.company:
             return True
         strangers = [other for other in self._neighbours if other.key not in teaching.company]
         if kind_of(self._column) is Kind.NUMBER:
@@ -183,10 +179,6 @@ class _Replay:
         if kind_of(self._column) in _FEW_TO_A_PAGE:
             return any(o.spot.span not in self._explained and self._identity(o.spot) not in vote for o in strangers)
         return _UNCLEAR not in teaching.company and not self._is_whole(spot)
-
-    def _may_be_no_party(self, spot: Spot) -> bool:
-        """With no legal form, only the block around it tells a name from a department or "Cash sale"."""
-        return kind_of(self._column) is Kind.NAME and not has_legal_form(spot.value)
 
     def _is_for_this_sender(self, teaching: Teaching) -> bool:
         """Templates travel: that one sender's letterhead misleads says nothing of another's."""
@@ -215,6 +207,11 @@ class _Replay:
         if spot not in self._whole:
             self._whole[spot] = is_clearly_whole(self._survey, self._column, spot)
         return self._whole[spot]
+
+    def _surroundings(self, spot: Spot) -> Marks:
+        if spot not in self._around:
+            self._around[spot] = surroundings(self._survey, self._column, spot)
+        return self._around[spot]
 
     def _identity(self, spot: Spot) -> Hashable:
         return identity(self._column, typed(self._column, spot.value))

@@ -13,7 +13,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from extraction.documents.document import GAP
-from extraction.page.boundary import NEXT_LINE
+from extraction.page.boundary import neighbour
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
 from extraction.readers.base import Marks
@@ -95,19 +95,27 @@ def hints(survey: Survey, column: Column) -> set[str]:
     return found | entries_with_figures(survey)
 
 
-def words_after(survey: Survey, column: Column, spot: Spot) -> str:
-    """The mark of what a figure's phrase goes on to say, such as "a year" or "extended to"."""
-    if kind_of(column) not in SCANNED:
-        return "then:"
-    line, _, end = spot.spans[-1]
-    rest = survey.sheet.lines[line].text[end:].partition(GAP)[0]
-    return "then:" + "".join(caption_words(undated(survey.sheet, rest)))
+def surroundings(survey: Survey, column: Column, spot: Spot) -> Marks:
+    """The marks of what follows a value in its phrase and in its block. Anything new there may be more of it."""
+    sheet, kind, last = survey.sheet, kind_of(column), spot.spans[-1]
+    rest = sheet.lines[last.line].text[last.end :].partition(GAP)[0]
+    said = "".join(caption_words(undated(sheet, rest))) if kind in SCANNED else ""  # "a year", "extended to"
+    lines = islice(_block_under(sheet, last), 1 if kind in SCANNED else _BLOCK_LINES)
+    under = "".join("9" if has_digit(line.text) else "a" for line in lines)
+    if kind is Kind.NAME and not under.startswith("9") and not has_legal_form(spot.value):
+        under = bare_name(spot.value)  # with no street under it, it may be a department, or "Cash sale"
+    return frozenset({f"then:{said}", f"shape:{_shape(rest)}/{under}"})
 
 
-def block_under(survey: Survey, name: Spot) -> str:
-    """The mark of how far under a name its block first has a figure, as a street does."""
-    under = survey.sheet.column_from(survey.sheet.phrase_at(name.spans[-1]), NEXT_LINE)
-    return "block:" + next((str(at) for at, line in enumerate(islice(under, _BLOCK_LINES)) if has_digit(line.text)), "")
+def _block_under(sheet: Sheet, span: Span) -> Iterator[Phrase]:
+    while below := neighbour(sheet, span, below=True):
+        yield below
+        span = below.span
+
+
+def _shape(text: str) -> str:
+    """A text's marks, with "a" for each run of words and "9" for each figure."""
+    return re.sub(r"\d[\d.,]*", "9", re.sub(r"[^\W\d]+", "a", "".join(text.split())))
 
 
 def letterhead(survey: Survey, column: Column) -> str:

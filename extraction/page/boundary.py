@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from extraction.language import listed, pattern
@@ -87,6 +87,13 @@ def neighbour(sheet: Sheet, span: Span, below: bool) -> Phrase | None:
     )
     upper, lower = (own, other) if below else (other, own)
     return other if aligned and sized and not _has_own_caption(sheet, upper, lower) else None
+
+
+def lines_under(sheet: Sheet, span: Span) -> Iterator[Phrase]:
+    """The rest of a block, downwards."""
+    while below := neighbour(sheet, span, below=True):
+        yield below
+        span = below.span
 
 
 def _has_own_caption(sheet: Sheet, upper: Phrase, lower: Phrase) -> bool:

@@ -206,9 +206,7 @@ class Blocks:
 
     def _lines_under(self, phrase: Phrase, offset: int) -> Iterator[Phrase]:
         span = phrase.span._replace(start=phrase.span.start + offset)
-        while (below := boundary.neighbour(self._sheet, span, below=True)) and not below.text.endswith(":"):
-            yield below
-            span = below.span
+        return takewhile(lambda below: not below.text.endswith(":"), boundary.lines_under(self._sheet, span))
 
     def address(self, phrase: Phrase, offset: int = 0) -> Spot | None:
         """The address that starts here or within the next few lines."""

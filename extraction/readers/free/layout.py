@@ -27,15 +27,7 @@ from extraction.readers.free.label import (
     is_clearly_whole,
     may_follow_from_a_period,
 )
-from extraction.readers.free.marks import (
-    Place,
-    claimants,
-    hints,
-    letterhead,
-    neighbours,
-    places,
-    surroundings,
-)
+from extraction.readers.free.marks import Place, claimants, hints, letterhead, neighbours, places, surroundings
 from extraction.readers.free.marks import fingerprint as fingerprint
 from extraction.readers.free.remarks import NOTED, remarks
 from extraction.readers.free.solver import adds_up_without, solved

@@ -13,7 +13,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from extraction.documents.document import GAP
-from extraction.page.boundary import neighbour
+from extraction.page.boundary import lines_under
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot
 from extraction.readers.base import Marks
@@ -100,17 +100,11 @@ def surroundings(survey: Survey, column: Column, spot: Spot) -> Marks:
     sheet, kind, last = survey.sheet, kind_of(column), spot.spans[-1]
     rest = sheet.lines[last.line].text[last.end :].partition(GAP)[0]
     said = "".join(caption_words(undated(sheet, rest))) if kind in SCANNED else ""  # "a year", "extended to"
-    lines = islice(_block_under(sheet, last), 1 if kind in SCANNED else _BLOCK_LINES)
+    lines = islice(lines_under(sheet, last), 1 if kind in SCANNED else _BLOCK_LINES)
     under = "".join("9" if has_digit(line.text) else "a" for line in lines)
     if kind is Kind.NAME and not under.startswith("9") and not has_legal_form(spot.value):
         under = bare_name(spot.value)  # with no street under it, it may be a department, or "Cash sale"
     return frozenset({f"then:{said}", f"shape:{_shape(rest)}/{under}"})
-
-
-def _block_under(sheet: Sheet, span: Span) -> Iterator[Phrase]:
-    while below := neighbour(sheet, span, below=True):
-        yield below
-        span = below.span
 
 
 def _shape(text: str) -> str:

@@ -17,7 +17,7 @@ from extraction.readers.base import Inquiry
 from extraction.readers.model import about
 from extraction.schema.view import View
 
-LOOP_VERSION = 3
+LOOP_VERSION = 4
 """Raised whenever the same readings could get another verdict, so that stored rows are judged again."""
 
 _TURNS = 3

@@ -13,7 +13,7 @@ from extraction.page.sheet import Spot
 from extraction.readers.candidates.sums import labelled_figures, leads_to_a_total
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.wording import TOTALS, says
-from extraction.readers.free.table.header import Header, header_at
+from extraction.readers.free.table.header import Header, header_at, widened
 from extraction.readers.free.table.rows import FIGURES, TableLine, cut, multiplied, trim
 from extraction.readers.free.table.table import Table
 from extraction.readers.free.table.wraps import attach
@@ -51,7 +51,7 @@ class Cutter:
         while index < len(self._sheet.lines):
             header = header_at(self._sheet, self._column, index)
             if header and any(kind_of(part) in FIGURES for part in header.fields):
-                self._open(self._with_the_factor(header))
+                self._open(self._with_the_factor(widened(self._sheet, header)))
                 index = header.last_line
             elif self._tables and (header := self._tables[-1].header):
                 self._take(header, cut(self._sheet, header, index))

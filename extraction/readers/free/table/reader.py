@@ -11,6 +11,8 @@ from extraction.page.locate import Located, together
 from extraction.page.sheet import Spot
 from extraction.readers.base import Found, Request
 from extraction.readers.candidates.survey import Survey
+from extraction.readers.free.table.belonging import is_plain
+from extraction.readers.free.table.cells import is_cut_cleanly
 from extraction.readers.free.table.cutter import Cutter, headless
 from extraction.readers.free.table.proof import Sums, has_roles
 from extraction.readers.free.table.table import Table, joined
@@ -74,5 +76,6 @@ def _reading(survey: Survey, column: Column, table: Table, proof: str) -> Readin
     if not (proof and table.accounted_for and has_roles(column, table)):
         return replace(reading, weak=True)
     headings = ", ".join(heading.text for heading in table.header.headings if heading.field) if table.header else ""
-    is_firm = table.is_plain and not (table.header and table.header.has_a_guess)
+    has_a_guess = table.header and table.header.has_a_guess
+    is_firm = not has_a_guess and is_plain(survey.sheet, table) and is_cut_cleanly(survey.sheet, column, table)
     return replace(reading, caption=headings, proof=proof if is_firm else "", weak=not is_firm)

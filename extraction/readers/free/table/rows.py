@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from extraction.documents.document import Word
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot, shared_width
 from extraction.readers.candidates.captions import DATED
@@ -14,7 +15,7 @@ from extraction.values.mention import Kind
 from extraction.values.words import has_digit
 
 FIGURES = (Kind.NUMBER, *DATED)
-_FLUSH = 0.15
+FLUSH = 0.15
 """A word within this many line heights of a heading's left edge starts that heading's cell."""
 _OUTDENT = 1.5
 """Text that starts more line heights than this to the left of its column is not the column's."""
@@ -31,17 +32,19 @@ class TableLine:
     """It has digits under a field's heading that could not be read as that field."""
     ragged: bool = False
     """Its text runs across the columns, as a note does."""
+    wraps: list[int] = field(default_factory=list)
+    """The other lines that were taken to be part of this record."""
 
 
 def cut(sheet: Sheet, header: Header, index: int) -> TableLine:
     if not header.aligned:
         return _by_order(sheet, header, index)
     line = _by_position(sheet, header, index)
-    counted = _by_count(sheet, header, index)
+    counted = by_count(sheet, header, index)
     return counted if counted and len(counted.figures) > len(line.figures) else line
 
 
-def _by_count(sheet: Sheet, header: Header, index: int) -> TableLine | None:
+def by_count(sheet: Sheet, header: Header, index: int) -> TableLine | None:
     """A line with one phrase for each heading needs no alignment, which tab-separated text lacks."""
     line, phrases = TableLine(index), sheet.phrases_in(index)
     if len(phrases) != len(header.headings):
@@ -86,7 +89,11 @@ def _place_text(sheet: Sheet, header: Header, phrase: Phrase, line: TableLine) -
     texts = [heading for heading in header.headings if heading.field and kind_of(heading.field) not in FIGURES]
     # A cell that crowds its neighbour shares a phrase with it: cut where a word lines up with a text heading.
     flush = [
-        (at, h) for at, w in enumerate(words) for h in texts if abs(w.box.left - h.box.left) < _FLUSH * w.box.height
+        (at, heading)
+        for at, word in enumerate(words)
+        for heading in texts
+        if abs(word.box.left - heading.box.left) < FLUSH * word.box.height
+        and (not at or _is_another_cell(header, heading, words[:at]))
     ]
     box = words[0].box.union(words[-1].box)
     at, heading = flush[0] if flush else (0, _owner(header, phrase if len(words) > 3 else None, box.left, box.right))
@@ -98,6 +105,17 @@ def _place_text(sheet: Sheet, header: Header, phrase: Phrase, line: TableLine) -
         line.texts.setdefault(heading.field.name, []).append(span)
     elif heading.field and heading.field.name not in line.figures:
         line.unread |= any(has_digit(word.text) for word in words)
+
+
+def _is_another_cell(header: Header, heading: Heading, words: list[Word]) -> bool:
+    """Whether words belong to a column before this heading's. Under a centred one, any word may line up by chance."""
+    earlier = header.headings[: header.headings.index(heading)]
+    last = words[-1]
+    if has_digit(last.text) and not last.start:  # the row's number
+        return bool(earlier)
+    # A code may run on past its heading. Plain words that do are more likely the text's own.
+    box = last.box if last.text.rstrip(",.;:").isalpha() else words[0].box.union(last.box)
+    return any(shared_width(other.box, box) > 0 for other in earlier)
 
 
 def _owner(header: Header, phrase: Phrase | None, left: float, right: float) -> Heading:

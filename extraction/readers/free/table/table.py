@@ -23,21 +23,16 @@ class Table:
     closed: bool = False
     sectioned: bool = False
     """It opens with a heading of its own, so a lone line of text above a record is another."""
+    sections: list[int] = field(default_factory=list)
+    """The lines that were taken for such headings."""
     accounted_for: bool = True
     """Every line between its records is plainly a record, more of one's text, a heading or a note."""
-    hangs: bool = False
-    """Some record's text plainly goes on under its figures, so that the others' will too."""
-    guessed: bool = False
-    """Some text was given to the record above it for want of a sign either way."""
+    has_asides: bool = False
+    """Details such as "Serial no.: 17" stand apart under a record, and were left out of its text."""
 
     @property
     def fields(self) -> list[Column]:
         return self.header.fields if self.header else []
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether the page shows where every line belongs. A sum shows that only for the lines with an amount."""
-        return self.accounted_for and (self.hangs or not self.guessed)
 
     def amount_of(self, record: TableLine) -> Decimal:
         adds_up = kind_of(self.key) is Kind.NUMBER and self.key.name in record.figures
@@ -51,5 +46,6 @@ class Table:
 
 def joined(parts: Sequence[Table]) -> Table:
     whole = Table(parts[0].header, parts[0].key, accounted_for=all(part.accounted_for for part in parts))
-    whole.hangs, whole.guessed = any(part.hangs for part in parts), any(part.guessed for part in parts)
+    whole.sections = [line for part in parts for line in part.sections]
+    whole.has_asides = any(part.has_asides for part in parts)
     return whole.add(*(record for part in parts for record in part.records))

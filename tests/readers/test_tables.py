@@ -1,0 +1,64 @@
+"""A list that adds up is verified with no model only where the page also shows whose every word is."""
+
+from reportlab.pdfbase.pdfmetrics import stringWidth
+
+from extraction.core.records import Status
+from extraction.documents.parse import parse
+from tests.documents.making import pdf
+from tests.loop.harness import outcome
+from tests.readers.drawn_tables import Drawing, read
+
+HEADER = [(20, "Description"), (220, "Qty"), (270, "Price"), (330, "Amount")]
+FULL = "Steel Frame With Powder Coating And Wall"
+"""Fills the width of its column."""
+
+
+def figures(amount):
+    return [(220, "1"), (270, amount), (330, amount)]
+
+
+def line_items(*lines, header=HEADER):
+    """The cell of an invoice with these evenly spaced lines, each a list of texts with their left edges."""
+
+    def draw(canvas):
+        canvas.setFont("Helvetica", 10)
+        for at, line in enumerate([[(20, "INVOICE")], header, *lines, [], [(270, "Subtotal"), (330, "100.00")]]):
+            for left, text in line:
+                canvas.drawString(left, 240 - 13 * at, text)
+
+    cell = outcome("invoices", parse(pdf(draw, size=(400, 260)))).row.cells["line_items"]
+    return [entry["description"] for entry in cell.value], cell.status
+
+
+def test_tables_drawn_at_random_are_mostly_verified_and_never_wrongly():
+    results = list(read([Drawing(seed) for seed in range(200)]))
+    assert [seed for seed, (right, verified) in enumerate(results) if verified and not right] == []
+    assert sum(verified for _, verified in results) > 120
+
+
+def test_word_that_lines_up_with_a_centred_heading_does_not_start_the_description():
+    centred = [(20, "Code"), (70 + stringWidth("Large corner ", "Helvetica", 10), "Description"), *HEADER[1:]]
+    desk = [(20, "A-1"), (70, "Large corner desk in oak"), *figures("60.00")]
+    hook = [(20, "A-2"), (70, "Hook"), *figures("40.00")]
+    assert line_items(desk, hook, header=centred) == (["Large corner desk in oak", "Hook"], Status.VERIFIED)
+
+
+def test_text_that_wraps_under_its_figures_is_verified():
+    lines = [[(20, FULL), *figures("60.00")], [(20, "Fixings")], [(20, FULL), *figures("40.00")], [(20, "Brackets")]]
+    assert line_items(*lines) == ([f"{FULL} Fixings", f"{FULL} Brackets"], Status.VERIFIED)
+
+
+def test_line_under_a_record_that_had_room_for_it_may_head_a_section():
+    lines = [[(20, "Hook"), *figures("60.00")], [(20, "Labour")], [(20, FULL), *figures("40.00")], [(20, "and screws")]]
+    assert line_items(*lines)[1] is Status.REVIEW
+
+
+def test_figure_that_opens_a_text_may_be_the_quantity_that_has_no_column():
+    lines = [[(20, "2 Oak shelves"), (270, "30.00"), (330, "60.00")], [(20, "Hook"), (270, "40.00"), (330, "40.00")]]
+    assert line_items(*lines, header=[HEADER[0], *HEADER[2:]])[1] is Status.REVIEW
+
+
+def test_short_last_line_in_a_table_with_sections_is_not_dropped_as_a_heading():
+    lines = [[(20, "Materials")], [(20, FULL), *figures("60.00")], [(20, "Fixings")], [(20, "Hook"), *figures("30.00")]]
+    _, status = line_items(*lines, [(20, "Nail"), *figures("10.00")])
+    assert status is Status.REVIEW

@@ -12,6 +12,7 @@ from extraction.loop.job import Models
 from extraction.models.question import Traits
 from extraction.readers.base import Inquiry, Reader, Request
 from extraction.readers.model.grounding import is_unusable
+from extraction.readers.model.look import DENIED
 from extraction.readers.model.pictures import has_picture, is_short_scan
 from extraction.readers.model.short_look import can_look_at
 from extraction.readers.registry import CRITIC, CROP, FOCUS, LOOK, MODEL, PICTURE, SECOND, SHORT, WIDE
@@ -56,8 +57,7 @@ def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
     name, verdict = column.name, case.verdicts[column.name]
     readings, chosen = case.readings[name], case.chosen.get(name)
     tried = {(reading.reader, reading.model) for reading in readings}
-    has_a_lead = any(reading.answer is not Answer.ABSENT for reading in readings)  # or there is nothing to focus on
-    retries = [Step(reader, _reader_of(models)) for reader in ((FOCUS, WIDE) if has_a_lead else (WIDE,))]
+    retries = [Step(reader, _reader_of(models)) for reader in ((FOCUS, WIDE) if _has_a_lead(case, name) else (WIDE,))]
     retries = [step for step in retries if (step.reader.name, step.model.name) not in tried]
     retries.sort(key=lambda step: -case.knowledge.success(name, step.reader.name))
     blind = _blind(case, column, models.extractor)
@@ -88,6 +88,12 @@ def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
         yield from [second] if (second.reader.name, second.model.name) not in tried else []
     if may_retry and not _reader_of(models).small and _faults(case, column) and not _insists(readings):
         yield from retries
+
+
+def _has_a_lead(case: Case, name: str) -> bool:
+    """Whether there is anything to focus on. A guess of the page's that a look took for something else is nothing."""
+    spent = [r for p in case.proposals[name] if p.is_guess and p.fault == DENIED for r in (*p.readings, p.look)]
+    return any(reading.answer is not Answer.ABSENT and reading not in spent for reading in case.readings[name])
 
 
 def _blind(case: Case, column: Column, model: Traits) -> list[Step]:

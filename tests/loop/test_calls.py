@@ -29,8 +29,9 @@ def purposes(text, **more):
         (WRAPPED, DISCOUNTED, ["model"]),
         (WRAPPED, DISCOUNTED.replace("£100", "£130").replace("£10.", "£40."), ["model", "look"]),
         (HEADER + SHELF + "\n\nCare kit\n\n\n" + HOOK, DISCOUNTED, ["model", "look"]),
+        (HEADER + SHELF + "\n\nSerial no.: 4471\n\n\n" + HOOK, DISCOUNTED, ["model"]),
     ],
-    ids=["adds up", "adds up to nothing printed", "has a line that may be a record"],
+    ids=["adds up", "adds up to nothing printed", "has a line that may be a record", "has a record's details"],
 )
 def test_list_that_a_model_and_the_table_read_alike_needs_no_look_if_the_page_bears_it_out(table, sums, calls):
     text = invoice(details=DETAILS, table=table, sums=sums)
@@ -74,6 +75,21 @@ def test_name_with_no_caption_is_shown_in_its_own_block_and_not_under_ship_to():
     (by_model,) = (reading for reading in row.cells["buyer"].readings if reading.reader == "model")
     lines = [line for line in text.splitlines() if line]
     assert lines[by_model.evidence.line] == "9 Weir Street"
+
+
+def test_guess_that_a_look_has_dismissed_is_not_asked_about_again():
+    view = "columns:\n  permit: {description: The permit's number, type: text, labels: [Permit no.], required: true}\n"
+    models, asked = recorded({})
+    row = outcome(view, "Parking permit no.: P-17\n" + "Our terms have not changed.\n" * 200, models).row
+    assert (row.status, [question.purpose for question in asked]) == (Status.REVIEW, ["model", "look", "wide"])
+
+
+@pytest.mark.parametrize(
+    ("terms", "calls"),
+    [("Terms 30 days, pay by", ["model"]), ("Terms 30 days, buyer may pay by", ["model", "look"])],
+)
+def test_caption_may_start_after_the_terms(terms, calls):
+    assert purposes(invoice(details=DETAILS.replace("Due date:     ", terms)))[1] == calls
 
 
 def batch(texts):

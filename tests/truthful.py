@@ -77,7 +77,7 @@ class Truthful:
             return request.as_answered(truth)
         if entry := re.search(r"Answer for entry (\d+) of (\w+)", request.prompt):
             truth = dict(enumerate(truth.get(entry[2]) or [], 1)).get(int(entry[1]), {})
-        return _answer(request.schema, request.schema.get("$defs", {}), truth, known)
+        return _answer(request.schema, request.schema.get("$defs", {}), {"is_match": True} | truth, known)
 
     def _subject(self, prompt):
         """The document that holds most of the prompt's words, and among equals the rarest."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from extraction.core.records import Answer, Reading
+from extraction.loop import about
 from extraction.loop.case import Case
 from extraction.loop.conclude import conclude
 from extraction.loop.job import Job, Models, Outcome
@@ -14,7 +14,6 @@ from extraction.loop.lesson import lesson
 from extraction.loop.pupils import pupils
 from extraction.loop.repair import judge
 from extraction.readers.base import Inquiry
-from extraction.readers.model import about
 from extraction.schema.view import View
 
 LOOP_VERSION = 4
@@ -48,10 +47,10 @@ def settle(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models
 
 
 def _read_with(models: Models, view: View, cases: list[Case]) -> None:
-    _check_about(view, cases, models)
     flagged = cases
     while flagged := _ask(models, [(case, *next_inquiries(case, models)) for case in flagged]):
         judge(view, flagged)
+    about.ask_apart(cases, models)
 
 
 def _outcome(case: Case) -> Outcome:
@@ -61,27 +60,13 @@ def _outcome(case: Case) -> Outcome:
 
 def _ask(models: Models, plans: list[Plan]) -> list[Case]:
     """Put a whole batch's questions at once, and return the cases that had any."""
-    asked = [(case, inquiry, critiques) for case, inquiries, critiques in plans for inquiry in inquiries]
+    asked = [
+        (case, about.along_with(inquiry, case, models), critiques)
+        for case, inquiries, critiques in plans
+        for inquiry in inquiries
+    ]
     replies = models.ask([inquiry.question for _, inquiry, _ in asked]) if asked else []
     for (case, inquiry, critiques), reply in zip(asked, replies, strict=True):
         if case.note(reply):
             case.hear(inquiry.hear(reply), critiques)
     return [case for case, inquiries, _ in plans if inquiries]
-
-
-def _check_about(view: View, cases: list[Case], models: Models) -> None:
-    """Where no heading says what a document is, ask. A small model says yes to anything, so it is not asked."""
-    model = next((model for model in (models.checker, models.extractor) if model and not model.small), None)
-    if view.about is None or model is None:
-        return
-    unknown = [
-        case
-        for case in cases
-        if case.is_open and not case.survey.title and all(r.model != model.name for r in case.about)
-    ]
-    replies = models.ask([about.question(case.survey, view.about, model) for case in unknown]) if unknown else []
-    for case, reply in zip(unknown, replies, strict=True):
-        if case.note(reply):
-            said = (reply.data or {}).get(about.ANSWER.key)
-            answer = Answer.FOUND if isinstance(said, bool) else Answer.CANNOT_TELL
-            case.about.append(Reading("about", answer, said, model=model.name, said=said))

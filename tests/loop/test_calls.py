@@ -92,6 +92,18 @@ def test_caption_may_start_after_the_terms(terms, calls):
     assert purposes(invoice(details=DETAILS.replace("Due date:     ", terms)))[1] == calls
 
 
+@pytest.mark.parametrize(
+    ("answer", "status", "calls"),
+    [(True, Status.VERIFIED, ["model"]), (False, Status.REVIEW, ["model"]), (None, Status.REVIEW, ["model", "about"])],
+)
+def test_what_an_unheaded_document_is_is_asked_with_its_reading(answer, status, calls):
+    view = "about: one parking permit\ncolumns:\n  zone: {description: The zone's number, type: text, labels: [Zone]}\n"
+    models, asked = recorded({"zone": said("B7"), "is_match": answer})
+    row = outcome(view, "Town of Otley\n\nZone: B7\n", models).row
+    assert (row.status, [question.purpose for question in asked]) == (status, calls)
+    assert "should be" not in asked[0].prompt
+
+
 def batch(texts):
     """Each row's calls, and how many questions were put at a time."""
     scripted, sizes = model(lambda question: truth(int(question.subject))), []

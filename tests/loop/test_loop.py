@@ -252,7 +252,7 @@ def test_the_passage_that_matters_is_found_in_a_document_beyond_the_context(desk
 def test_the_model_judges_what_a_document_is_where_no_heading_does(desk):
     desk.edit_view("columns:", "about: one utility statement\ncolumns:")
     desk.put("inbox/a.txt", bill(0))
-    desk.endpoint.handler = lambda request: {"is_match": False} if "is_match" in request.keys else truthful(request)
+    desk.endpoint.handler = lambda request: truthful(request) | {"is_match": False}
     row = desk.rows()["a.txt"]
     assert [problem["code"] for problem in row["problems"]] == ["not_about"]
     assert {cell["status"] for cell in row["cells"].values()} == {"review"}

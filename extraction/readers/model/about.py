@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import lru_cache
+
+from pydantic import BaseModel
+
 from extraction.core.records import Critique
 from extraction.models.question import Question, Traits
 from extraction.page.kinds import kind_of
@@ -10,7 +15,8 @@ from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import titles
 from extraction.readers.candidates.vocabulary import caption_words
 from extraction.readers.model.passages import opening
-from extraction.readers.model.wire import values_shape
+from extraction.readers.model.prompts import should_be
+from extraction.readers.model.wire import model_of, values_shape
 from extraction.schema.view import About, Column, ColumnType
 from extraction.values.mention import Kind
 from extraction.values.words import fold
@@ -49,3 +55,16 @@ def question(survey: Survey, about: About, model: Traits) -> Question:
     shown = opening(survey, 200 if model.small else min(600, model.context_tokens // 2))
     prompt = f"Fields:\n- is_match: true if the document is {about.description}\n\n<document>\n{shown}\n</document>"
     return Question(model, "about", system, prompt, values_shape((ANSWER,)), 200, survey.subject)
+
+
+def added_to(reading: Question, about: About) -> Question:
+    """A reading's question with this one before it. Its prompt no longer says what the document should be."""
+    asked = f"First, {ANSWER.key}: true if the document is {about.description}, and false if it is something else."
+    prompt = asked + reading.prompt.removeprefix(should_be(about))
+    return replace(reading, prompt=prompt, shape=_with_the_answer(reading.shape))
+
+
+@lru_cache(maxsize=500)
+def _with_the_answer(shape: type[BaseModel]) -> type[BaseModel]:
+    parts = (*values_shape((ANSWER,)).model_fields.values(), *shape.model_fields.values())
+    return model_of({str(part.alias): part.rebuild_annotation() for part in parts})

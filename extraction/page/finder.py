@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from rapidfuzz import fuzz
 
@@ -143,7 +143,14 @@ class TextFinder:
             if len(wanted) >= 6
             else ()
         )
-        return next((self._punctuated(spans, text) for spans in found if spans and self._stands_alone(spans)), None)
+        own = (spans for spans in found if spans and self._stands_alone(spans) and not self._adds_a_word(spans, text))
+        return next((self._punctuated(spans, text) for spans in own), None)
+
+    def _adds_a_word(self, spans: tuple[Span, ...], text: str) -> bool:
+        """Whether a word that the copy lacks stands at a line's break. It may be the next cell's, left out rightly."""
+        lines, copied = [self._sheet.text(span).split() for span in spans], [fold(word) for word in text.split()]
+        at_breaks = (word for upper, lower in pairwise(lines) for word in (upper[-1], lower[0]))
+        return sum(map(len, lines)) > len(copied) and any(fold(word) not in copied for word in at_breaks)
 
     def _streams(self) -> Iterator[_Stream]:
         yield self._across

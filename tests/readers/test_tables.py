@@ -5,8 +5,8 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from extraction.core.records import Status
 from extraction.documents.parse import parse
 from tests.documents.making import pdf
-from tests.loop.harness import outcome
-from tests.readers.drawn_tables import Drawing, read
+from tests.loop.harness import model, outcome
+from tests.readers.drawn_tables import FIGURES, Drawing, read
 
 HEADER = [(20, "Description"), (220, "Qty"), (270, "Price"), (330, "Amount")]
 FULL = "Steel Frame With Powder Coating And Wall"
@@ -56,6 +56,15 @@ def test_line_under_a_record_that_had_room_for_it_may_head_a_section():
 def test_figure_that_opens_a_text_may_be_the_quantity_that_has_no_column():
     lines = [[(20, "2 Oak shelves"), (270, "30.00"), (330, "60.00")], [(20, "Hook"), (270, "40.00"), (330, "40.00")]]
     assert line_items(*lines, header=[HEADER[0], *HEADER[2:]])[1] is Status.REVIEW
+
+
+def test_word_of_the_next_cell_that_a_model_leaves_out_is_not_put_back():
+    drawing = Drawing(148)  # "pcs" stands one space after the end of a description's middle line
+    document = parse(drawing.pdf())
+    assert "at the pcs" in document.text
+    items = [dict(zip(("description", *FIGURES), map(str, item), strict=True)) for item in drawing.items]
+    cell = outcome("invoices", document, model({"line_items": items})).row.cells["line_items"]
+    assert cell.status is Status.REVIEW or cell.value == items
 
 
 def test_short_last_line_in_a_table_with_sections_is_not_dropped_as_a_heading():

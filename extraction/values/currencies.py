@@ -115,7 +115,7 @@ class Currencies:
 
     def _by_country(self, family: tuple[str, ...]) -> tuple[str, ...]:
         text = self._text.casefold()
-        found = {code for code in family if any(re.search(rf"\b{name}\b", text) for name in _country_names(code))}
+        found = {code for code in family if any(_names(text, country) for country in _country_names(code))}
         found |= {code for code, mark in _HOME_MARKS.items() if mark.search(self._text)}
         if not found & set(family) and self._locale and self._locale.territory:
             found = set(get_territory_currencies(self._locale.territory))
@@ -131,9 +131,13 @@ class Currencies:
         return bool(codes & {*at_home, *taxed})
 
 
+def _names(text: str, country: str) -> bool:
+    return country in text and bool(re.search(rf"\b{re.escape(country)}\b", text))
+
+
 @cache
 def _country_names(code: str) -> set[str]:
     """The currency's own country, in English and in its own language."""
     territory = code[:2]
     locales = (Locale("en"), Locale.parse(f"und_{territory}"))
-    return {re.escape(locale.territories[territory].split(" SAR")[0].casefold()) for locale in locales}
+    return {locale.territories[territory].split(" SAR")[0].casefold() for locale in locales}

@@ -40,7 +40,7 @@ class Setting(NamedTuple):
     """What a figure's line does not show."""
 
     above: str = ""
-    """The line before, from which a sentence may run on."""
+    """The line before, from which a sentence may run on. Only a figure in brackets needs it."""
     is_account: bool = False
     """The document is a statement of account, where "Cr" may mark what one has, and not a minus."""
 

@@ -7,7 +7,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import NamedTuple
 
 from babel import Locale
 from babel.numbers import get_currency_precision, get_decimal_symbol
@@ -29,6 +30,8 @@ _FIGURE = re.compile(
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})")
 _JOINED_BEFORE = re.compile(rf"(?:[^\W_][{MINUS}/]|\d:|[A-WYZa-wyz_À-ɏͰ-ԯ]|[<>≤≥] ?)$")
 _JOINED_AFTER = re.compile(rf"[{MINUS}/:]\d|[A-Za-z]+\d")
+_SPACED_AMOUNT = re.compile(r"\t\D{0,4}\d{1,3}( \d{3})+\.\d\d\b")
+_ENGLISH = re.compile(rf"\b{any_of('numbers.comma_groups_after')}\b", re.IGNORECASE)
 _OTHER_MARK = {".": ",", ",": "."}
 _SCALE_REACH = (15, 80)
 """A stated scale holds for this many lines before it, as a footnote does, and after it: about a page."""
@@ -94,43 +97,70 @@ def _against_its_words(line: str, figure: Mention) -> Mention:
     return figure
 
 
+@lru_cache(maxsize=2000)
+def _says_of_figures(line: str) -> tuple[bool, tuple[str, ...]]:
+    """Whether a line marks a statement of account, and the scales that it states."""
+    scales = tuple(match[0] for match in pattern("numbers.stated_scales").finditer(line))
+    return bool(pattern("numbers.accounts").search(line)), scales
+
+
 class Numbers:
     """Reads one document's numbers. Its text comes with dates blanked out."""
 
     def __init__(self, text: str, locale: Locale | None, currencies: Currencies, habit: str | None = None) -> None:
         places = {get_currency_precision(currencies.meaning(sign)[0]) for sign in currencies.printed}
-        self._places = places.pop() if len(places) == 1 else None
+        said = [_says_of_figures(line) for line in text.split("\n")]
         self.mark = _prevailing(_FIGURE.findall(text))
-        self._is_account = bool(pattern("numbers.accounts").search(text))
-        self._scales = [(text.count("\n", 0, m.start()), m[0]) for m in pattern("numbers.stated_scales").finditer(text)]
-        self._locale_mark = habit or (get_decimal_symbol(locale) if locale else None)
-        self._text = text
-        self._groups_by_space = self.mark == "," or bool(re.search(r"\t\D{0,4}\d{1,3}( \d{3})+\.\d\d\b", text))
+        self._is_account = any(is_account for is_account, _ in said)
+        self._scales = [(index, scale) for index, (_, scales) in enumerate(said) for scale in scales]
+        self._style = _Style(
+            mark=self.mark,
+            locale_mark=habit or (get_decimal_symbol(locale) if locale else None),
+            places=places.pop() if len(places) == 1 else None,
+            groups_by_space=self.mark == "," or bool(_SPACED_AMOUNT.search(text)),
+            is_english=not self.mark and bool(_ENGLISH.search(text)),
+        )
 
     def find(self, line: str, index: int | None = None, above: str = "") -> list[Mention]:
         """`index` is the line's place in the document; None for text from elsewhere."""
-        figures = list(self._figures(line)) if has_digit(line) else []
-        if not figures:
+        setting = Setting(above if "(" in line else "", self._is_account)
+        found = _in_figures(self._style, line, setting, self._stated_scale(index)) if has_digit(line) else None
+        if found is None:
             return list(_in_words(line) if index is None else _spelled_values(line))
-        units = printed_signs(line)
-        nearby = _prevailing(line[start:end] for start, end, _ in figures)
-        setting, scale = Setting(above, self._is_account), self._stated_scale(index)
-        found = (self._mention(line, figure, units, nearby, setting, scale) for figure in figures)
-        return [_against_its_words(line, mention) for mention in found if mention]
-
-    @cached_property
-    def _is_english(self) -> bool:
-        return bool(re.search(rf"\b{any_of('numbers.comma_groups_after')}\b", self._text, re.IGNORECASE))
+        return list(found)
 
     def _stated_scale(self, index: int | None) -> str:
         """What the page or the table says of its figures: "in thousands", "TEUR"."""
-        if index is None:
+        if index is None or not self._scales:
             return ""
         before, after = _SCALE_REACH
         nearest = self._scales[bisect_left(self._scales, (index - after, "")) :][:1]
         return next((said.strip() for line, said in nearest if line <= index + before), "")
 
-    def _figures(self, line: str) -> Iterator[tuple[int, int, str | None]]:
+
+@lru_cache(maxsize=2000)
+def _in_figures(style: _Style, line: str, setting: Setting, scale: str) -> tuple[Mention, ...] | None:
+    """None where the line has no figure. Many of a page's lines stand in every document of its layout."""
+    if not (figures := list(style.figures(line))):
+        return None
+    units = printed_signs(line)
+    nearby = _prevailing(line[start:end] for start, end, _ in figures)
+    found = (style.mention(line, figure, units, nearby, setting, scale) for figure in figures)
+    return tuple(_against_its_words(line, mention) for mention in found if mention)
+
+
+class _Style(NamedTuple):
+    """How one document writes its figures."""
+
+    mark: str | None
+    locale_mark: str | None
+    places: int | None
+    """The decimals of its currency."""
+    groups_by_space: bool
+    is_english: bool
+    """Only asked where its figures show no decimal mark."""
+
+    def figures(self, line: str) -> Iterator[tuple[int, int, str | None]]:
         """Each figure's place, and the longer figure that it may be the tail of."""
         for match in _FIGURE.finditer(line):
             start, end = match.span()
@@ -149,9 +179,9 @@ class Numbers:
         if match[0][0] == "0" or re.search(r"[A-Za-z]$", before):
             return bool(re.search(r"[A-Z]{2}$", before)) and match[0][0] != "0"
         alone = re.search(r"(?:^|\t|[^\w\s] ?|\b[A-Z]{3} )$", before) and not re.match(r" \d", after)
-        return self._groups_by_space or bool(alone)
+        return self.groups_by_space or bool(alone)
 
-    def _mention(
+    def mention(
         self,
         line: str,
         place: tuple[int, int, str | None],
@@ -182,13 +212,13 @@ class Numbers:
         if len(set(by_mark.values())) < 2:
             return list(by_mark.values())[:1]
         printed = "." if "." in figure else ","
-        mark = nearby or self.mark or self._by_currency(printed, unit, prefixed) or self._locale_mark
+        mark = nearby or self.mark or self._by_currency(printed, unit, prefixed) or self.locale_mark
         return [by_mark[mark]] if mark in by_mark else [by_mark["."], by_mark[","]]
 
     def _by_currency(self, printed: str, unit: str, prefixed: bool) -> str | None:
         """What the currency says of the one mark in "1.234"."""
-        if self._places == 3:
+        if self.places == 3:
             return "." if printed == "." else None
         usual_grouping = unit and unit != "%" and printed == ("," if prefixed else ".")
-        usual_grouping = usual_grouping or (printed == "," and self._is_english and not self._locale_mark)
-        return _OTHER_MARK[printed] if self._places == 0 or usual_grouping else None
+        usual_grouping = usual_grouping or (printed == "," and self.is_english and not self.locale_mark)
+        return _OTHER_MARK[printed] if self.places == 0 or usual_grouping else None

@@ -7,19 +7,17 @@ from collections.abc import Iterable, Sequence
 from extraction.core.records import Answer, Reading
 from extraction.loop.case import Case
 from extraction.loop.job import Models
-from extraction.models.question import Reply, Traits
+from extraction.models.question import Question, Reply, Traits
 from extraction.readers.base import Found, Inquiry
 from extraction.readers.model import about
 from extraction.readers.model.grounding import is_unusable
-from extraction.readers.registry import MODEL, PICTURE, SECOND
-
-_OF_THE_WHOLE = (MODEL.name, PICTURE.name, SECOND.name)
+from extraction.readers.registry import MODEL, PICTURE
 
 
 def along_with(inquiry: Inquiry, case: Case, models: Models) -> Inquiry:
     """The same inquiry, which also asks what the document is where that spares a call."""
     model, wanted = inquiry.question.model, case.view.about
-    is_apt = inquiry.question.purpose in _OF_THE_WHOLE and model == _whom_to_ask(case, models)
+    is_apt = model == _whom_to_ask(case, models) and _shows_the_opening(inquiry.question, case)
     if not wanted or not is_apt or any(column.key == about.ANSWER.key for column in case.view.columns):
         return inquiry
 
@@ -30,6 +28,13 @@ def along_with(inquiry: Inquiry, case: Case, models: Models) -> Inquiry:
         return found
 
     return Inquiry(about.added_to(inquiry.question, wanted), hear)
+
+
+def _shows_the_opening(question: Question, case: Case) -> bool:
+    """A reading of a long document is shown only the passages that bear on its columns."""
+    if question.purpose == MODEL.name:
+        return about.shown(case.survey, question.model) in question.prompt
+    return question.purpose == PICTURE.name
 
 
 def ask_apart(cases: Sequence[Case], models: Models) -> None:

@@ -92,8 +92,11 @@ def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
 
 def _has_a_lead(case: Case, name: str) -> bool:
     """Whether there is anything to focus on. A guess of the page's that a look took for something else is nothing."""
-    spent = [r for p in case.proposals[name] if p.is_guess and p.fault == DENIED for r in (*p.readings, p.look)]
-    return any(reading.answer is not Answer.ABSENT and reading not in spent for reading in case.readings[name])
+    dismissed = [
+        r for guess in case.proposals[name] if guess.is_guess and guess.fault == DENIED for r in guess.readings
+    ]
+    answers = (r for r in case.readings[name] if r.answer is not Answer.ABSENT and r.reader != LOOK.name)
+    return any(reading not in dismissed for reading in answers)
 
 
 def _blind(case: Case, column: Column, model: Traits) -> list[Step]:

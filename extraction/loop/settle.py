@@ -47,6 +47,8 @@ def settle(view: View, jobs: Sequence[Job], knowledge: Knowledge, models: Models
 
 
 def _read_with(models: Models, view: View, cases: list[Case]) -> None:
+    if models.checker:  # it is the one to ask, and may make no reading
+        about.ask_apart(cases, models)
     flagged = cases
     while flagged := _ask(models, [(case, *next_inquiries(case, models)) for case in flagged]):
         judge(view, flagged)

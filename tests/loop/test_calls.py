@@ -85,14 +85,6 @@ def test_guess_that_a_look_has_dismissed_is_not_asked_about_again():
 
 
 @pytest.mark.parametrize(
-    ("terms", "calls"),
-    [("Terms 30 days, pay by", ["model"]), ("Terms 30 days, buyer may pay by", ["model", "look"])],
-)
-def test_caption_may_start_after_the_terms(terms, calls):
-    assert purposes(invoice(details=DETAILS.replace("Due date:     ", terms)))[1] == calls
-
-
-@pytest.mark.parametrize(
     ("answer", "status", "calls"),
     [(True, Status.VERIFIED, ["model"]), (False, Status.REVIEW, ["model"]), (None, Status.REVIEW, ["model", "about"])],
 )
@@ -102,6 +94,16 @@ def test_what_an_unheaded_document_is_is_asked_with_its_reading(answer, status, 
     row = outcome(view, "Town of Otley\n\nZone: B7\n", models).row
     assert (row.status, [question.purpose for question in asked]) == (status, calls)
     assert "should be" not in asked[0].prompt
+
+
+def test_what_a_long_document_is_is_asked_apart_where_its_reading_leaves_out_the_opening():
+    view = "about: one parking permit\ncolumns:\n  zone: {description: The zone's number, type: text, labels: [Zone]}\n"
+    models, asked = recorded(lambda question: {"zone": said("B7"), "is_match": "application" not in question.prompt})
+    terms = "".join(f"The zone of section {n} is not to be used for washing a car.\n" for n in range(900))
+    head = "Town of Otley\n" * 30
+    row = outcome(view, f"{head}This is only an application\n{head}{terms}\nZone: B7\n", models).row
+    assert "application" not in asked[0].prompt
+    assert [problem.code for problem in row.problems] == ["not_about"]
 
 
 def batch(texts):

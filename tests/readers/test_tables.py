@@ -1,5 +1,6 @@
 """A list that adds up is verified with no model only where the page also shows whose every word is."""
 
+import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from extraction.core.records import Status
@@ -7,6 +8,7 @@ from extraction.documents.parse import parse
 from tests.documents.making import pdf
 from tests.loop.harness import model, outcome
 from tests.readers.drawn_tables import FIGURES, Drawing, read
+from tests.readers.test_hard_invoices import invoice
 
 HEADER = [(20, "Description"), (220, "Qty"), (270, "Price"), (330, "Amount")]
 FULL = "Steel Frame With Powder Coating And Wall"
@@ -71,3 +73,56 @@ def test_short_last_line_in_a_table_with_sections_is_not_dropped_as_a_heading():
     lines = [[(20, "Materials")], [(20, FULL), *figures("60.00")], [(20, "Fixings")], [(20, "Hook"), *figures("30.00")]]
     _, status = line_items(*lines, [(20, "Nail"), *figures("10.00")])
     assert status is Status.REVIEW
+
+
+def verified_lines(table):
+    """The descriptions, if the list is verified."""
+    cell = outcome("invoices", invoice(table=table)).row.cells["line_items"]
+    return [entry["description"] for entry in cell.value] if cell.status is Status.VERIFIED else None
+
+
+def aligned(*rows):
+    return "".join(f"{row[0]:<24}" + "".join(f"{cell:>14}" for cell in row[1:]) + "\n" for row in rows)
+
+
+USUAL = ("Description", "Qty", "Unit price", "Amount")
+SHELF, HOOK = ("Shelf", "2", "30.00", "60.00"), ("Hook", "8", "5.00", "40.00")
+DOUBTFUL = {
+    "amounts with their tax": aligned((*USUAL[:3], "Excl.", "Total"), (*SHELF, "72.00"), (*HOOK, "48.00")),
+    "a quantity that was ordered, not billed": aligned(
+        ("Description", "Quantity", "Sent", *USUAL[2:]), ("Shelf", "3", *SHELF[1:]), ("Hook", "8", *HOOK[1:])
+    ),
+    "a minus after a quantity": aligned(USUAL, ("Shelf", "4", "30.00", "120.00"), ("Hook", "4-", "5.00", "-20.00")),
+    "codes for descriptions": aligned(("Item", "Wording", *USUAL[1:]), ("K366", *SHELF), ("K367", *HOOK)),
+    "a line priced in words alone": aligned(USUAL, SHELF, HOOK, ("Delivery", "", "", "free")),
+    "a closing note": aligned(USUAL, SHELF, HOOK, ("Thank you",)),
+    "a free line between two sections": aligned(
+        USUAL, SHELF, ("Subtotal", "", "", "60.00"), ("Labour", "5", "", "free"), HOOK
+    ),
+}
+
+
+@pytest.mark.parametrize("table", DOUBTFUL.values(), ids=DOUBTFUL)
+def test_list_that_adds_up_is_not_verified_with(table):
+    assert verified_lines(table) is None
+
+
+@pytest.mark.parametrize(
+    ("table", "descriptions"),
+    [
+        (aligned(USUAL, ("-" * 66,), SHELF, HOOK), ["Shelf", "Hook"]),
+        (
+            aligned(USUAL, ("Shelf", "2", "55.00", "110.00"), ("Discount 10%", "", "", "-10.00")),
+            ["Shelf", "Discount 10%"],
+        ),
+        (aligned((*USUAL[:3], "Disc.", "Amount"), ("Shelf", "2", "62.50", "20%", "100.00")), ["Shelf"]),
+        (aligned(("Description", "Amount"), ("2024 audit", "60.00"), ("Payroll", "40.00")), ["2024 audit", "Payroll"]),
+        (
+            aligned(USUAL, SHELF, ("Colour: oak",), ("iPad stand", *HOOK[1:]), ("Colour: grey",)),
+            ["Shelf Colour: oak", "iPad stand Colour: grey"],
+        ),
+    ],
+    ids=["a rule of dashes", "a row with an amount only", "a discount", "a year first", "a second line in each"],
+)
+def test_list_is_verified_with(table, descriptions):
+    assert verified_lines(table) == descriptions

@@ -119,6 +119,9 @@ class _Meter:
         return [replies.lookup(self._store, question) or self._count(question) for question in questions]
 
     def _count(self, question: Question) -> Reply:
+        if question.purpose == "about":  # or the loop would stop before the first reading
+            self.usage += Usage(1, prompt_tokens(question), _TOKENS_A_FIELD)
+            return Reply(dict.fromkeys(schema_of(question.shape)["properties"], True))
         parts = schema_of(question.shape)["properties"].values()
         written = sum(_TOKENS_A_LIST if '"array"' in json.dumps(part) else _TOKENS_A_FIELD for part in parts)
         self.usage += Usage(1, prompt_tokens(question), written)

@@ -13,9 +13,8 @@ from rapidfuzz.distance import OSA
 from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, in_english, says, word_set
 from extraction.schema.view import Column
 from extraction.values.currencies import signs
-from extraction.values.periods import durations
 from extraction.values.thesaurus import sense
-from extraction.values.words import has_digit, script_of, words
+from extraction.values.words import script_of, words
 
 _FILLER = word_set("captions.filler")
 _WITH = word_set("captions.including")
@@ -109,12 +108,6 @@ def caption_words(text: str) -> tuple[str, ...]:
     return words(_CODE.sub(" ", text))
 
 
-def _after_a_period(caption: str) -> tuple[str, ...]:
-    """Terms are a value of their own, and a caption may start after them: "Payable in 30 days, due by"."""
-    ends = [period.end for period in durations(caption)] if has_digit(caption) else []
-    return caption_words(caption[ends[-1] :]) if ends else ()
-
-
 def keys(labels: Iterable[str]) -> list[str]:
     """Labels without their spaces, so that "Sub Total" and "Subtotal" are one."""
     return [key for label in labels if (key := "".join(words(label)))]
@@ -155,9 +148,6 @@ class Vocabulary:
         known = self._fit_words(caption_words(caption)[-_READ:], caption.isascii())
         if " / " in caption and not known.exact:  # "Order / Revision" names two values
             return max(known, self._in_any_language(caption_words(caption.split(" / ")[0])[-_READ:]))
-        if known.score > 0 and not known.exact and len(last := _after_a_period(caption)) > 1:
-            own = self._in_any_language(last)
-            return max(known, Fit(own.score)) if own.exact else known
         return known
 
     def _by_words(self, said: tuple[str, ...], is_ascii: bool) -> Fit:

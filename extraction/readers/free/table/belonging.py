@@ -18,8 +18,12 @@ from extraction.readers.free.table.wraps import NEARER_BY, OVERLAPPING, goes_on,
 
 _SMALLER = 0.95
 """Type under this share of a record's own is a remark on that record."""
+_WRAPPED_BY_WIDTH = ("pdf", "image", "text")
+"""In other kinds of file a cell's text stays on one line, however long it is."""
 _NEXT_LINE = 0.6
 """The most space between two lines of one paragraph, in line heights."""
+_FURTHEST_ROW = 8
+"""In line heights. More space than this is the end of a page."""
 _WIDEST_MARGIN = 8
 """In line heights: a column reaches at least this near to the next one's heading."""
 
@@ -27,12 +31,14 @@ _WIDEST_MARGIN = 8
 class _Break(NamedTuple):
     """Where a record's text goes on from one line to the next."""
 
+    record: int
     hangs: bool
     """The lower line stands under the record's figures, and the upper one does not stand over them."""
     is_forced: bool
     """The upper line had no room for another word."""
     space: float
-    is_plain: bool
+    is_shown: bool
+    """The page shows, of this very break, that both lines are the record's."""
 
     def is_like(self, other: _Break) -> bool:
         is_as_far = abs(self.space - other.space) < NEARER_BY
@@ -40,7 +46,8 @@ class _Break(NamedTuple):
 
 
 def is_plain(sheet: Sheet, table: Table) -> bool:
-    if table.has_asides or len(table.sections) >= len(table.records):  # a heading for each may be its first line
+    # A lone heading, or one for each record, may be a record's first line.
+    if table.has_asides or len(table.sections) == 1 or len(table.sections) >= len(table.records):
         return False
     names = {name for record in table.records for name in record.texts}
     return all(_Texts(sheet, table, name).are_plain() for name in names)
@@ -60,11 +67,16 @@ class _Texts:
         self._width = max([*rooms, *(box.right - box.left for box in boxes)])
 
     def are_plain(self) -> bool:
-        """A break that shows nothing by itself passes where the table has a plain one just like it."""
+        """A break that shows nothing by itself passes where the table has a plain one just like it.
+
+        So does one in the last record and its like in another: a closing note has no like, and a heading is not last.
+        """
         records = self._table.records
         breaks = [found for at in range(len(records)) for found in self._breaks(at)]
-        plain = {found for found in breaks if found.is_plain}
-        if not all(any(map(found.is_like, plain)) for found in set(breaks) - plain):
+        last = [found for found in breaks if found.hangs and found.record == len(records) - 1]
+        repeated = [one for one in last if any(one.is_like(other) for other in breaks if other.record != one.record)]
+        kinds = {found._replace(record=0) for found in (*repeated, *(found for found in breaks if found.is_shown))}
+        if not all(found.is_shown or any(map(found.is_like, kinds)) for found in breaks):
             return False
         return not any(self._may_have_lost_its_start(r) or self._may_have_lost_its_end(r) for r in records)
 
@@ -75,29 +87,34 @@ class _Texts:
             hangs, is_forced = upper.line >= record.index, self._is_forced(upper, lower)
             space = space_between(sheet, upper.line, lower.line)
             if space < OVERLAPPING:
-                is_plain = False
+                is_shown = False
             elif upper.line < record.index < lower.line or goes_on(sheet.text(upper), sheet.text(lower)):
-                is_plain = True
+                is_shown = True
             elif hangs:
-                is_plain = space < self._space_after(at) - NEARER_BY or self._is_a_remark(spans[0], lower)
+                is_shown = space < self._space_after(at) - NEARER_BY or self._is_a_remark(spans[0], lower)
+                is_shown = is_shown or (is_forced and record is self._table.records[-1])
             else:  # a heading also stands nearer to what follows it, but does not fill its line
                 is_full = is_forced and " " in sheet.text(upper)
-                is_plain = is_full and space < self._space_before(at) - NEARER_BY
-            yield _Break(hangs, is_forced, space, is_plain)
+                is_shown = is_full and space < self._space_before(at) - NEARER_BY
+            yield _Break(at, hangs, is_forced, space, is_shown)
 
     def _space_after(self, at: int) -> float:
-        """To whatever follows a record. The end of a page says nothing, as a heading may be left there."""
+        """To the next row; for the last record, from the row before."""
         if at == len(self._table.records) - 1:
-            return inf
-        last = max(_lines_of(self._table.records[at]))
-        space = space_between(self._sheet, last, last + 1)
-        return space if space < _WIDEST_MARGIN else -inf
+            return self._space_before(at)
+        return self._space_under(max(_lines_of(self._table.records[at])))
 
     def _space_before(self, at: int) -> float:
-        first = min(_lines_of(self._table.records[at]))
-        return space_between(self._sheet, first - 1, first) if at else inf
+        return self._space_under(min(_lines_of(self._table.records[at])) - 1)
+
+    def _space_under(self, line: int) -> float:
+        """The end of a page says nothing of how far apart the rows are, so nothing counts as nearer than that."""
+        space = space_between(self._sheet, line, line + 1) if line >= 0 else inf
+        return space if space < _FURTHEST_ROW else -inf
 
     def _is_forced(self, upper: Span, lower: Span) -> bool:
+        if self._sheet.document.kind not in _WRAPPED_BY_WIDTH:
+            return False
         line, word = self._sheet.box(upper), self._sheet.lines[lower.line].words_in(lower.start, lower.end)[0].box
         return (line.right - line.left) + line.height + (word.right - word.left) > self._width
 

@@ -13,7 +13,8 @@ from extraction.page.sheet import Spot
 from extraction.readers.candidates.sums import labelled_figures, leads_to_a_total
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.wording import TOTALS, says
-from extraction.readers.free.table.header import Header, header_at, widened
+from extraction.readers.free.table.header import Header, header_at
+from extraction.readers.free.table.margins import with_margins
 from extraction.readers.free.table.rows import FIGURES, TableLine, cut, multiplied, trim
 from extraction.readers.free.table.table import Table
 from extraction.readers.free.table.wraps import attach
@@ -21,7 +22,7 @@ from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.words import has_digit, words
 
-_ROUNDING = Decimal("0.011")
+ROUNDING = Decimal("0.011")
 """A quantity times a price may miss the printed amount by a cent."""
 _MOST_WRAPS = 4
 """A line further than this from the last record needs an amount to be one."""
@@ -43,6 +44,8 @@ class Cutter:
         self._tables: list[Table] = []
         self._loose: list[TableLine] = []
         """Lines of text that wait for a record."""
+        self._passed_over: list[TableLine] = []
+        """The lines since the last record."""
         self._so_far: dict[str, Decimal] = defaultdict(Decimal)
         """What the records of all tables add up to, by the field that is added."""
 
@@ -51,7 +54,7 @@ class Cutter:
         while index < len(self._sheet.lines):
             header = header_at(self._sheet, self._column, index)
             if header and any(kind_of(part) in FIGURES for part in header.fields):
-                self._open(self._with_the_factor(widened(self._sheet, header)))
+                self._open(self._with_the_factor(with_margins(self._sheet, header)))
                 index = header.last_line
             elif self._tables and (header := self._tables[-1].header):
                 self._take(header, cut(self._sheet, header, index))
@@ -102,6 +105,7 @@ class Cutter:
     def _take(self, header: Header, line: TableLine) -> None:
         table = self._tables[-1]
         key = line.figures.get(table.key.name)
+        self._passed_over.append(line)
         if table.closed:
             if not (line.texts and multiplies(line)):
                 return
@@ -114,6 +118,7 @@ class Cutter:
                 self._add(table, line)
                 table.accounted_for = False  # no sum can show that it is a record
             else:
+                table.accounted_for &= not self._is_priced_in_words(table, header, line)
                 self._loose.append(line)
         elif self._is_record(table, line, key):
             self._add(table, line)
@@ -123,21 +128,39 @@ class Cutter:
             self._loose = []
 
     def _add(self, table: Table, record: TableLine) -> None:
+        if not table.records and len(self._tables) > 1 and (earlier := self._tables[-2].records):
+            table.accounted_for &= not any(
+                self._may_be_a_record(line, earlier[-1], record) for line in self._passed_over
+            )
+        self._passed_over = []
         attach(self._sheet, table, self._loose, record)
         self._so_far[table.key.name] += table.amount_of(record)
         table.add(record)
         self._loose = []
 
+    def _may_be_a_record(self, line: TableLine, earlier: TableLine, later: TableLine) -> bool:
+        """Whether a line between two parts of a table on one page is more than a subtotal or a heading."""
+        lines = self._sheet.lines
+        if line is later or lines[earlier.index].page != lines[later.index].page or line.index in earlier.wraps:
+            return False
+        return len(self._sheet.phrases_in(line.index)) > 2 or bool(line.figures.keys() - {self._tables[-1].key.name})
+
     def _is_free_of_charge(self, table: Table, header: Header, line: TableLine) -> bool:
         """Whether a line with no amount has a text and a figure in cells of their own, as a record does."""
-        last = table.records[-1].index if table.records else header.last_line
-        if not line.texts or not header.aligned or names_a_sum(self._sheet.lines[line.index].text):
-            return False
         cells = {phrase.span.start for phrase in self._sheet.phrases_in(line.index)}
-        adjoins = (
-            line.index - last <= _MOST_WRAPS and self._sheet.lines[last].page == self._sheet.lines[line.index].page
-        )
-        return adjoins and any(figure.span.start in cells for figure in line.figures.values())
+        return self._adjoins(table, header, line) and any(f.span.start in cells for f in line.figures.values())
+
+    def _is_priced_in_words(self, table: Table, header: Header, line: TableLine) -> bool:
+        """Whether a line has a text, and a word such as "free" where its amount would be."""
+        cells = (cell for cell in self._sheet.phrases_in(line.index)[1:] if words(cell.text))
+        return self._adjoins(table, header, line) and any(header.nearest(c.box).field == table.key for c in cells)
+
+    def _adjoins(self, table: Table, header: Header, line: TableLine) -> bool:
+        """Whether a line has a text that is no sum's caption, and stands where the next record could."""
+        lines, last = self._sheet.lines, table.records[-1].index if table.records else header.last_line
+        if not line.texts or not header.aligned or names_a_sum(lines[line.index].text):
+            return False
+        return line.index - last <= _MOST_WRAPS and lines[last].page == lines[line.index].page
 
     def _is_summary(self, line: TableLine) -> bool:
         return any(spot.span in self._summaries for spot in self._sheet.spots_in(Kind.NUMBER, line.index))
@@ -176,4 +199,4 @@ def headless(survey: Survey, column: Column) -> Iterator[Table]:
 
 def multiplies(record: TableLine) -> bool:
     figures = [Decimal(spot.value) for spot in record.figures.values() if "-" not in spot.value[1:]]
-    return any(abs(a * b - c) <= _ROUNDING for a, b, c in permutations(figures, 3))
+    return any(abs(a * b - c) <= ROUNDING for a, b, c in permutations(figures, 3))

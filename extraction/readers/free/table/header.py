@@ -11,7 +11,7 @@ from extraction.core.light import light
 from extraction.core.records import Box
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, shared_width
-from extraction.readers.candidates.captions import DATED, is_amount, is_table_row
+from extraction.readers.candidates.captions import is_amount
 from extraction.readers.candidates.vocabulary import vocabulary
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
@@ -21,8 +21,6 @@ _NAMES_A_FIELD, _SURELY = 0.45, 0.6
 """Headings are terse and support one another, so they need less of a fit than a caption does."""
 _SAME_HEADING = 0.35
 """The most space between two lines of one heading, in line heights."""
-_MOST_ROWS = 40
-"""So many rows show where a column's cells start."""
 
 
 @light
@@ -31,6 +29,8 @@ class Heading:
     box: Box
     field: Column | None = None
     sure: bool = False
+    is_margin: bool = False
+    """The rows show that its texts start at its left edge."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +46,9 @@ class Header:
     @property
     def fields(self) -> list[Column]:
         return [heading.field for heading in self.headings if heading.field]
+
+    def nearest(self, box: Box) -> Heading:
+        return max(self.headings, key=lambda heading: shared_width(heading.box, box))
 
     def naming(self, at: int, field: Column, sure: bool = False) -> Header:
         """The same header, with one more heading taken for a field."""
@@ -157,30 +160,6 @@ def _assign(column: Column, cells: tuple[str, ...]) -> list[tuple[Column | None,
     best = max(product(*options), key=worth) if len(column.parts) < 14 else tuple(fits[0] for fits in options)
     named = {at: (part, score >= _SURELY) for part, (score, at) in zip(column.parts, best, strict=True)}
     return [named.get(at, (None, False)) for at in range(len(cells))]
-
-
-def widened(sheet: Sheet, header: Header) -> Header:
-    """The same header, with each text's heading reaching as far left as its cells do. It may be centred over them."""
-    cells = [cell for index in _first_rows(sheet, header) for cell in sheet.phrases_in(index)]
-    headings = []
-    for heading in header.headings:
-        own = [cell.box.left for cell in cells if _is_plainly_under(header, heading, cell)]
-        headings.append(replace(heading, box=heading.box._replace(left=min([heading.box.left, *own]))))
-    return replace(header, headings=tuple(headings))
-
-
-def _first_rows(sheet: Sheet, header: Header) -> range:
-    """The lines under a header on its page, as far as the last that has a price and an amount."""
-    page, lines = sheet.lines[header.last_line].page, range(header.last_line + 1, len(sheet.lines))[:_MOST_ROWS]
-    priced = [index for index in lines if sheet.lines[index].page == page and is_table_row(sheet, index)]
-    return range(lines.start, priced[-1] + 1) if priced else range(0)
-
-
-def _is_plainly_under(header: Header, heading: Heading, cell: Phrase) -> bool:
-    """Whether a cell is a text under this heading and no other. A code that opens it may be its neighbour's."""
-    if not heading.field or kind_of(heading.field) in (Kind.NUMBER, *DATED) or has_digit(cell.text.split()[0]):
-        return False
-    return [other for other in header.headings if shared_width(other.box, cell.box) > 0] == [heading]
 
 
 def _with_the_text_field(column: Column, header: Header) -> Header:

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from extraction.page.kinds import kind_of
@@ -17,8 +17,8 @@ from extraction.readers.candidates.sums import labelled_figures, leads_to_a_tota
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, runs
 from extraction.readers.candidates.wording import in_english, word_set
-from extraction.readers.free.table.cutter import multiplies, names_a_sum
-from extraction.readers.free.table.rows import FIGURES
+from extraction.readers.free.table.cutter import ROUNDING, multiplies, names_a_sum
+from extraction.readers.free.table.rows import FIGURES, TableLine
 from extraction.readers.free.table.table import Table
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
@@ -34,6 +34,8 @@ class _Target(NamedTuple):
     tolerance: Decimal
     figures: list[tuple[Decimal, Spot]]
     """That column's labelled figures, each with the sum that would meet the rule, in the order of those."""
+    likeliest: Decimal | None
+    """The sum that would meet it with the best labelled of them."""
 
 
 class Sums:
@@ -65,8 +67,37 @@ class Sums:
                 return True
         return False
 
+    def bear_out(self, table: Table) -> bool:
+        """Whether arithmetic shows that each figure is in its field. A column of taxes adds up to a printed sum too."""
+        targets = [target for target in self._targets if target.field == table.key.name]
+        if self._targets and not targets:
+            return False
+        is_the_value = not targets or any(abs(t.likeliest - table.sum) <= t.tolerance for t in targets if t.likeliest)
+        meets_a_rule = is_the_value or bool(self.rule_met(table))
+        return all(
+            self._works_out(table, record, with_discounts=meets_a_rule)
+            if len(_numbers(self._column, record)) > 2
+            else is_the_value or (meets_a_rule and not record.stray)
+            for record in table.records
+        )
+
+    def _works_out(self, table: Table, record: TableLine, with_discounts: bool) -> bool:
+        """Whether two of a record's figures multiply to its amount, less a discount or plus another field."""
+        factors = _numbers(self._column, record)
+        if (amount := factors.pop(table.key.name, None)) is None:
+            return False
+        printed = self._survey.sheet.spots_in(Kind.NUMBER, record.index) if with_discounts else []
+        for one, other in combinations(factors, 2):
+            product, used = factors[one] * factors[other], [record.figures[n] for n in (one, other, table.key.name)]
+            others = [abs(Decimal(spot.value)) for spot in printed if spot not in used]
+            results = [product, *(product - off for off in others), *(product * (1 - off / 100) for off in others)]
+            results += [product + more for more in factors.values()] if len(factors) > 2 else []
+            if any(abs(result - amount) <= ROUNDING for result in results):
+                return True
+        return False
+
     def _equal_to(self, key: Column, total: Decimal) -> Iterator[tuple[str, Spot]]:
-        for rule, field, tolerance, figures in self._targets:
+        for rule, field, tolerance, figures, _ in self._targets:
             start = bisect_left(figures, total - tolerance, key=lambda figure: figure[0])
             for wanted, spot in islice(figures, start, None) if field == key.name else ():
                 if wanted > total + tolerance:
@@ -84,7 +115,9 @@ class Sums:
                 ratio = -other.coefficient / added.coefficient
                 figures = [(ratio * Decimal(c.spot.value), c.spot) for c in candidates if c.score >= LABELLED]
                 tolerance = rule.equation.tolerance / abs(added.coefficient)
-                targets.append(_Target(rule.text, terms[0].field, tolerance, sorted(figures, key=lambda f: f[0])))
+                likeliest = figures[0][0] if figures else None
+                figures.sort(key=lambda figure: figure[0])
+                targets.append(_Target(rule.text, terms[0].field, tolerance, figures, likeliest))
         return targets
 
     def _is_of_a_section(self, table: Table, total: Spot) -> bool:
@@ -100,6 +133,12 @@ class Sums:
             if is_amount(spot) and not _SUBTOTALS.isdisjoint(runs(in_english(caption_words(setting.beside))))
         }
         return sorted(lines.items(), key=lambda subtotal: subtotal[1])[-2:]
+
+
+def _numbers(column: Column, record: TableLine) -> dict[str, Decimal]:
+    """A record's numbers without their signs, which a credit prints on some of them only."""
+    names = (part.name for part in column.parts if kind_of(part) is Kind.NUMBER and part.name in record.figures)
+    return {name: abs(Decimal(record.figures[name].value)) for name in names}
 
 
 def has_roles(column: Column, table: Table) -> bool:

@@ -55,14 +55,14 @@ def _read(survey: Survey, column: Column) -> Reading | None:
         wholes, (table for table in tables if (table.key, table.fields) != (alike[0].key, alike[0].fields))
     ):
         if rule := sums.rule_met(table):
-            return _reading(survey, column, table, rule)
+            return _reading(survey, column, sums, table, rule)
     whole = joined(alike)
     if sums.is_printed(whole):
-        return _reading(survey, column, whole, f"its {whole.key.name} column adds up to a printed sum")
-    return _reading(survey, column, tables[0] if sums.is_printed(tables[0]) else whole, "")
+        return _reading(survey, column, sums, whole, f"its {whole.key.name} column adds up to a printed sum")
+    return _reading(survey, column, sums, tables[0] if sums.is_printed(tables[0]) else whole, "")
 
 
-def _reading(survey: Survey, column: Column, table: Table, proof: str) -> Reading:
+def _reading(survey: Survey, column: Column, sums: Sums, table: Table, proof: str) -> Reading:
     values: list[Json] = []
     cells: list[Located] = []
     for number, record in enumerate(table.records, start=1):
@@ -77,5 +77,6 @@ def _reading(survey: Survey, column: Column, table: Table, proof: str) -> Readin
         return replace(reading, weak=True)
     headings = ", ".join(heading.text for heading in table.header.headings if heading.field) if table.header else ""
     has_a_guess = table.header and table.header.has_a_guess
-    is_firm = not has_a_guess and is_plain(survey.sheet, table) and is_cut_cleanly(survey.sheet, column, table)
+    is_firm = not has_a_guess and sums.bear_out(table)
+    is_firm = is_firm and is_plain(survey.sheet, table) and is_cut_cleanly(survey.sheet, column, table)
     return replace(reading, caption=headings, proof=proof if is_firm else "", weak=not is_firm)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from extraction.core.records import Box
 from extraction.documents.document import Word
 from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet, Span, Spot, shared_width
@@ -15,7 +16,7 @@ from extraction.values.mention import Kind
 from extraction.values.words import has_digit
 
 FIGURES = (Kind.NUMBER, *DATED)
-FLUSH = 0.15
+_FLUSH = 0.15
 """A word within this many line heights of a heading's left edge starts that heading's cell."""
 _OUTDENT = 1.5
 """Text that starts more line heights than this to the left of its column is not the column's."""
@@ -66,7 +67,7 @@ def _by_position(sheet: Sheet, header: Header, index: int) -> TableLine:
     for kind in {kind_of(part) for part in header.fields} & set(FIGURES):
         for spot in sheet.spots_in(kind, index):
             box, phrase = sheet.box(spot.span), sheet.phrase_at(spot.span)
-            heading = max(header.headings, key=lambda heading: shared_width(heading.box, box))
+            heading = header.nearest(box)
             overlap, part = shared_width(heading.box, box), heading.field
             in_words = len(re.findall(r"[^\W\d_]", phrase.text)) > 8
             at_edge = spot.span.start == phrase.span.start or spot.span.end == phrase.span.end
@@ -92,8 +93,7 @@ def _place_text(sheet: Sheet, header: Header, phrase: Phrase, line: TableLine) -
         (at, heading)
         for at, word in enumerate(words)
         for heading in texts
-        if abs(word.box.left - heading.box.left) < FLUSH * word.box.height
-        and (not at or _is_another_cell(header, heading, words[:at]))
+        if is_flush(heading, word.box) and (heading.is_margin or not at or _is_another_cell(header, words[:at]))
     ]
     box = words[0].box.union(words[-1].box)
     at, heading = flush[0] if flush else (0, _owner(header, phrase if len(words) > 3 else None, box.left, box.right))
@@ -107,15 +107,15 @@ def _place_text(sheet: Sheet, header: Header, phrase: Phrase, line: TableLine) -
         line.unread |= any(has_digit(word.text) for word in words)
 
 
-def _is_another_cell(header: Header, heading: Heading, words: list[Word]) -> bool:
-    """Whether words belong to a column before this heading's. Under a centred one, any word may line up by chance."""
-    earlier = header.headings[: header.headings.index(heading)]
+def is_flush(heading: Heading, box: Box) -> bool:
+    return abs(box.left - heading.box.left) < _FLUSH * box.height
+
+
+def _is_another_cell(header: Header, words: list[Word]) -> bool:
+    """Whether the words before a cut are a cell of their own. Under a centred heading, any may line up by chance."""
     last = words[-1]
-    if has_digit(last.text) and not last.start:  # the row's number
-        return bool(earlier)
-    # A code may run on past its heading. Plain words that do are more likely the text's own.
-    box = last.box if last.text.rstrip(",.;:").isalpha() else words[0].box.union(last.box)
-    return any(shared_width(other.box, box) > 0 for other in earlier)
+    numbers_the_row = has_digit(last.text) and not last.start and header.headings[0].field is None
+    return numbers_the_row or any(shared_width(heading.box, last.box) > 0 for heading in header.headings)
 
 
 def _owner(header: Header, phrase: Phrase | None, left: float, right: float) -> Heading:

@@ -23,12 +23,14 @@ class Table:
     closed: bool = False
     sectioned: bool = False
     """It opens with a heading of its own, so a lone line of text above a record is another."""
-    sections: list[int] = field(default_factory=list)
+    sections: set[int] = field(default_factory=set)
     """The lines that were taken for such headings."""
     accounted_for: bool = True
     """Every line between its records is plainly a record, more of one's text, a heading or a note."""
     has_asides: bool = False
     """Details such as "Serial no.: 17" stand apart under a record, and were left out of its text."""
+    parts: Sequence[Table] = ()
+    """Those that it was joined from. Each has a header of its own, whose columns may stand elsewhere."""
 
     @property
     def fields(self) -> list[Column]:
@@ -46,6 +48,6 @@ class Table:
 
 def joined(parts: Sequence[Table]) -> Table:
     whole = Table(parts[0].header, parts[0].key, accounted_for=all(part.accounted_for for part in parts))
-    whole.sections = [line for part in parts for line in part.sections]
+    whole.parts, whole.sections = parts, {line for part in parts for line in part.sections}
     whole.has_asides = any(part.has_asides for part in parts)
     return whole.add(*(record for part in parts for record in part.records))

@@ -16,15 +16,16 @@ NEARER_BY = 0.15
 """Text between two records is the upper one's, unless it is this much nearer to the lower."""
 OVERLAPPING = -0.2
 """Lines closer than this are cells of one row, set at different heights."""
-_DETAIL = re.compile(r"[^:\d]{2,30}:")
-"""A caption opens the line, as in "Serial no.: 17"."""
+_NEW_PARAGRAPH = 1.5
+_DETAIL = re.compile(r"[^:\d]{2,30}: ?\S*\d")
+"""A caption and a code or a figure, as in "Serial no.: 17". "Free gift: care kit" may be a record."""
 
 
 def attach(sheet: Sheet, table: Table, loose: list[TableLine], following: TableLine | None) -> None:
     previous = table.records[-1] if table.records and not table.closed else None
     if following:
         if loose and _is_a_heading(sheet, table, loose[-1], following):
-            table.sections.append(loose[-1].index)
+            table.sections.add(loose[-1].index)
             loose = loose[:-1]
         leading = _leading(sheet, loose, previous, following)
         loose = loose[: len(loose) - len(leading)]
@@ -47,8 +48,8 @@ def attach(sheet: Sheet, table: Table, loose: list[TableLine], following: TableL
 def _is_a_heading(sheet: Sheet, table: Table, line: TableLine, following: TableLine) -> bool:
     if not following.texts or len(line.texts) != 1 or line.figures:
         return False
-    text = _text(sheet, line, line)
-    if goes_on(text, _text(sheet, following, line)):
+    text = _text(sheet, line)
+    if goes_on(text, _text(sheet, following, beside=line)):
         return False
     table.sectioned |= not table.records and space_between(sheet, line.index, following.index) > OVERLAPPING
     return table.sectioned and text[0].isupper() and len(text.split()) <= 4
@@ -60,9 +61,9 @@ def _leading(sheet: Sheet, loose: list[TableLine], previous: TableLine | None, f
     for line in reversed(loose):
         under = leading[0] if leading else following
         before, after = space_between(sheet, line.index - 1, line.index), space_between(sheet, line.index, under.index)
-        if not line.texts or after > _LEADING:
+        if not fold(_text(sheet, line)) or after > _LEADING:
             break
-        is_cut_short = previous and _is_cut_short(_text(sheet, previous, line), _text(sheet, under, line))
+        is_cut_short = previous and _is_cut_short(_text(sheet, previous, beside=line), _text(sheet, under, beside=line))
         needed = under.texts.keys().isdisjoint(line.texts) or (after < before + NEARER_BY and is_cut_short)
         if not (needed or previous is None or after < before - NEARER_BY):
             break
@@ -72,7 +73,12 @@ def _leading(sheet: Sheet, loose: list[TableLine], previous: TableLine | None, f
 
 def _is_cut_short(previous: str, text: str) -> bool:
     """Whether a text starts in lower case in a table whose texts do not."""
-    return text[:1].islower() and not previous[:1].islower()
+    return _starts_small(text) and not _starts_small(previous)
+
+
+def _starts_small(text: str) -> bool:
+    """A name such as "iPad" does not."""
+    return text[:1].islower() and text[:2].islower()
 
 
 def _trailing(sheet: Sheet, loose: list[TableLine], previous: TableLine) -> list[TableLine]:
@@ -87,10 +93,11 @@ def _trailing(sheet: Sheet, loose: list[TableLine], previous: TableLine) -> list
 
 def _note_dropped(sheet: Sheet, table: Table, dropped: list[TableLine]) -> None:
     """Lines between two records that went to neither. Under a note or a captioned detail stands more of the same."""
-    texts = [text for line in dropped if fold(text := _text(sheet, line, line))]
+    texts = [line for line in dropped if fold(_text(sheet, line))]
     if not texts or dropped[0].ragged:
         return
-    if _DETAIL.match(texts[0]) and not any(line.figures for line in dropped):
+    apart = (line for line in texts[1:] if space_between(sheet, line.index - 1, line.index) > _NEW_PARAGRAPH)
+    if all(_DETAIL.match(_text(sheet, line)) for line in (texts[0], *apart)) and not any(x.figures for x in dropped):
         table.has_asides = True
     else:
         table.accounted_for = False
@@ -98,12 +105,13 @@ def _note_dropped(sheet: Sheet, table: Table, dropped: list[TableLine]) -> None:
 
 def goes_on(upper: str, lower: str) -> bool:
     """Whether the words alone show that the lower line is more of the upper."""
-    return (lower[:1].islower() and not upper[:1].islower()) or upper.endswith((",", "-", ":")) or lower[:1] in "(•-"
+    return _is_cut_short(upper, lower) or upper.endswith((",", "-", ":")) or lower[:1] in "(•-"
 
 
-def _text(sheet: Sheet, line: TableLine, like: TableLine) -> str:
-    """What a line has in the first field that another has a text in."""
-    return sheet.quote(line.texts.get(next(iter(like.texts), ""), ()))
+def _text(sheet: Sheet, line: TableLine, beside: TableLine | None = None) -> str:
+    """A line's first text or, to compare it with another line, its text in the same field as that one's."""
+    name = next(iter((beside or line).texts), "")
+    return sheet.quote(line.texts.get(name, ()))
 
 
 def space_between(sheet: Sheet, upper: int, lower: int) -> float:

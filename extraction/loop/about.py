@@ -33,7 +33,7 @@ def along_with(inquiry: Inquiry, case: Case, models: Models) -> Inquiry:
 def _shows_the_opening(question: Question, case: Case) -> bool:
     """A reading of a long document is shown only the passages that bear on its columns."""
     if question.purpose == MODEL.name:
-        return about.shown(case.survey, question.model) in question.prompt
+        return about.is_shown_enough(question, case.survey)
     return question.purpose == PICTURE.name
 
 

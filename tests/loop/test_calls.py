@@ -96,14 +96,18 @@ def test_what_an_unheaded_document_is_is_asked_with_its_reading(answer, status, 
     assert "should be" not in asked[0].prompt
 
 
-def test_what_a_long_document_is_is_asked_apart_where_its_reading_leaves_out_the_opening():
+@pytest.mark.parametrize(("sections", "calls"), [(3, ["model"]), (900, ["model", "about"])])
+def test_what_a_document_is_is_asked_apart_where_its_reading_leaves_out_the_opening(sections, calls):
     view = "about: one parking permit\ncolumns:\n  zone: {description: The zone's number, type: text, labels: [Zone]}\n"
-    models, asked = recorded(lambda question: {"zone": said("B7"), "is_match": "application" not in question.prompt})
-    terms = "".join(f"The zone of section {n} is not to be used for washing a car.\n" for n in range(900))
-    head = "Town of Otley\n" * 30
-    row = outcome(view, f"{head}This is only an application\n{head}{terms}\nZone: B7\n", models).row
-    assert "application" not in asked[0].prompt
-    assert [problem.code for problem in row.problems] == ["not_about"]
+    models, asked = recorded({"zone": said("B7"), "is_match": False})
+    fees = "".join(f"Band {n}      Day      {n}.00\nVisitors               1.00\n" for n in range(2))
+    head = "".join(f"Street {n} is closed on market days.\n" for n in range(40))
+    terms = "".join(f"The zone of section {n} is not to be used for washing a car.\n" for n in range(sections))
+    row = outcome(view, f"{fees}{head}{terms}\nZone: B7\n", models).row
+    assert ([question.purpose for question in asked], [problem.code for problem in row.problems]) == (
+        calls,
+        ["not_about"],
+    )
 
 
 def batch(texts):

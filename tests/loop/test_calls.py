@@ -96,18 +96,15 @@ def test_what_an_unheaded_document_is_is_asked_with_its_reading(answer, status, 
     assert "should be" not in asked[0].prompt
 
 
-@pytest.mark.parametrize(("sections", "calls"), [(3, ["model"]), (900, ["model", "about"])])
-def test_what_a_document_is_is_asked_apart_where_its_reading_leaves_out_the_opening(sections, calls):
-    view = "about: one parking permit\ncolumns:\n  zone: {description: The zone's number, type: text, labels: [Zone]}\n"
-    models, asked = recorded({"zone": said("B7"), "is_match": False})
-    fees = "".join(f"Band {n}      Day      {n}.00\nVisitors               1.00\n" for n in range(2))
-    head = "".join(f"Street {n} is closed on market days.\n" for n in range(40))
-    terms = "".join(f"The zone of section {n} is not to be used for washing a car.\n" for n in range(sections))
-    row = outcome(view, f"{fees}{head}{terms}\nZone: B7\n", models).row
-    assert ([question.purpose for question in asked], [problem.code for problem in row.problems]) == (
-        calls,
-        ["not_about"],
-    )
+@pytest.mark.parametrize(("bays", "calls"), [(3, ["model"]), (900, ["model", "about"])])
+def test_what_a_document_is_is_asked_apart_where_its_reading_leaves_out_the_opening(bays, calls):
+    view = "about: one parking permit\ncolumns:\n  fee: {description: The fee, type: decimal, labels: [Fee]}\n"
+    models, asked = recorded({"fee": said("40.00"), "is_match": False})
+    head = "Town of Otley      Roads office\nThis is only an application\n" + "Keep it for your records.\n" * 9
+    terms = "".join(f"The fee for bay {n} goes up by {n}.50 in each year after the first.\n" for n in range(bays))
+    row = outcome(view, f"{head}{terms}\nFee: 40.00\n", models).row
+    assert [question.purpose for question in asked] == calls
+    assert [problem.code for problem in row.problems] == ["not_about"]
 
 
 def batch(texts):

@@ -96,12 +96,15 @@ def test_what_an_unheaded_document_is_is_asked_with_its_reading(answer, status, 
     assert "should be" not in asked[0].prompt
 
 
-@pytest.mark.parametrize(("bays", "calls"), [(3, ["model"]), (900, ["model", "about"])])
+@pytest.mark.parametrize(("bays", "calls"), [(3, ["model"]), (900, ["model", "wide", "about"])])
 def test_what_a_document_is_is_asked_apart_where_its_reading_leaves_out_the_opening(bays, calls):
     view = "about: one parking permit\ncolumns:\n  fee: {description: The fee, type: decimal, labels: [Fee]}\n"
+    view += (
+        "  bays:\n    description: One entry for each bay\n    items: {rise: {description: Its rise, type: decimal}}\n"
+    )
     models, asked = recorded({"fee": said("40.00"), "is_match": False})
     head = "Town of Otley      Roads office\nThis is only an application\n" + "Keep it for your records.\n" * 9
-    terms = "".join(f"The fee for bay {n} goes up by {n}.50 in each year after the first.\n" for n in range(bays))
+    terms = "".join(f"Parking in bay {n} goes up by {n}.50 in each year after the first.\n" for n in range(bays))
     row = outcome(view, f"{head}{terms}\nFee: 40.00\n", models).row
     assert [question.purpose for question in asked] == calls
     assert [problem.code for problem in row.problems] == ["not_about"]

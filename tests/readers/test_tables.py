@@ -95,6 +95,15 @@ DOUBTFUL = {
     "a minus after a quantity": aligned(USUAL, ("Shelf", "4", "30.00", "120.00"), ("Hook", "4-", "5.00", "-20.00")),
     "codes for descriptions": aligned(("Item", "Wording", *USUAL[1:]), ("K366", *SHELF), ("K367", *HOOK)),
     "a line priced in words alone": aligned(USUAL, SHELF, HOOK, ("Delivery", "", "", "free")),
+    "a heading that only has a label in it": aligned(
+        ("Service date", "Job", *USUAL[1:]),
+        ("2 March 2026", "Fitting", *SHELF[1:]),
+        ("3 March 2026", "Painting", *HOOK[1:]),
+    ),
+    "a rate of tax for a price": aligned(
+        ("Description", "Rate", "Amount"), ("Shelf", "20%", "60.00"), ("Hook", "20%", "40.00")
+    ),
+    "a lead-in between its records": aligned(USUAL, SHELF, ("plus these extras:",), HOOK),
     "a closing note": aligned(USUAL, SHELF, HOOK, ("Thank you",)),
     "a free line between two sections": aligned(
         USUAL, SHELF, ("Subtotal", "", "", "60.00"), ("Labour", "5", "", "free"), HOOK

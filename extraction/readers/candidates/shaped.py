@@ -101,9 +101,13 @@ def _with_rest_below(sheet: Sheet, code: Spot) -> Spot:
     return Spot(code.value + joint + below.text, (code.span._replace(end=phrase.span.end), below.span))
 
 
+def takes_a_percentage(column: Column) -> bool:
+    said = f"{column.name} {column.description}"
+    return "%" in said or not _SHARE.isdisjoint(words(said))
+
+
 def scanned_candidates(column: Column, kind: Kind, found: list[tuple[Spot, Setting]]) -> Iterator[Candidate]:
-    said = set(words(f"{column.name} {column.description}"))
-    takes_percent = bool(said & _SHARE) or "%" in column.name + column.description
+    takes_percent = takes_a_percentage(column)
     closing = _is_closing(column)
     an_end = (_OPENING | _CLOSING).intersection(words(column.name)) if kind in DATED else frozenset()
     for spot, setting in found:

@@ -15,13 +15,14 @@ from extraction.page.sheet import Sheet, Span
 from extraction.readers.free.table.rows import TableLine
 from extraction.readers.free.table.table import Table
 from extraction.readers.free.table.wraps import NEARER_BY, OVERLAPPING, goes_on, space_between
+from extraction.values.words import fold
 
 _SMALLER = 0.95
 """Type under this share of a record's own is a remark on that record."""
 _WRAPPED_BY_WIDTH = ("pdf", "image", "text")
 """In other kinds of file a cell's text stays on one line, however long it is."""
-_NEXT_LINE = 0.6
-"""The most space between two lines of one paragraph, in line heights."""
+_NEXT_ROW = 1.5
+"""The most space between two padded rows of a table, in line heights. A text may go on in a row of its own."""
 _FURTHEST_ROW = 8
 """In line heights. More space than this is the end of a page."""
 _WIDEST_MARGIN = 8
@@ -81,22 +82,24 @@ class _Texts:
         return not any(self._may_have_lost_its_start(r) or self._may_have_lost_its_end(r) for r in records)
 
     def _breaks(self, at: int) -> Iterator[_Break]:
-        sheet, record = self._sheet, self._table.records[at]
-        spans = record.texts.get(self._name, [])
-        for upper, lower in pairwise(spans):
+        record = self._table.records[at]
+        for upper, lower in pairwise(record.texts.get(self._name, [])):
             hangs, is_forced = upper.line >= record.index, self._is_forced(upper, lower)
-            space = space_between(sheet, upper.line, lower.line)
-            if space < OVERLAPPING:
-                is_shown = False
-            elif upper.line < record.index < lower.line or goes_on(sheet.text(upper), sheet.text(lower)):
-                is_shown = True
-            elif hangs:
-                is_shown = space < self._space_after(at) - NEARER_BY or self._is_a_remark(spans[0], lower)
-                is_shown = is_shown or (is_forced and record is self._table.records[-1])
-            else:  # a heading also stands nearer to what follows it, but does not fill its line
-                is_full = is_forced and " " in sheet.text(upper)
-                is_shown = is_full and space < self._space_before(at) - NEARER_BY
-            yield _Break(at, hangs, is_forced, space, is_shown)
+            space = round(space_between(self._sheet, upper.line, lower.line), 2)
+            yield _Break(at, hangs, is_forced, space, self._is_shown(at, upper, lower))
+
+    def _is_shown(self, at: int, upper: Span, lower: Span) -> bool:
+        sheet, record = self._sheet, self._table.records[at]
+        space = space_between(sheet, upper.line, lower.line)
+        if space < OVERLAPPING or sheet.text(lower).endswith(":"):  # another cell, or the lead-in to what follows
+            return False
+        if upper.line < record.index < lower.line or goes_on(sheet.text(upper), sheet.text(lower)):
+            return True
+        if upper.line < record.index:  # a heading also stands nearer to what follows it, but does not fill its line
+            return self._is_full(upper, lower) and space < self._space_before(at) - NEARER_BY
+        if record is self._table.records[-1] and self._is_forced(upper, lower):
+            return True
+        return space < self._space_after(at) - NEARER_BY or self._is_a_remark(record.texts[self._name][0], lower)
 
     def _space_after(self, at: int) -> float:
         """To the next row; for the last record, from the row before."""
@@ -118,6 +121,10 @@ class _Texts:
         line, word = self._sheet.box(upper), self._sheet.lines[lower.line].words_in(lower.start, lower.end)[0].box
         return (line.right - line.left) + line.height + (word.right - word.left) > self._width
 
+    def _is_full(self, upper: Span, lower: Span) -> bool:
+        """One word alone may only seem to fill its line, by being the longest of its column."""
+        return " " in self._sheet.text(upper) and self._is_forced(upper, lower)
+
     def _is_a_remark(self, first: Span, later: Span) -> bool:
         """Whether a line is set in smaller type than a record's first, or further in without being centred."""
         own, other = self._sheet.box(first), self._sheet.box(later)
@@ -125,27 +132,30 @@ class _Texts:
         return other.height < _SMALLER * own.height or (other.left > own.left + own.height / 2 and not is_centred)
 
     def _may_have_lost_its_start(self, record: TableLine) -> bool:
-        """Whether a full line right over a record was left out, as a heading or as a part of the page's head."""
+        """Whether a line over a record was left out that could start its text. A heading does not fill its line."""
         first = min(_lines_of(record))
         above, spans = self._left_out(first - 1), record.texts.get(self._name)
-        if not above or not spans or space_between(self._sheet, above.line, first) > _NEXT_LINE:
+        if not above or not spans or space_between(self._sheet, above.line, first) > _NEXT_ROW:
             return False
-        return " " in self._sheet.text(above) and self._is_forced(above, spans[0])
+        return self._is_full(above, spans[0]) or above.line not in self._table.sections
 
     def _may_have_lost_its_end(self, record: TableLine) -> bool:
-        """Whether what was taken for the next section's heading could be the rest of a record's text."""
+        """Whether a line under a record was left out, as a heading or a note, that could be the rest of its text."""
         following = max(_lines_of(record)) + 1
-        heading = self._left_out(following) if following in self._table.sections else None
-        if not heading or not (spans := record.texts.get(self._name)):
+        left_out, spans = self._left_out(following), record.texts.get(self._name)
+        if not left_out or not spans:
             return False
         above = space_between(self._sheet, spans[-1].line, following)
+        if following not in self._table.sections:
+            return above < _NEXT_ROW
         below = space_between(self._sheet, following, following + 1)
-        return above < below - NEARER_BY or (above < below + NEARER_BY and self._is_forced(spans[-1], heading))
+        return above < below - NEARER_BY or (above < below + NEARER_BY and self._is_forced(spans[-1], left_out))
 
     def _left_out(self, line: int) -> Span | None:
         """A line of no record's that is one phrase, and starts within this field's column."""
-        phrases = self._sheet.phrases_in(line) if line >= 0 and line not in self._taken else []
-        if len(phrases) != 1 or (self._table.header and self._table.header.last_line == line):
+        phrases = self._sheet.phrases_in(line) if 0 <= line < len(self._sheet.lines) and line not in self._taken else []
+        header = self._table.header
+        if len(phrases) != 1 or not fold(phrases[0].text) or header is None or header.last_line == line:
             return None
         box = phrases[0].box
         return phrases[0].span if self._left - box.height <= box.left < self._left + self._width else None

@@ -15,7 +15,6 @@ from extraction.readers.free.table.header import Header
 from extraction.readers.free.table.rows import FIGURES, TableLine, by_count, is_flush
 from extraction.readers.free.table.table import Table
 from extraction.schema.view import Column
-from extraction.values.mention import Kind
 from extraction.values.words import fold, has_digit
 
 _DRAWN = re.compile(r"[|\u2500-\u257f]|[-=_]{3}")
@@ -24,17 +23,9 @@ _COUNT = re.compile(r"\d{1,3}(?: ?[x×])? ")
 
 
 def is_cut_cleanly(sheet: Sheet, column: Column, table: Table) -> bool:
-    if any(_holds_only_codes(sheet, part, table) for part in table.fields if kind_of(part) is Kind.TEXT):
-        return False
     if any(_reads_oddly(sheet, column, record) for record in table.records):
         return False
     return all(_stands_in_its_columns(sheet, part) for part in table.parts or [table])
-
-
-def _holds_only_codes(sheet: Sheet, part: Column, table: Table) -> bool:
-    """As a column headed "Item" may, beside the one that says what each is."""
-    texts = [sheet.quote(record.texts.get(part.name, ())) for record in table.records]
-    return all(" " not in text and has_digit(text) for text in texts)
 
 
 def _reads_oddly(sheet: Sheet, column: Column, record: TableLine) -> bool:

@@ -126,9 +126,9 @@ def _continues(sheet: Sheet, upper: int, lower: int, other: int) -> bool:
         return False
     one, two, phrases = sheet.phrases_in(upper)[0].box, sheet.phrases_in(lower)[0].box, sheet.phrases_in(other)
     plain = all(len(p.text) <= 24 for p in phrases) and all(s.unit == "%" for s in sheet.spots_in(Kind.NUMBER, other))
-    return (
-        plain and two.top - one.bottom < _SAME_HEADING * one.height and (len(phrases) > 1 or two.top < one.bottom - 2)
-    )
+    # One phrase alone may be a section's heading, unless it overlaps the line or goes on from it in lower case.
+    belongs = len(phrases) > 1 or two.top < one.bottom - 2 or (other == lower and phrases[0].text.islower())
+    return plain and belongs and two.top - one.bottom < _SAME_HEADING * one.height
 
 
 def _merged(cells: list[Heading], phrases: list[Phrase], after: bool) -> list[Heading]:

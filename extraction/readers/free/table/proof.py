@@ -17,8 +17,8 @@ from extraction.readers.candidates.sums import labelled_figures, leads_to_a_tota
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.vocabulary import caption_words, runs
 from extraction.readers.candidates.wording import in_english, word_set
-from extraction.readers.free.table.cutter import ROUNDING, multiplies, names_a_sum
-from extraction.readers.free.table.rows import FIGURES, TableLine
+from extraction.readers.free.table.cutter import ROUNDING, names_a_sum
+from extraction.readers.free.table.rows import TableLine
 from extraction.readers.free.table.table import Table
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
@@ -139,23 +139,3 @@ def _numbers(column: Column, record: TableLine) -> dict[str, Decimal]:
     """A record's numbers without their signs, which a credit prints on some of them only."""
     names = (part.name for part in column.parts if kind_of(part) is Kind.NUMBER and part.name in record.figures)
     return {name: abs(Decimal(record.figures[name].value)) for name in names}
-
-
-def has_roles(column: Column, table: Table) -> bool:
-    """Whether there is evidence for every field, as a sum vouches only for the one that was added up."""
-    if not all(record.texts for record in table.records) and any(kind_of(p) not in FIGURES for p in column.parts):
-        return False
-    header, products = table.header, all(map(multiplies, table.records))
-    filled = {name for record in table.records for name in (*record.figures, *record.texts)}
-    if header is None:
-        return products and len(filled) == len(column.parts)
-    missed = len(filled) < len(column.parts) and len(header.headings) > len(header.fields)
-    if missed or any(record.unread for record in table.records):
-        return False
-    if products:
-        return all(h.sure for h in header.headings if h.field and kind_of(h.field) not in FIGURES)
-    gaps = any(
-        record.stray and len(record.figures) + len(record.texts) < len(header.fields) for record in table.records
-    )
-    are_sure = all(heading.sure for heading in header.headings if heading.field)
-    return are_sure and header.aligned and len(filled) == len(header.fields) and not gaps

@@ -8,13 +8,14 @@ from itertools import accumulate, chain
 
 from extraction.core.records import Json, Reading
 from extraction.page.locate import Located, together
-from extraction.page.sheet import Spot
+from extraction.page.sheet import Sheet, Spot
 from extraction.readers.base import Found, Request
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.free.table.belonging import is_plain
 from extraction.readers.free.table.cells import is_cut_cleanly
 from extraction.readers.free.table.cutter import Cutter, headless
-from extraction.readers.free.table.proof import Sums, has_roles
+from extraction.readers.free.table.proof import Sums
+from extraction.readers.free.table.roles import has_roles, roles_are_beyond_doubt
 from extraction.readers.free.table.table import Table, joined
 from extraction.schema.view import Column, Shape
 
@@ -76,7 +77,14 @@ def _reading(survey: Survey, column: Column, sums: Sums, table: Table, proof: st
     if not (proof and table.accounted_for and has_roles(column, table)):
         return replace(reading, weak=True)
     headings = ", ".join(heading.text for heading in table.header.headings if heading.field) if table.header else ""
-    has_a_guess = table.header and table.header.has_a_guess
-    is_firm = not has_a_guess and sums.bear_out(table)
-    is_firm = is_firm and is_plain(survey.sheet, table) and is_cut_cleanly(survey.sheet, column, table)
+    is_firm = _needs_no_model(survey.sheet, column, sums, table)
     return replace(reading, caption=headings, proof=proof if is_firm else "", weak=not is_firm)
+
+
+def _needs_no_model(sheet: Sheet, column: Column, sums: Sums, table: Table) -> bool:
+    """Whether the page shows all that a sum does not: which column is which, and whose each line and word is."""
+    if (table.header and table.header.has_a_guess) or not sums.bear_out(table):
+        return False
+    return (
+        roles_are_beyond_doubt(sheet, column, table) and is_plain(sheet, table) and is_cut_cleanly(sheet, column, table)
+    )

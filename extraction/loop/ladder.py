@@ -182,4 +182,7 @@ def _faults(case: Case, column: Column) -> list[Critique]:
 def _insists(readings: Sequence[Reading]) -> bool:
     """Whether the model has given the same answer twice running. A third asking would only wear it down."""
     last = [reading for reading in readings if speaks_as(reading, Witness.MODEL) and not is_unusable(reading)][-2:]
-    return len(last) == 2 and last[0].value == last[1].value and last[1].saw_all
+    if len(last) < 2 or last[0].value != last[1].value:
+        return False
+    # That a few lines do not hold the value says nothing new. That they bear out a reading of the whole does.
+    return last[1].saw_all or (last[0].saw_all and last[1].value is not None)

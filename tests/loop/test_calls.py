@@ -77,6 +77,13 @@ def test_name_with_no_caption_is_shown_in_its_own_block_and_not_under_ship_to():
     assert lines[by_model.evidence.line] == "9 Weir Street"
 
 
+def test_document_is_not_sent_again_to_a_model_that_has_stood_by_its_reading():
+    view = "columns:\n  fee: {description: The fee, type: decimal}\n"
+    models, asked = recorded(lambda question: {} if question.purpose == "look" else {"fee": said("40.00")})
+    row = outcome(view, "Deposit: 40.00\n" + "Our terms have not changed.\n" * 200, models).row
+    assert (row.status, [question.purpose for question in asked]) == (Status.REVIEW, ["model", "look", "focus"])
+
+
 def test_guess_that_a_look_has_dismissed_is_not_asked_about_again():
     view = "columns:\n  permit: {description: The permit's number, type: text, labels: [Permit no.], required: true}\n"
     models, asked = recorded({})

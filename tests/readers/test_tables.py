@@ -111,6 +111,11 @@ DOUBTFUL = {
 }
 
 
+def test_list_in_doubt_says_why():
+    cell = outcome("invoices", invoice(table=DOUBTFUL["a closing note"])).row.cells["line_items"]
+    assert cell.readings[0].note.endswith("does not show which of them a line of text belongs to")
+
+
 @pytest.mark.parametrize("table", DOUBTFUL.values(), ids=DOUBTFUL)
 def test_list_that_adds_up_is_not_verified_with(table):
     assert verified_lines(table) is None

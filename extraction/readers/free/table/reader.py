@@ -73,18 +73,31 @@ def _reading(survey: Survey, column: Column, sums: Sums, table: Table, proof: st
         for name, located in found.items():
             flaw = located.flaw and replace(located.flaw, column=column.name, record=number, field=name)
             cells.append(replace(located, flaw=flaw) if flaw else located)
-    reading = survey.reading("table", together(values, cells), f"{len(values)} rows of a table")
-    if not (proof and table.accounted_for and has_roles(column, table)):
+    fault = _fault(column, table, proof)
+    doubt = fault or _doubt(survey.sheet, column, sums, table)
+    note = f"{len(values)} rows of a table" + (f", but {doubt}" if doubt else "")
+    reading = survey.reading("table", together(values, cells), note)
+    if fault:
         return replace(reading, weak=True)
     headings = ", ".join(heading.text for heading in table.header.headings if heading.field) if table.header else ""
-    is_firm = _needs_no_model(survey.sheet, column, sums, table)
-    return replace(reading, caption=headings, proof=proof if is_firm else "", weak=not is_firm)
+    return replace(reading, caption=headings, proof="" if doubt else proof, weak=bool(doubt))
 
 
-def _needs_no_model(sheet: Sheet, column: Column, sums: Sums, table: Table) -> bool:
-    """Whether the page shows all that a sum does not: which column is which, and whose each line and word is."""
-    if (table.header and table.header.has_a_guess) or not sums.bear_out(table):
-        return False
-    return (
-        roles_are_beyond_doubt(sheet, column, table) and is_plain(sheet, table) and is_cut_cleanly(sheet, column, table)
-    )
+def _fault(column: Column, table: Table, proof: str) -> str:
+    """Why the table is no witness even beside a model that reads the same, if it is none."""
+    if not proof:
+        return "they add up to no printed figure"
+    if not table.accounted_for:
+        return "a line among them may be one more"
+    return "" if has_roles(column, table) else "a field's heading is unknown, or its cell unread; `labels` can name it"
+
+
+def _doubt(sheet: Sheet, column: Column, sums: Sums, table: Table) -> str:
+    """What a sum does not show and the page does not either, so that a model must read the same list."""
+    if (table.header and table.header.has_a_guess) or not roles_are_beyond_doubt(sheet, column, table):
+        return "a column may be something else than it was taken for; `labels` can name its heading"
+    if not sums.bear_out(table):
+        return "their figures do not work out"
+    if not is_plain(sheet, table):
+        return "the page does not show which of them a line of text belongs to"
+    return "" if is_cut_cleanly(sheet, column, table) else "a word may belong to the next column"

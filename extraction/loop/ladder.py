@@ -38,8 +38,8 @@ def next_inquiries(case: Case, models: Models) -> tuple[list[Inquiry], Critiques
     for column in case.view.columns if case.is_open else ():
         if column.name not in case.locked and (step := next(_steps(case, column, models), None)):
             steps.setdefault(step, []).append(column)
-    if len(steps) > 1:  # readings first, so that one look can cover the whole document
-        steps = {step: columns for step, columns in steps.items() if step.reader is not LOOK}
+    for last in (LOOK, SECOND):  # these wait for the other steps, so that one call covers the whole document
+        steps = {step: columns for step, columns in steps.items() if step.reader is not last} or steps
     inquiries: list[Inquiry] = []
     faults: Critiques = {}
     for step, columns in steps.items():
@@ -81,11 +81,12 @@ def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
     if case.view.max_attempts == 0 or not codes.isdisjoint(_FOR_A_PERSON):
         return
     yield from crops
-    if (looker := _looker(models)) and _to_look_at(case, column, looker):
-        yield Step(LOOK, looker)
-    if models.checker and not _was_read(readings, models.checker) and codes - {"illegible"}:
-        second = Step(SHORT if models.checker.small else SECOND, models.checker)
-        yield from [second] if (second.reader.name, second.model.name) not in tried else []
+    looks = [Step(LOOK, looker)] if (looker := _looker(models)) and _to_look_at(case, column, looker) else []
+    seconds = [step for step in _second(readings, models) if (step.reader.name, step.model.name) not in tried]
+    seconds = seconds if codes - {"illegible"} else []
+    # A look confirms where a capable model has ended a text or a list. It cannot stand in for that reading.
+    needs_a_reading = Part.EXTENT in verdict.open_parts and chosen and not chosen.has_capable_model
+    yield from (*seconds, *looks) if needs_a_reading else (*looks, *seconds)
     if may_retry and not _reader_of(models).small and _faults(case, column) and not _insists(readings):
         yield from retries
 
@@ -105,6 +106,11 @@ def _blind(case: Case, column: Column, model: Traits) -> list[Step]:
         return [] if is_found else [Step(SHORT, model)]
     sees = model.sees_pictures and not case.pictures_refused and is_short_scan(case.survey.sheet.document)
     return [Step(PICTURE, model), Step(MODEL, model)] if sees else [Step(MODEL, model)]
+
+
+def _second(readings: Sequence[Reading], models: Models) -> list[Step]:
+    checker = models.checker
+    return [Step(SHORT if checker.small else SECOND, checker)] if checker and not _was_read(readings, checker) else []
 
 
 def _was_read(readings: Sequence[Reading], model: Traits) -> bool:

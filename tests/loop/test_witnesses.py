@@ -142,6 +142,30 @@ def test_a_checker_model_is_shown_only_what_is_in_doubt():
     assert "item_2" not in checked.prompt
 
 
+def asked_of_the_checker(view, text, answers):
+    """The row, and what each of a checker's calls is for, after a small model has read."""
+    models, asked = recorded(answers, small=True)
+    row = outcome(view, text, replace(models, checker=Traits("checker", 8192, False))).row
+    calls = (question for question in asked if question.model.name == "checker")
+    return row, [(call.purpose, *call.shape.model_json_schema()["properties"]) for call in calls]
+
+
+def test_a_checker_does_not_first_look_at_a_text_that_it_must_read_anyway():
+    view = view_with(issued=COLUMNS["issued"], maker=COLUMNS["maker"])
+    text = "Laskutettu:   7 May 2026\n\nThe work was done by Alder Joinery of Weir Street\n"
+    row, calls = asked_of_the_checker(view, text, TRUE | {"maker": said("Alder Joinery")})
+    assert (row.status, calls) == (Status.VERIFIED, [("second", "maker"), ("look", "item_1")])
+
+
+def test_a_checker_waits_for_the_first_model_and_reads_once():
+    items = "{item: {description: What was sold, type: text}, amount: {description: The amount, type: decimal}}"
+    view = view_with(maker=COLUMNS["maker"], lines=f"{{description: One entry for each billed line, items: {items}}}")
+    text = "The work was done by Alder Joinery of Weir Street\n\nItem      Amount\nShelf     40.00\nDoor      90.00\n"
+    lines = [{"item": "Shelf", "amount": "40.00"}, {"item": "Door", "amount": "90.00"}]
+    _, calls = asked_of_the_checker(view, text, {"maker": said("Alder Joinery"), "lines": lines})
+    assert [call for call in calls if call[0] == "second"] == [("second", "maker", "lines")]
+
+
 SUMS = (
     view_with(
         net="{description: The net, type: decimal, labels: [Net]}",

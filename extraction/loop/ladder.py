@@ -84,11 +84,16 @@ def _steps(case: Case, column: Column, models: Models) -> Iterator[Step]:
     looks = [Step(LOOK, looker)] if (looker := _looker(models)) and _to_look_at(case, column, looker) else []
     seconds = [step for step in _second(readings, models) if (step.reader.name, step.model.name) not in tried]
     seconds = seconds if codes - {"illegible"} else []
-    # A look confirms where a capable model has ended a text or a list. It cannot stand in for that reading.
-    needs_a_reading = Part.EXTENT in verdict.open_parts and chosen and not chosen.has_capable_model
-    yield from (*seconds, *looks) if needs_a_reading else (*looks, *seconds)
+    yield from (*seconds, *looks) if _needs_a_reading(chosen, codes) else (*looks, *seconds)
     if may_retry and not _reader_of(models).small and _faults(case, column) and not _insists(readings):
         yield from retries
+
+
+def _needs_a_reading(chosen: Proposal | None, codes: set[str]) -> bool:
+    """Where no capable model has read a value, a look is enough only as the second witness to a small one's."""
+    if chosen is None or chosen.has_capable_model:
+        return False
+    return codes != {"uncorroborated"} or Witness.MODEL not in chosen.witnesses
 
 
 def _has_a_lead(case: Case, name: str) -> bool:

@@ -157,6 +157,13 @@ def test_a_checker_does_not_first_look_at_a_text_that_it_must_read_anyway():
     assert (row.status, calls) == (Status.VERIFIED, [("second", "maker"), ("look", "item_1")])
 
 
+def test_a_checker_reads_a_cell_that_the_small_model_left_empty_before_it_looks_at_a_guess():
+    view = view_with(due="{description: The date that payment is due, type: date, required: false}")
+    text = "Pike Cafe Ltd\n\nPayment is due when the goods come. They were ordered on 7 May 2026.\n"
+    _, calls = asked_of_the_checker(view, text, {})
+    assert calls == [("second", "due"), ("look", "item_1")]
+
+
 def test_a_checker_waits_for_the_first_model_and_reads_once():
     items = "{item: {description: What was sold, type: text}, amount: {description: The amount, type: decimal}}"
     view = view_with(maker=COLUMNS["maker"], lines=f"{{description: One entry for each billed line, items: {items}}}")

@@ -17,8 +17,9 @@ from extraction.readers.registry import MODEL, PICTURE
 def along_with(inquiry: Inquiry, case: Case, models: Models) -> Inquiry:
     """The same inquiry, which also asks what the document is where that spares a call."""
     model, wanted = inquiry.question.model, case.view.about
-    is_apt = model == _whom_to_ask(case, models) and _shows_the_opening(inquiry.question, case)
-    if not wanted or not is_apt or any(column.key == about.ANSWER.key for column in case.view.columns):
+    if not wanted or any(column.key == about.ANSWER.key for column in case.view.columns):
+        return inquiry
+    if model != _whom_to_ask(case, models) or not _shows_the_opening(inquiry.question, case):
         return inquiry
 
     def hear(reply: Reply) -> Iterable[Found]:

@@ -59,7 +59,7 @@ class _Texts:
 
     def __init__(self, sheet: Sheet, table: Table, name: str) -> None:
         self._sheet, self._table, self._name = sheet, table, name
-        self._taken = {line for record in table.records for line in _lines_of(record)}
+        self._taken = {line for record in table.records for line in record.lines}
         boxes = [sheet.box(span) for record in table.records for span in record.texts.get(name, ())]
         self._left = min(box.left for box in boxes)
         headings = table.header.headings if table.header else ()
@@ -105,10 +105,10 @@ class _Texts:
         """To the next row; for the last record, from the row before."""
         if at == len(self._table.records) - 1:
             return self._space_before(at)
-        return self._space_under(max(_lines_of(self._table.records[at])))
+        return self._space_under(max(self._table.records[at].lines))
 
     def _space_before(self, at: int) -> float:
-        return self._space_under(min(_lines_of(self._table.records[at])) - 1)
+        return self._space_under(min(self._table.records[at].lines) - 1)
 
     def _space_under(self, line: int) -> float:
         """The end of a page says nothing of how far apart the rows are, so nothing counts as nearer than that."""
@@ -133,7 +133,7 @@ class _Texts:
 
     def _may_have_lost_its_start(self, record: TableLine) -> bool:
         """Whether a line over a record was left out that could start its text. A heading does not fill its line."""
-        first = min(_lines_of(record))
+        first = min(record.lines)
         above, spans = self._left_out(first - 1), record.texts.get(self._name)
         if not above or not spans or space_between(self._sheet, above.line, first) > _NEXT_ROW:
             return False
@@ -141,7 +141,7 @@ class _Texts:
 
     def _may_have_lost_its_end(self, record: TableLine) -> bool:
         """Whether a line under a record was left out, as a heading or a note, that could be the rest of its text."""
-        following = max(_lines_of(record)) + 1
+        following = max(record.lines) + 1
         left_out, spans = self._left_out(following), record.texts.get(self._name)
         if not left_out or not spans:
             return False
@@ -159,7 +159,3 @@ class _Texts:
             return None
         box = phrases[0].box
         return phrases[0].span if self._left - box.height <= box.left < self._left + self._width else None
-
-
-def _lines_of(record: TableLine) -> list[int]:
-    return [record.index, *record.wraps]

@@ -55,7 +55,7 @@ class _Row:
 
     def __init__(self, sheet: Sheet, header: Header, record: TableLine) -> None:
         self._sheet, self._header, self._record = sheet, header, record
-        self._lacks_a_field = len(record.figures) + len(record.texts) < len(header.fields)
+        self._lacks_a_field = record.lacks_a_field(header)
 
     def is_clean(self, text_columns: list[Box]) -> bool:
         """`text_columns` is the room that each text takes up in all the table's records together."""
@@ -75,7 +75,7 @@ class _Row:
         taken += [(spot.span, name) for name, spot in record.figures.items()]
         return [
             (word, next((name for span, name in taken if span.overlaps(Span(line, word.start, word.end))), None))
-            for line in (record.index, *record.wraps)
+            for line in record.lines
             for word in self._sheet.lines[line].words
         ]
 
@@ -129,12 +129,12 @@ class _Row:
         return has_digit(line.words_in(text.start, text.end)[0].text) and len(line.words_in(0, text.start)) < max(at, 1)
 
     def _is_under_another(self, word: Word, name: str) -> bool:
-        heading = self._header.nearest(word.box)
-        return (heading.field is None or heading.field.name != name) and shared_width(heading.box, word.box) > 0
+        heading = self._header.over(word.box)
+        return heading is not None and (heading.field is None or heading.field.name != name)
 
     def _is_unwanted(self, word: Word) -> bool:
-        heading = self._header.nearest(word.box)
-        return heading.field is None and shared_width(heading.box, word.box) > 0
+        heading = self._header.over(word.box)
+        return heading is not None and heading.field is None
 
     def _is_by_figures(self, word: Word) -> bool:
         field = self._header.nearest(word.box).field

@@ -50,6 +50,11 @@ class Header:
     def nearest(self, box: Box) -> Heading:
         return max(self.headings, key=lambda heading: shared_width(heading.box, box))
 
+    def over(self, box: Box) -> Heading | None:
+        """The nearest heading, if the box stands under it."""
+        heading = self.nearest(box)
+        return heading if shared_width(heading.box, box) > 0 else None
+
     def naming(self, at: int, field: Column, sure: bool = False) -> Header:
         """The same header, with one more heading taken for a field."""
         named = replace(self.headings[at], field=field, sure=sure)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from extraction.page.kinds import kind_of
-from extraction.page.sheet import Phrase, Sheet, shared_width
+from extraction.page.sheet import Phrase, Sheet
 from extraction.readers.candidates.candidate import FIRM
 from extraction.readers.candidates.shaped import takes_a_percentage
 from extraction.readers.candidates.vocabulary import vocabulary
@@ -34,9 +34,7 @@ def has_roles(column: Column, table: Table) -> bool:
         return False
     if products:
         return all(h.sure for h in header.headings if h.field and kind_of(h.field) not in FIGURES)
-    gaps = any(
-        record.stray and len(record.figures) + len(record.texts) < len(header.fields) for record in table.records
-    )
+    gaps = any(record.stray and record.lacks_a_field(header) for record in table.records)
     are_sure = all(heading.sure for heading in header.headings if heading.field)
     return are_sure and header.aligned and len(filled) == len(header.fields) and not gaps
 
@@ -77,8 +75,7 @@ def _other_texts(sheet: Sheet, header: Header, table: Table) -> Iterator[Heading
         taken = [*(spot.span for spot in record.figures.values()), *(s for own in record.texts.values() for s in own)]
         for cell in sheet.phrases_in(record.index):
             if not any(map(cell.span.overlaps, taken)) and _could_be_a_text(sheet, cell):
-                heading = header.nearest(cell.box)
-                yield heading if shared_width(heading.box, cell.box) > 0 else None
+                yield header.over(cell.box)
 
 
 def _could_be_a_text(sheet: Sheet, cell: Phrase) -> bool:

@@ -36,6 +36,13 @@ class TableLine:
     wraps: list[int] = field(default_factory=list)
     """The other lines that were taken to be part of this record."""
 
+    @property
+    def lines(self) -> list[int]:
+        return [self.index, *self.wraps]
+
+    def lacks_a_field(self, header: Header) -> bool:
+        return len(self.figures) + len(self.texts) < len(header.fields)
+
 
 def cut(sheet: Sheet, header: Header, index: int) -> TableLine:
     if not header.aligned:

@@ -1,8 +1,7 @@
 """Which rows need work, and in which steps.
 
-A step is a batch that is settled together, knowing the lessons of all steps up to its horizon and no others. Steps
-follow the order of the files, teachers first, and are saved before the work, so neither timing nor a crash changes what
-a row knew.
+A step is a batch of neighbouring files that is settled together, knowing the lessons of all steps up to its horizon and
+no others. Steps are saved before the work, teachers first, so neither timing nor a crash changes what a row knew.
 """
 
 from __future__ import annotations
@@ -69,6 +68,25 @@ class Pace:
             size = max(_FIRST_SIZE, min(done, self.concurrency), done // 16)
         yield from itertools.repeat((_FULL_SIZE, self.depth))
 
+    def batches(self, row_ids: Sequence[int], in_order: bool) -> list[tuple[list[int], int]]:
+        """The rows of each step, and how many steps back its horizon lies.
+
+        Folders are often sorted by sender, and steps that fly together would each pay to learn the same layout. So
+        they come from different stretches of the files, and each step knows the one before it in its stretch.
+        """
+        sizes, lags, left = [], [], len(row_ids)
+        for size, lag in self.steps():
+            if not left:
+                break
+            sizes.append(min(size, left))
+            lags.append(lag)
+            left -= sizes[-1]
+        steps = range(len(sizes))
+        by_stretch = steps if in_order else sorted(steps, key=lambda step: (lags[step], step % lags[step]))
+        waiting = iter(row_ids)
+        taken = {step: list(itertools.islice(waiting, sizes[step])) for step in by_stretch}
+        return [(taken[step], lags[step]) for step in steps]
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -102,10 +120,9 @@ def plan(store: Store, edition: Edition, row_ids: Sequence[int], pace: Pace) -> 
         queued = queue.resume(store, edition.view_id, name)
         last = queue.last_step(store, edition.view_id)
         for group, is_a_chain in _teachers_first(store, [row_id for row_id in row_ids if row_id not in queued]):
-            fresh, before = iter(group), last
-            for size, lag in pace.steps():
-                if not (batch := list(itertools.islice(fresh, size))):
-                    break
+            before = last
+            # Of two rows that break `unique`, the one that is committed second is held.
+            for batch, lag in pace.batches(group, in_order=is_a_chain or bool(edition.view.unique)):
                 last, horizon = last + 1, last if is_a_chain else max(last + 1 - lag, before)
                 for row_id in batch:
                     queue.add(store, row_id, edition.view_id, name, last, horizon)

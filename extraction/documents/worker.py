@@ -17,6 +17,8 @@ DOCUMENT, ERROR = b"D", b"E"
 TIMED_OUT = 1
 """The status with which faulthandler's watchdog ends a process."""
 _MAX_MEMORY = 6 * 2**30
+_FOR_PDFS = ("extraction.documents.pdf.file", "numpy")
+"""Loaded at once: most files are PDFs, and the pool may not be ready yet."""
 
 
 def serve() -> None:
@@ -24,7 +26,8 @@ def serve() -> None:
     requests, replies = attach()
     _limit_memory()
     with suppress(Exception):  # the first PDF will meet the same fault, and report it
-        import_module("extraction.documents.pdf.file")  # most files are PDFs, and the pool may not be ready yet
+        for module in _FOR_PDFS:
+            import_module(module)
     passwords, timeout = json.loads(receive(requests))
 
     def wind_watchdog() -> None:

@@ -8,6 +8,7 @@ import pytest
 from extraction.core.records import Status
 from extraction.operations.addressing import row_of
 from extraction.operations.review import decide
+from extraction.operations.run import plan
 from extraction.store import rows
 from extraction.store.database import Store
 from tests.loop import test_learning as notes
@@ -104,13 +105,14 @@ def test_run_that_its_budget_stops_ends_as_an_undisturbed_one(desk, budget):
     assert ending("stopped") == calm
 
 
-def file_by_sender(desk, rules=""):
+def file_by_sender(desk, monkeypatch, rules=""):
     """Twelve bills from each of two senders, which use the same numbers. That makes six steps."""
 
     def reply(request):
         seller, number = (re.search(pattern, request.prompt)[0] for pattern in (r"\w+ Joinery Ltd", r"AJ-\d+"))
         return {"seller": seller, "number": number}
 
+    monkeypatch.setattr(plan, "_OPENING_STEPS", 0)
     desk.put("view.yaml", f"name: Bills\n{rules}{NUMBERED}")
     desk.endpoint.handler = reply
     for n in range(1, 13):
@@ -118,12 +120,12 @@ def file_by_sender(desk, rules=""):
         desk.put(f"inbox/birch-{n:02}.txt", bill(13 - n).replace("Alder", "Birch"))
 
 
-def test_folder_that_is_sorted_by_sender_pays_one_call_for_each(desk):
-    file_by_sender(desk)
+def test_folder_that_is_sorted_by_sender_pays_one_call_for_each(desk, monkeypatch):
+    file_by_sender(desk, monkeypatch)
     assert [row["status"] for row in desk.rows().values()] == ["verified"] * 24
     assert len(desk.endpoint.requests) == 2
 
 
-def test_repeat_that_is_held_is_the_later_file_however_many_steps_lie_between(desk):
-    file_by_sender(desk, "unique: [number]\n")
+def test_repeat_that_is_held_is_the_later_file_however_many_steps_lie_between(desk, monkeypatch):
+    file_by_sender(desk, monkeypatch, "unique: [number]\n")
     assert [row["status"] for row in desk.rows().values()] == ["verified"] * 12 + ["review"] * 12

@@ -26,6 +26,8 @@ from extraction.store.views import Edition
 
 _FIRST_SIZE = 4
 _FULL_SIZE = 32
+_OPENING_STEPS = 10
+"""So many steps take the first files as they come: a small run keeps its order, and a large one starts at the top."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +84,10 @@ class Pace:
             lags.append(lag)
             left -= sizes[-1]
         steps = range(len(sizes))
-        by_stretch = steps if in_order else sorted(steps, key=lambda step: (lags[step], step % lags[step]))
+        opening = steps if in_order else steps[:_OPENING_STEPS]
+        by_stretch = sorted(steps[len(opening) :], key=lambda step: (lags[step], step % lags[step]))
         waiting = iter(row_ids)
-        taken = {step: list(itertools.islice(waiting, sizes[step])) for step in by_stretch}
+        taken = {step: list(itertools.islice(waiting, sizes[step])) for step in (*opening, *by_stretch)}
         return [(taken[step], lags[step]) for step in steps]
 
 

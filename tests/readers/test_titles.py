@@ -25,6 +25,9 @@ def fits(heading, line):
         ("Facture pro forma", ""),
         ("INVOICE", "Pro forma - do not pay"),
         ("RECEIPT", "*** VOID ***"),
+        ("INVOICE", "Status: Cancelled"),
+        ("INVOICE", "Invoice status     Void"),
+        ("INVOICE", "Type:   Pro forma"),
     ],
 )
 def test_document_that_says_it_is_no_bill_does_not_fit(heading, line):
@@ -38,6 +41,9 @@ def test_document_that_says_it_is_no_bill_does_not_fit(heading, line):
         ("RECEIPT", "VOID   -3.20"),
         ("INVOICE", "Consultation (cancelled)"),
         ("INVOICE", "Void if altered"),
+        ("INVOICE", "Status: Paid"),
+        ("INVOICE", "Pay by: Draft"),
+        ("INVOICE", "Booking status:   Cancelled"),
         ("INVOICE", "Pro forma invoice: P-17"),
         ("CREDIT NOTE", "Cancelled invoice   A-101"),
         ("CREDIT NOTE", "Invoice A-101 (cancelled)"),

@@ -16,6 +16,7 @@ from extraction.schema.view import About
 from extraction.values.words import has_digit, words
 
 _AFTER_A_TITLE = word_set("captions.after_a_title")
+_STANDING = word_set("captions.standing")
 LARGE_TYPE = 1.2
 """Type this many times the usual height stands out as a heading or a letterhead."""
 _RIGHT_UNDER = 0.8
@@ -49,16 +50,26 @@ def main_title(sheet: Sheet, about: About) -> Title | None:
 
 
 def _overruling(sheet: Sheet, about: About, heading: Title | None) -> Title | None:
-    """A qualifier such as "draft", within the heading or standing apart as a stamp does, in type of any size."""
+    """A qualifier such as "draft": within the heading, standing apart as a stamp does, or given as its status."""
     qualifiers = _qualifiers(about)
     for phrase in first_page(sheet) if qualifiers else ():
         clauses = _clauses(about, phrase.text)
         is_the_heading = bool(heading and heading.phrase == phrase and (heading.bare or len(clauses) > 1))
-        for qualifier in clauses if is_the_heading else clauses[:1]:
-            if qualifier in qualifiers and (is_the_heading or _stands_apart(sheet, phrase)):
+        status = _status(sheet, about, phrase)
+        for qualifier in status or (clauses if is_the_heading else clauses[:1]):
+            if qualifier in qualifiers and (status or is_the_heading or _stands_apart(sheet, phrase)):
                 key = qualifiers[qualifier]
                 return Title(phrase, key, fits=False, bare=True, withdrawn=qualifier not in _headings(about))
     return None
+
+
+def _status(sheet: Sheet, about: About, phrase: Phrase) -> tuple[str, ...]:
+    """The clauses of the entry, where a phrase is a caption such as "Status" or "Invoice type"."""
+    caption, _, entry = phrase.text.partition(":")
+    if _STANDING.isdisjoint(_clauses(about, caption)):
+        return ()
+    right = sheet.right_of(phrase)
+    return _clauses(about, entry or (right.text if right else ""))
 
 
 @lru_cache(maxsize=5000)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from extraction.loop.case import Case
 from extraction.loop.knowledge import are_alike
-from extraction.readers.free.remarks import remarks
+from extraction.readers.free.remarks import said_in
 from extraction.schema.view import Column, Mode
 
 
@@ -39,4 +39,6 @@ def _can_be_learned(column: Column) -> bool:
 
 
 def _could_teach(teacher: Case, pupil: Case) -> bool:
-    return are_alike(teacher.fingerprint, pupil.fingerprint) and remarks(pupil.survey) <= remarks(teacher.survey)
+    if not are_alike(teacher.fingerprint, pupil.fingerprint):
+        return False
+    return said_in(pupil.survey).remarks <= said_in(teacher.survey).remarks

@@ -16,7 +16,7 @@ from extraction.loop.repair import judge
 from extraction.readers.base import Inquiry
 from extraction.schema.view import View
 
-LOOP_VERSION = 4
+LOOP_VERSION = 5
 """Raised whenever the same readings could get another verdict, so that stored rows are judged again."""
 
 _TURNS = 3

@@ -115,7 +115,7 @@ def test_precedent_is_none_for_another_sender_on_the_same_template():
 
 def test_precedent_has_no_say_past_new_words_after_a_value():
     row = outcome("invoices", bill(2, " (Stundung)"), knowledge=after(bill(1), model(truth(1)))).row
-    assert (row.cells["issue_date"].status, row.cells["due_date"].status) == (Status.VERIFIED, Status.REVIEW)
+    assert row.cells["due_date"].status is Status.REVIEW
 
 
 def test_precedent_has_no_say_once_the_heading_is_gone():

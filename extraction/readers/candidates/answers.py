@@ -14,7 +14,7 @@ from extraction.schema.view import Column
 from extraction.values.mention import Kind
 
 _BOX = re.compile(r"[☐□☒☑■]|\[[ xX]?\]")
-_TICKED = re.compile(r"[☒☑■]|\[[xX]\]")
+TICKED = re.compile(r"[☒☑■]|\[[xX]\]")
 
 
 def answers(column: Column, blocks: Blocks, locator: Locator) -> list[Candidate]:
@@ -34,7 +34,7 @@ def _answer(column: Column, rest: str, first: str, before: str) -> Json:
     if _BOX.search(before.rsplit(":", 1)[-1]):
         return None
     if boxes := list(_BOX.finditer(rest)):
-        ticked = [at for at, box in enumerate(boxes) if _TICKED.fullmatch(box[0])]
+        ticked = [at for at, box in enumerate(boxes) if TICKED.fullmatch(box[0])]
         options = [text for text in _BOX.split(rest) if text.strip()]
         return (
             option_named(column, options[ticked[0]].strip())

@@ -7,7 +7,7 @@ A single row proves no layout. It can be a precedent: one witness, which needs a
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -20,6 +20,9 @@ from extraction.readers.base import Found, Marks, Request, Teaching
 from extraction.readers.candidates.candidate import FIRM
 from extraction.readers.candidates.letterhead import is_sender
 from extraction.readers.candidates.survey import Survey
+from extraction.readers.candidates.vocabulary import vocabulary
+from extraction.readers.candidates.wording import CHARGES, says
+from extraction.readers.free.anchors import match, point_alike, share_a_place
 from extraction.readers.free.derived import worked_out
 from extraction.readers.free.label import (
     all_accounted_for,
@@ -27,9 +30,19 @@ from extraction.readers.free.label import (
     is_clearly_whole,
     may_follow_from_a_period,
 )
-from extraction.readers.free.marks import Place, claimants, hints, letterhead, neighbours, places, surroundings
+from extraction.readers.free.marks import (
+    Place,
+    claimants,
+    counts,
+    head_mark,
+    hints,
+    letterhead,
+    neighbours,
+    places,
+    surroundings,
+)
 from extraction.readers.free.marks import fingerprint as fingerprint
-from extraction.readers.free.remarks import NOTED, remarks
+from extraction.readers.free.remarks import NOTED, free_captions, said_in
 from extraction.readers.free.solver import adds_up_without, solved
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
@@ -44,8 +57,6 @@ _BLOCK = range(-3, 13)
 """The lines around a sum in which an unknown figure can change what it means. A page break may fall among them."""
 _FEW_TO_A_PAGE = (Kind.IBAN, Kind.VAT, Kind.EMAIL, Kind.URL)
 """Another value of such a kind may replace the usual one, wherever it stands."""
-_WHERE = ("beside:", "above:", "at:")
-"""The marks that say where a place is, and not what stands there."""
 _UNCLEAR = "ends:unclear"
 """In a teacher's company: the page did not show where its value ends, and that value was right all the same."""
 _LABELLED = "label:printed"
@@ -60,8 +71,17 @@ Vote = dict[Hashable, Spot | None]
 def read_layout(request: Request) -> Iterator[Found]:
     for column in request.columns:
         teachings = request.teachings.get(column.name)
-        if teachings and (reading := _Replay(request.survey, column).reading(teachings)):
+        reading = _Replay(request.survey, column, teachings).reading() if teachings else None
+        if reading and not _have_parties_changed_places(request, column, reading):
             yield Found(column.name, reading)
+
+
+def _have_parties_changed_places(request: Request, column: Column, reading: Reading) -> bool:
+    """Whether the name in another party's place is one that sent earlier documents of this layout."""
+    if kind_of(column) is not Kind.NAME or is_sender(column) or not reading.value:
+        return False
+    mark, senders = head_mark(reading.value), filter(_names_the_sender, request.columns)
+    return any(mark in taught.company for sender in senders for taught in request.teachings.get(sender.name, ()))
 
 
 def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None:
@@ -81,27 +101,30 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
         company.add(_PERIOD)
     if _names_the_sender(column):
         company.add(letterhead(survey, column))
-    company |= {mark for place in holds for mark in surroundings(survey, column, place.spot)}
-    company |= remarks(survey) | (set() if holds else hints(survey, column))
+    for place in holds:
+        company |= surroundings(survey, column, place.spot) | counts(survey, column, place.spot)
+    said = said_in(survey)
+    company |= said.remarks | said.entries | (set() if holds else hints(survey, column))
+    company |= said.adjustments | said.charges if kind_of(column) is Kind.NUMBER else set()
     return {"places": [sorted(place.marks) for place in holds[:_MOST_PLACES]], "company": sorted(company)}
 
 
 class _Replay:
     """One column of one document, as earlier rows see it."""
 
-    def __init__(self, survey: Survey, column: Column) -> None:
-        self._survey, self._column = survey, column
+    def __init__(self, survey: Survey, column: Column, teachings: Sequence[Teaching]) -> None:
+        self._survey, self._column, self._teachings = survey, column, teachings
         self._neighbours = neighbours(self._survey, column)
         self._claimants = claimants(self._survey, column)
         self._matches: dict[Marks, Spot | None] = {}
         self._whole: dict[Spot, bool] = {}
         self._around: dict[Spot, Marks] = {}
 
-    def reading(self, teachings: Sequence[Teaching]) -> Reading | None:
+    def reading(self) -> Reading | None:
         """The value that earlier rows point at, if they point at one. People's corrections outrank the rest."""
-        corrections = [t for t in teachings if t.corrected and self._is_for_this_sender(t)]
+        corrections = [t for t in self._teachings if t.corrected and self._is_for_this_sender(t)]
         taught = self._votes(corrections)
-        others = [teaching for teaching in teachings if not teaching.corrected]
+        others = [teaching for teaching in self._teachings if not teaching.corrected]
         counted = taught or self._votes(list(filter(self._said_as_much, others)))
         agreed = [value for value in counted[0] if all(value in vote for vote in counted)] if counted else []
         if len(agreed) > 1:  # the teachers happened to print one value in places that differ here
@@ -130,10 +153,30 @@ class _Replay:
         """Whether a teacher printed its value in several places, and one of those holds another value here."""
         unmatched = (anchor for anchor in teaching.places if not self._match(anchor))
         others = [place for place in self._places if self._identity(place.spot) not in vote]
-        return len(vote) > 1 or any(_of_kind(anchor, _WHERE) & other.marks for anchor in unmatched for other in others)
+        return len(vote) > 1 or any(share_a_place(anchor, other.marks) for anchor in unmatched for other in others)
 
     def _said_as_much(self, teaching: Teaching) -> bool:
-        return NOTED not in teaching.company or remarks(self._survey) <= teaching.company
+        if NOTED not in teaching.company:
+            return True
+        said = said_in(self._survey)
+        return said.remarks <= teaching.company and self._has_met(teaching, said.entries)
+
+    def _has_met(self, teaching: Teaching, marks: Set[str]) -> bool:
+        """Whether these entries and rows are known to leave the column where a teacher had it."""
+        return all(
+            any(mark in other.company and point_alike(teaching, other) for other in self._teachings)
+            or mark.startswith(self._free_captions)
+            for mark in marks - teaching.company
+        )
+
+    def _has_a_new_row(self, teaching: Teaching, spot: Spot | None) -> bool:
+        """Whether a table has a row, such as "Deposit" or "Carriage", that may change a sum or be its value."""
+        column, said = self._column, said_in(self._survey)
+        if kind_of(column) is not Kind.NUMBER or NOTED not in teaching.company:
+            return False
+        is_a_charge = says(f"{column.name} {column.description}", CHARGES) and not vocabulary(column).takes_in(CHARGES)
+        minds_charges = is_a_charge or spot is None or not float(spot.value)
+        return not self._has_met(teaching, said.adjustments | said.charges if minds_charges else said.adjustments)
 
     def _votes(self, teachings: Sequence[Teaching]) -> list[Vote]:
         return list(islice(filter(None, map(self._vote, teachings)), _VOTES))
@@ -150,7 +193,7 @@ class _Replay:
         for other in self._neighbours:
             if other.key not in teaching.company and not (other.in_prose and other.spot.span in self._explained):
                 return True
-        if any(key not in teaching.company for key, _ in self._claimants):
+        if any(key not in teaching.company for key, _ in self._claimants) or self._has_a_new_row(teaching, None):
             return True
         if NOTED in teaching.company and not self._hints <= teaching.company:
             return True
@@ -164,6 +207,8 @@ class _Replay:
             return True
         watches_words = NOTED in teaching.company and not teaching.corrected  # or the overruled value would be back
         if watches_words and not self._surroundings(spot) <= teaching.company:
+            return True
+        if self._has_a_new_row(teaching, spot):
             return True
         strangers = [other for other in self._neighbours if other.key not in teaching.company]
         if kind_of(self._column) is Kind.NUMBER:
@@ -192,7 +237,7 @@ class _Replay:
 
     def _match(self, anchor: Marks) -> Spot | None:
         if anchor not in self._matches:
-            self._matches[anchor] = _match(self._column, anchor, self._places)
+            self._matches[anchor] = match(self._column, anchor, self._places, self._labelled)
         return self._matches[anchor]
 
     def _is_whole(self, spot: Spot) -> bool:
@@ -202,7 +247,8 @@ class _Replay:
 
     def _surroundings(self, spot: Spot) -> Marks:
         if spot not in self._around:
-            self._around[spot] = surroundings(self._survey, self._column, spot)
+            survey, column = self._survey, self._column
+            self._around[spot] = surroundings(survey, column, spot) | counts(survey, column, spot)
         return self._around[spot]
 
     def _identity(self, spot: Spot) -> Hashable:
@@ -211,6 +257,14 @@ class _Replay:
     @cached_property
     def _places(self) -> list[Place]:
         return places(self._survey, self._column)
+
+    @cached_property
+    def _free_captions(self) -> tuple[str, ...]:
+        return free_captions(teaching.company for teaching in self._teachings)
+
+    @cached_property
+    def _labelled(self) -> set[Span]:
+        return {candidate.spot.span for _, candidate in self._claimants if candidate.caption}
 
     @cached_property
     def _explained(self) -> set[Span]:
@@ -232,34 +286,6 @@ class _Replay:
     @cached_property
     def _is_labelled(self) -> bool:
         return has_label_with_figures(self._survey, self._column)
-
-
-def _match(column: Column, anchor: Marks, places: list[Place]) -> Spot | None:
-    """Captions find the value wherever a longer table has pushed it; rank and position only break ties."""
-    captions, form, rank, position = (
-        _of_kind(anchor, kinds) for kinds in (("beside:", "above:"), "form:", "rank:", "at:")
-    )
-    # One of two captions may be a neighbouring text that varies. So may the only one of a name, but not of a figure.
-    singly = [frozenset({caption}) for caption in sorted(captions, reverse=True)] if len(captions) > 1 else []
-    tries = [
-        needed | tiebreak for needed in [captions, *singly] if needed for tiebreak in (frozenset(), position, rank)
-    ]
-    if not captions or kind_of(column) not in SCANNED:
-        tries.append(position)
-    for needed in tries:
-        found = [place for place in places if needed <= place.marks]
-        if len({identity(column, typed(column, place.spot.value)) for place in found}) == 1:
-            spot, marks = found[0]
-            as_many = _of_kind(marks, "twins:") == _of_kind(anchor, "twins:") or not _of_kind(marks, "twins:")
-            # Under its caption a name needs no legal form. In a bare position, that is all that shows it to be one.
-            has_form = form <= marks or (kind_of(column) is Kind.NAME and bool(needed & captions))
-            has_rate = "%" not in column.description or _of_kind(anchor, "rate:") <= marks  # "the VAT at 19%"
-            return spot if has_form and has_rate and as_many else None
-    return None
-
-
-def _of_kind(marks: Marks, kinds: str | tuple[str, ...]) -> Marks:
-    return frozenset(mark for mark in marks if mark.startswith(kinds))
 
 
 def _identities(column: Column, spot: Spot) -> list[Hashable]:

@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from extraction.documents.document import GAP
@@ -23,7 +23,7 @@ from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import first_page
 from extraction.readers.candidates.vocabulary import caption_words
 from extraction.readers.free.label import names_a_number
-from extraction.readers.free.remarks import entries_with_figures, undated
+from extraction.readers.free.remarks import said_in, undated
 from extraction.schema.view import Column, ColumnType, Mode
 from extraction.values.mention import Kind
 from extraction.values.names import bare_name, has_legal_form
@@ -36,7 +36,8 @@ _RATE = re.compile(r"(\d[\d.,]*) ?%")
 _MOST_MARKS = 80
 _CAPTION_WORDS = 5
 _BLOCK_LINES = 4
-_MARGIN, _GRID = 12, 6
+_MOST_COUNTED = 20
+_MARGIN, GRID = 12, 6
 """In points: how coarsely a caption's margin and a value's position are told, so that a reprint keeps its marks."""
 
 
@@ -92,7 +93,7 @@ def hints(survey: Survey, column: Column) -> set[str]:
     """
     hinted = (c for c in survey.candidates(column) if c.score > 0 and c.caption and not c.taken_by)
     found = {f"hint:{word}" for candidate in hinted for word in caption_words(candidate.caption)[-1:]}
-    return found | entries_with_figures(survey)
+    return found | said_in(survey).with_figures
 
 
 def surroundings(survey: Survey, column: Column, spot: Spot) -> Marks:
@@ -107,6 +108,34 @@ def surroundings(survey: Survey, column: Column, spot: Spot) -> Marks:
     return frozenset({f"then:{said}", f"shape:{_shape(rest)}/{under}"})
 
 
+def counts(survey: Survey, column: Column, spot: Spot) -> Marks:
+    """How many figures stand with a value. If there are more than a teacher had, it may be only one part of several.
+
+    A count has the marks of all smaller ones too, so fewer figures are nothing new.
+    """
+    sheet, kind = survey.sheet, kind_of(column)
+    if kind is Kind.IDENTIFIER:
+        later = (phrase for phrase in sheet.phrases_in(spot.span.line) if phrase.span.start > spot.spans[-1].end)
+        tallies = {"after": len(list(takewhile(lambda phrase: not caption_words(phrase.text), later)))}
+    else:
+        tallies = _figures_with(survey, spot) if kind is Kind.NUMBER else {}
+    return frozenset(f"{side}:{n}" for side, count in tallies.items() for n in range(1, min(count, _MOST_COUNTED) + 1))
+
+
+def _figures_with(survey: Survey, spot: Spot) -> dict[str, int]:
+    """The other figures with its caption and, where it is a table's, in its row and its column. Noughts aside."""
+    settings = dict(survey.captioned(Kind.NUMBER))
+    own = settings.pop(spot, None)
+    if own is None:
+        return {}
+    others = [(other, setting) for other, setting in settings.items() if float(other.value)]
+    tallies = {"again": sum(_caption_of(*other) == _caption_of(spot, own) for other in others if own.beside)}
+    if own.in_row or not own.beside:
+        tallies["across"] = sum(other.span.line == spot.span.line for other, _ in others)
+        tallies["down"] = sum(setting.above == own.above for _, setting in others if own.above)
+    return tallies
+
+
 def _shape(text: str) -> str:
     """A text's marks, with "a" for each run of words and "9" for each figure."""
     return re.sub(r"\d[\d.,]*", "9", re.sub(r"[^\W\d]+", "a", "".join(text.split())))
@@ -114,7 +143,11 @@ def _shape(text: str) -> str:
 
 def letterhead(survey: Survey, column: Column) -> str:
     """The mark of whom the page seems to be from."""
-    return "head:" + "".join(bare_name(str(leader.spot.value)) for leader in survey.candidates(column)[:1])
+    return head_mark("".join(str(leader.spot.value) for leader in survey.candidates(column)[:1]))
+
+
+def head_mark(name: str) -> str:
+    return f"head:{bare_name(name)}"
 
 
 def places(survey: Survey, column: Column) -> list[Place]:
@@ -182,7 +215,7 @@ def _text_place(survey: Survey, kind: Kind, phrase: Phrase) -> Iterator[Place]:
 
 def _position(sheet: Sheet, span: Span) -> str:
     box, page = sheet.box(span), sheet.page(span) - sheet.document.pages[0].number + 1
-    return f"at:{page}/{round(box.left / _GRID)}/{round(box.top / _GRID)}"
+    return f"at:{page}/{round(box.left / GRID)}/{round(box.top / GRID)}"
 
 
 @lru_cache(maxsize=20_000)

@@ -1,4 +1,4 @@
-"""What a document says beside its values: captions, sentences and headings.
+"""What a document says beside its values: captions, sentences, headings, entries and rows that are no goods.
 
 A layout knows where values stood, and understands nothing. "Our bank has changed" or "REFUND" can change what any of
 them means, so a layout speaks only for documents that say nothing which its teachers did not.
@@ -6,41 +6,135 @@ them means, so a layout speaks only for documents that say nothing which its tea
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 
-from extraction.language import pattern
-from extraction.page.boundary import NEXT_LINE
-from extraction.page.kinds import kind_of
-from extraction.page.sheet import Phrase, Sheet, Span
+from extraction.page.sheet import Phrase, Sheet
 from extraction.readers.base import Marks
-from extraction.readers.candidates.candidate import GUESS
+from extraction.readers.candidates.answers import TICKED
 from extraction.readers.candidates.captions import is_amount, is_prose
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import LARGE_TYPE
 from extraction.readers.candidates.vocabulary import caption_words
+from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, SETTLEMENTS, TAXES, says
+from extraction.readers.free.regions import regions
 from extraction.values.mention import Kind
-from extraction.values.names import is_address_line
-from extraction.values.scanner import SCANNED
 from extraction.values.words import has_digit
 
 NOTED = "says:"
 """Opens each remark's mark. Alone, it tells a lesson that has no remarks from one that was made without noting them."""
 
-
-class _Remark(NamedTuple):
-    words: str
-    has_figures: bool
-    """It is the caption of an entry that has figures."""
-
-
-def remarks(survey: Survey) -> Marks:
-    return survey.shared(_marks, NOTED)
+_ENTRY = "entry:"
+_AFTER_A_SUM = "$"
+"""Stands as the caption of what follows the last sum of a line."""
+_MANY_ENTRIES = 3
+"""Two different entries may be two states, such as "Paid" and "Unpaid"."""
+_NOT_SOLD = TAXES | DEDUCTIONS | SETTLEMENTS | OWED
+_NOT_NOUGHT = re.compile("[1-9]")
 
 
-def entries_with_figures(survey: Survey) -> set[str]:
-    """The marks of the captions whose entries have figures. We may have failed to parse those."""
-    return {f"figures:{remark.words}" for remark in survey.shared(_remarks, NOTED) if remark.has_figures}
+class Said:
+    """A document's words, as marks."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._survey, self._sheet = survey, survey.sheet
+        self._regions = regions(survey)
+        self._remarks: set[str] = set()
+        self.entries: set[str] = set()
+        """What stands after each caption, or after a sum: "Terms: Net 30", "400.00  PAID"."""
+        self.adjustments: set[str] = set()
+        """The rows of a table that may be a tax, a deduction or a payment."""
+        self.charges: set[str] = set()
+        """Those that may be shipping or the like. Most sums simply take them in."""
+        self.with_figures: set[str] = set()
+        """The captions whose entries have figures. We may have failed to parse those."""
+        for index in range(len(self._sheet.lines)):
+            phrases = self._sheet.phrases_in(index)
+            for left, phrase, right in zip([None, *phrases], phrases, [*phrases[1:], None], strict=False):
+                if phrase.span in self._regions.tables:
+                    self._note_cell(phrase, is_first=left is None)
+                else:
+                    self._note(left, phrase, right)
+
+    @cached_property
+    def remarks(self) -> Marks:
+        """The captions, sentences and headings, and the currencies."""
+        title = self._survey.title
+        # A heading that is gone may have given way to an unknown one.
+        heading = "+heading" if title and title.bare else "-heading"
+        # Another currency may bring another account or tax, and "CAD" in a row may only seem to say what "$" means.
+        currencies = "+".join(sorted({spot.value for spot in self._sheet.spots(Kind.CURRENCY)}))
+        priced = {f"priced:{spot.unit}" for spot in self._sheet.spots(Kind.NUMBER) if spot.unit not in ("", "%")}
+        return frozenset(NOTED + mark for mark in ("", heading, f"in:{currencies}", *priced, *self._remarks))
+
+    def _note(self, left: Phrase | None, phrase: Phrase, right: Phrase | None) -> None:
+        caption, colon, entry = (part.strip() for part in f"{phrase.text} ".replace("：", ": ").partition(": "))
+        is_in_a_block = phrase.span in self._regions.blocks
+        if colon:
+            self._note_caption(caption, entry or (right.text if right else ""))
+            if (entry or not right) and not is_in_a_block:
+                self._note_entry(caption, entry)
+        elif left and self._is_entry_of(left, phrase):
+            if not is_in_a_block:
+                self._note_entry(left.text, phrase.text)
+        elif not is_in_a_block or _is_a_sentence(phrase.text):
+            self._note_caption(caption, right.text if right else "")
+
+    def _is_entry_of(self, left: Phrase, phrase: Phrase) -> bool:
+        if left.text.endswith(":"):
+            return True
+        is_large = phrase.box.height > LARGE_TYPE * self._sheet.usual_height
+        is_a_caption = not has_digit(left.text) and left.span not in self._regions.blocks
+        return is_a_caption and not is_large and not _is_a_sentence(phrase.text)
+
+    def _note_caption(self, caption: str, entry: str) -> None:
+        words = self._words(caption)
+        self._remarks.add(words)
+        if has_digit(entry):
+            self.with_figures.add(f"figures:{words}")
+
+    def _note_entry(self, caption: str, entry: str) -> None:
+        """Its figures may differ, though a nought or a blank is no figure. A sentence is a remark, wherever it is."""
+        words = self._words(entry)
+        if _is_a_sentence(entry):
+            self._remarks.add(words)
+        else:
+            key = caption if caption == _AFTER_A_SUM else self._words(caption)
+            self.entries.add(f"{_ENTRY}{key}={words}{'9' if _NOT_NOUGHT.search(entry) else ''}")
+
+    def _note_cell(self, phrase: Phrase, is_first: bool) -> None:
+        """What was sold may be anything. Any other row changes what the sums under it mean."""
+        if phrase.span in self._regions.blocks or not caption_words(phrase.text):
+            return
+        sums = list(filter(is_amount, self._sheet.spots_in(Kind.NUMBER, phrase.span.line)))
+        if sums and not is_first and sums[-1].span.end <= phrase.span.start:
+            self._note_entry(_AFTER_A_SUM, phrase.text)
+        elif any(spot.value.startswith("-") for spot in sums) or "%" in phrase.text or says(phrase.text, _NOT_SOLD):
+            self.adjustments.add(f"row:{self._words(phrase.text)}")
+        elif says(phrase.text, CHARGES):
+            self.charges.add(f"row:{self._words(phrase.text)}")
+
+    def _words(self, text: str) -> str:
+        return "".join(caption_words(undated(self._sheet, text))) + ("☒" if TICKED.search(text) else "")
+
+
+def said_in(survey: Survey) -> Said:
+    return survey.shared(_said, NOTED)
+
+
+def free_captions(companies: Iterable[Marks]) -> tuple[str, ...]:
+    """How the marks begin of the entries that are free to differ, as a salesperson's name is: rows have had many."""
+    seen: dict[str, set[Marks]] = defaultdict(set)
+    for company in companies:
+        entries = defaultdict(set)
+        for mark in company:
+            if mark.startswith(_ENTRY):
+                entries[mark[: mark.index("=") + 1]].add(mark)
+        for opening, marks in entries.items():
+            seen[opening].add(frozenset(marks))
+    return tuple(opening for opening, kinds in seen.items() if len(kinds) >= _MANY_ENTRIES)
 
 
 def undated(sheet: Sheet, text: str) -> str:
@@ -50,67 +144,9 @@ def undated(sheet: Sheet, text: str) -> str:
     return text
 
 
-def _marks(survey: Survey, opening: str) -> Marks:
-    said = (opening + remark.words for remark in survey.shared(_remarks, opening))
-    is_headed = bool(survey.title and survey.title.bare)  # a heading that is gone may have given way to an unknown one
-    # Another currency may bring another account or tax, and "CAD" in a row may only seem to say what "$" means.
-    currencies = "+".join(sorted({spot.value for spot in survey.sheet.spots(Kind.CURRENCY)}))
-    return frozenset({opening, *said, f"{opening}{'+' if is_headed else '-'}heading", f"{opening}in:{currencies}"})
+def _said(survey: Survey, _: str) -> Said:
+    return Said(survey)
 
 
-def _remarks(survey: Survey, _: str) -> list[_Remark]:
-    sheet, found = survey.sheet, []
-    in_tables, varying = set(_in_tables(sheet)), {*_in_blocks(survey), *_of_the_paging(sheet)}
-    for phrase in (phrase for phrase in sheet.phrases if phrase.span not in in_tables):
-        caption, colon, entry = f"{phrase.text} ".replace("：", ": ").partition(": ")
-        if colon or not _is_a_value(sheet, phrase, phrase.span in varying):
-            following = sheet.right_of(phrase)
-            entry = entry.strip() or (following.text if following else "")
-            found.append(_Remark("".join(caption_words(undated(sheet, caption.strip()))), has_digit(entry)))
-    return found
-
-
-def _is_a_value(sheet: Sheet, phrase: Phrase, varies: bool) -> bool:
-    """Whether a phrase may well differ from one document of a layout to the next."""
-    left = next((other.text for other in reversed(sheet.phrases_in(phrase.span.line)) if other.span < phrase.span), "")
-    if left.endswith(":"):
-        return True
-    if is_prose(phrase.text) or sum(word.isalpha() and word.islower() for word in phrase.text.split()) > 1:
-        return False
-    is_large = phrase.box.height > LARGE_TYPE * sheet.usual_height
-    return varies or (bool(left) and not has_digit(left) and not is_large)
-
-
-def _in_tables(sheet: Sheet) -> Iterator[Span]:
-    """The cells of each line that has a sum, and the lines that a table's texts wrap on to."""
-    for index in range(len(sheet.lines)):
-        cells, figures = sheet.phrases_in(index), sheet.spots_in(Kind.NUMBER, index)
-        if len(cells) < 2 or not any(map(is_amount, figures)):
-            continue
-        yield from (cell.span for cell in cells if not cell.text.endswith(":"))
-        if len(cells) > 2 and len(figures) > 1:
-            text = max(cells, key=lambda cell: sum(map(str.isalpha, cell.text)))
-            for below in sheet.column_from(text, NEXT_LINE):
-                if any(map(is_amount, sheet.spots_in(Kind.NUMBER, below.span.line))):
-                    break
-                yield below.span
-
-
-def _in_blocks(survey: Survey) -> Iterator[Span]:
-    """The texts that are values, with the lines that go on from them, and every line of an address."""
-    sheet = survey.sheet
-    yield from (phrase.span for phrase in sheet.phrases if is_address_line(phrase.text))
-    for column in survey.view.columns:
-        found = survey.candidates(column) if not column.shape and kind_of(column) not in SCANNED else []
-        likely = [candidate for candidate in found[:1] if candidate.score >= GUESS]
-        for candidate in (*likely, *(other for other in found if other.score < 0)):  # such as "Ship to"
-            phrase = sheet.phrase_at(candidate.spot.span)
-            yield from (p.span for p in (phrase, *sheet.column_from(phrase, NEXT_LINE)))
-
-
-def _of_the_paging(sheet: Sheet) -> Iterator[Span]:
-    """What only a longer document has: page numbers, and a running head with the document's number or date."""
-    numbering = pattern("pages.numbering")
-    for index, line in enumerate(sheet.lines):
-        is_a_head = index and line.page != sheet.lines[index - 1].page and has_digit(line.text)
-        yield from (phrase.span for phrase in sheet.phrases_in(index) if is_a_head or numbering.search(phrase.text))
+def _is_a_sentence(text: str) -> bool:
+    return is_prose(text) or sum(word.isalpha() and word.islower() for word in text.split()) > 1

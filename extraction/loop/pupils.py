@@ -41,4 +41,5 @@ def _can_be_learned(column: Column) -> bool:
 def _could_teach(teacher: Case, pupil: Case) -> bool:
     if not are_alike(teacher.fingerprint, pupil.fingerprint):
         return False
+    # Entries and rows are left out: whether those are new depends on every other row that the layout knows.
     return said_in(pupil.survey).remarks <= said_in(teacher.survey).remarks

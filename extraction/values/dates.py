@@ -83,6 +83,13 @@ def _months(*codes: str) -> dict[str, int]:
     return months | mapped("dates.months")
 
 
+@cache
+def calendar_words(codes: frozenset[str]) -> frozenset[str]:
+    """The full names of the months and the weekdays, in English and in some other languages."""
+    calendars = (names for code in {"en", *codes} for names in (Locale(code).months, Locale(code).days))
+    return frozenset(unaccent(name) for names in calendars for use in names.values() for name in use["wide"].values())
+
+
 def _month_key(name: str) -> str:
     return unaccent(name).replace(".", "")
 

@@ -12,7 +12,7 @@ from babel import Locale
 from extraction.language.detect import Written, written_in
 from extraction.values.currencies import Currencies
 from extraction.values.date_order import DateOrder
-from extraction.values.dates import PrintedDate, printed_dates
+from extraction.values.dates import PrintedDate, calendar_words, printed_dates
 from extraction.values.figures.numbers import Numbers
 from extraction.values.lines import pieces, readable, with_fields_apart
 from extraction.values.mention import Kind, Mention
@@ -74,6 +74,10 @@ class Scanner:
     def in_text(self, kind: Kind, text: str) -> list[Mention]:
         """The values in text from elsewhere, such as a model's copy, under this document's conventions."""
         return self._find(kind, self._cut(readable(text)), None)
+
+    def is_of_the_calendar(self, word: str) -> bool:
+        """Whether a word, as `words` spells it, names a month or a weekday."""
+        return word in calendar_words(self._written.codes)
 
     def _cut(self, line: str) -> list[_Piece]:
         return [_piece(offset, text, self._written) for offset, text in pieces(line)]

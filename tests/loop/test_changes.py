@@ -1,5 +1,7 @@
 """A sender's next document differs from those that taught its layout, in a way that changes what a cell should hold."""
 
+import calendar
+
 import pytest
 
 from extraction.core.records import Status
@@ -103,14 +105,61 @@ def test_new_entry_after_a_known_caption_is_read(teachers, usual, changed):
     assert [cell.status for cell in cells] == [Status.VERIFIED, Status.REVIEW]
 
 
-def test_entry_is_free_to_differ_once_three_have_left_the_value_in_its_place(teachers):
-    names = ["Ann", "Ben", "Cleo"][: teachers + 1]
+def test_entry_is_free_to_differ_once_it_has_had_six_wordings(teachers):
+    names = ["Ann", "Ben", "Cleo", "Dan", "Eve", "Finn"][: teachers + 4]
     examples = [(bill(n, f"\nServed by:     {name}"), truth(n)) for n, name in enumerate(names, 1)]
-    row = outcome("invoices", bill(9, "\nServed by:     Dan"), None, taught("invoices", examples)).row
-    assert row.status is (Status.VERIFIED if len(names) == 3 else Status.REVIEW)
+    row = outcome("invoices", bill(9, "\nServed by:     Gus"), None, taught("invoices", examples)).row
+    assert row.status is (Status.VERIFIED if len(names) == 6 else Status.REVIEW)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Services for {month} 2026", "We will call again in {month}.", "Pay at https://pay.alder.example/{token}"],
+)
+def test_another_month_or_link_is_nothing_new(teachers, line):
+    def page(n):
+        return bill(n, "\n\n" + line.format(month=calendar.month_name[n], token="xqzvkwjhg"[:n]))
+
+    knowledge = taught("invoices", [(page(n), truth(n)) for n in range(1, teachers + 1)])
+    assert outcome("invoices", page(9), None, knowledge).row.status is Status.VERIFIED
+
+
+def test_price_that_equalled_the_amount_is_not_taken_from_the_amount(teachers):
+    def tripled(n):
+        return bill(n).replace(HOOK, f"{HOOK}{'Rent':<27}3{'900.00':>15}{'2,700.00':>13}\n")
+
+    column = "{description: The monthly rent, type: decimal, labels: [Rent]}"
+    usual, changed = cell_after(teachers + 1, column, lambda n: with_row(bill(n), "Rent", "900.00"), "900.00", tripled)
+    assert usual.status is Status.VERIFIED
+    right_or_held(changed, "900.00")
+
+
+def test_any_new_row_may_be_a_charge_that_was_empty(teachers):
+    column = "{description: The shipping charge, type: decimal, labels: [Shipping]}"
+    view, answers = view_with(seller=SELLER, it=column), {"seller": said("Alder Joinery Ltd")}
+    knowledge = taught(view, [(bill(n), answers) for n in range(1, teachers + 2)])
+    pages = (bill(9), with_row(bill(9), "Parcelhawk overnight", "6.90"))
+    cells = [outcome(view, page, None, knowledge).row.cells["it"] for page in pages]
+    assert [cell.status for cell in cells] == [Status.VERIFIED, Status.REVIEW]
+
+
+def test_dated_note_under_the_last_row_is_read(teachers):
+    knowledge = taught("invoices", [(bill(n), truth(n)) for n in range(1, teachers + 1)])
+    text = bill(9).replace(HOOK, f"{HOOK}As agreed, put off to 28 May 2026\n")
+    assert outcome("invoices", text, None, knowledge).row.cells["due_date"].status is Status.REVIEW
 
 
 def test_sender_in_the_customers_place_is_not_taken_for_the_customer(teachers):
     knowledge = taught("invoices", [(bill(n), truth(n)) for n in range(1, teachers + 1)])
     swapped = bill(9).replace("Pike Cafe", "?").replace("Alder Joinery", "Pike Cafe").replace("?", "Alder Joinery")
     right_or_held(outcome("invoices", swapped, None, knowledge).row.cells["buyer"], "Pike Cafe Ltd")
+
+
+def test_words_after_a_sum_are_never_free_to_differ(teachers):
+    def page(n, remark):
+        return bill(n).replace(HOOK, f"{HOOK.rstrip()}   {remark}\n")
+
+    colours = ["Red", "Green", "Blue", "Black", "White", "Grey", "Brown"][: teachers + 5]
+    knowledge = taught("invoices", [(page(n, colour), truth(n)) for n, colour in enumerate(colours, 1)])
+    rows = [outcome("invoices", page(9, remark), None, knowledge).row for remark in ("Red", "Waived")]
+    assert [row.status for row in rows] == [Status.VERIFIED, Status.REVIEW]

@@ -85,7 +85,8 @@ class Pace:
             left -= sizes[-1]
         steps = range(len(sizes))
         opening = steps if in_order else steps[:_OPENING_STEPS]
-        by_stretch = sorted(steps[len(opening) :], key=lambda step: (lags[step], step % lags[step]))
+        stretch_of = {step: (lag, step % lag) for step, lag in enumerate(lags)}  # steps a lag apart follow one another
+        by_stretch = sorted(steps[len(opening) :], key=stretch_of.__getitem__)
         waiting = iter(row_ids)
         taken = {step: list(itertools.islice(waiting, sizes[step])) for step in (*opening, *by_stretch)}
         return [(taken[step], lags[step]) for step in steps]

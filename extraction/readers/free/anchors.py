@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence, Set
 
 from extraction.page.kinds import identity, kind_of
 from extraction.page.locate import typed
-from extraction.page.sheet import Span, Spot
+from extraction.page.sheet import Span
 from extraction.readers.base import Marks, Teaching
-from extraction.readers.free.marks import GRID, Place
+from extraction.readers.free.marks import Place, lefts
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.scanner import SCANNED
@@ -18,13 +18,21 @@ _LONGER_FIGURE = 45
 """In points: how far the start of a figure may move for having more digits."""
 
 
-def match(column: Column, anchor: Marks, places: Sequence[Place], labelled: Set[Span]) -> Spot | None:
+def match(column: Column, anchor: Marks, places: Sequence[Place], labelled: Set[Span]) -> Place | None:
     """The one value that bears an anchor's marks. `labelled` are the values under one of the column's labels."""
     for needed in _searches(column, anchor):
         found = [place for place in places if needed <= place.marks]
         if len({identity(column, typed(column, place.spot.value)) for place in found}) == 1:
-            return found[0].spot if _is_like(column, anchor, found[0], labelled) else None
+            return found[0] if _is_like(column, anchor, found[0], labelled) else None
     return None
+
+
+def has_shifted(column: Column, anchor: Marks, place: Place) -> bool:
+    """Whether a figure beside its caption stands in another column of the page, as a credit does beside a debit."""
+    if kind_of(column) is not Kind.NUMBER or not _of_kind(anchor, "beside:"):
+        return False
+    both = lefts(anchor | place.marks)
+    return max(both) - min(both) > _LONGER_FIGURE
 
 
 def share_a_place(anchor: Marks, marks: Marks) -> bool:
@@ -57,14 +65,7 @@ def _is_like(column: Column, anchor: Marks, place: Place, labelled: Set[Span]) -
     # Under a label a name needs no legal form. Anywhere else, that is all that shows it to be one.
     has_form = _of_kind(anchor, "form:") <= marks or (kind_of(column) is Kind.NAME and spot.span in labelled)
     has_rate = "%" not in column.description or _of_kind(anchor, "rate:") <= marks  # "the VAT at 19%"
-    has_shifted = kind_of(column) is Kind.NUMBER and _has_shifted(anchor, marks)
-    return as_many and has_form and has_rate and not has_shifted
-
-
-def _has_shifted(anchor: Marks, marks: Marks) -> bool:
-    """Whether a figure beside its caption stands in another column of the page, as a credit does beside a debit."""
-    lefts = [int(mark.split("/")[1]) for mark in _of_kind(anchor | marks, "at:")]
-    return bool(_of_kind(anchor, "beside:")) and (max(lefts) - min(lefts)) * GRID > _LONGER_FIGURE
+    return as_many and has_form and has_rate
 
 
 def _of_kind(marks: Marks, kinds: str | tuple[str, ...]) -> Marks:

@@ -7,7 +7,7 @@ A single row proves no layout. It can be a precedent: one witness, which needs a
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence, Set
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -20,9 +20,7 @@ from extraction.readers.base import Found, Marks, Request, Teaching
 from extraction.readers.candidates.candidate import FIRM
 from extraction.readers.candidates.letterhead import is_sender
 from extraction.readers.candidates.survey import Survey
-from extraction.readers.candidates.vocabulary import vocabulary
-from extraction.readers.candidates.wording import CHARGES, says
-from extraction.readers.free.anchors import match, point_alike, share_a_place
+from extraction.readers.free.anchors import has_shifted, match, point_alike, share_a_place
 from extraction.readers.free.derived import worked_out
 from extraction.readers.free.label import (
     all_accounted_for,
@@ -42,7 +40,7 @@ from extraction.readers.free.marks import (
     surroundings,
 )
 from extraction.readers.free.marks import fingerprint as fingerprint
-from extraction.readers.free.remarks import NOTED, free_captions, said_in
+from extraction.readers.free.remarks import NOTED, free_captions, rows_that_bear_on, said_in
 from extraction.readers.free.solver import adds_up_without, solved
 from extraction.schema.view import Column
 from extraction.values.mention import Kind
@@ -74,6 +72,8 @@ def read_layout(request: Request) -> Iterator[Found]:
         reading = _Replay(request.survey, column, teachings).reading() if teachings else None
         if reading and not _have_parties_changed_places(request, column, reading):
             yield Found(column.name, reading)
+        elif reading and reading.reader == "correction":
+            yield Found(column.name, replace(reading, weak=True))
 
 
 def _have_parties_changed_places(request: Request, column: Column, reading: Reading) -> bool:
@@ -81,7 +81,9 @@ def _have_parties_changed_places(request: Request, column: Column, reading: Read
     if kind_of(column) is not Kind.NAME or is_sender(column) or not reading.value:
         return False
     mark, senders = head_mark(reading.value), filter(_names_the_sender, request.columns)
-    return any(mark in taught.company for sender in senders for taught in request.teachings.get(sender.name, ()))
+    teachings = (teaching for sender in senders for teaching in request.teachings.get(sender.name, ()))
+    headed = [teaching for teaching in teachings if mark in teaching.company]
+    return bool(headed) and not any(teaching.corrected for teaching in headed)  # or it only seemed to be the sender
 
 
 def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None:
@@ -92,6 +94,7 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
         return None
     scores = {candidate.spot.span: candidate.score for candidate in survey.candidates(column)}
     holds.sort(key=lambda place: -scores.get(place.spot.span, 0))
+    del holds[_MOST_PLACES:]
     company = {other.key for other in neighbours(survey, column)} | {key for key, _ in claimants(survey, column)}
     if holds and not is_clearly_whole(survey, column, holds[0].spot):
         company.add(_UNCLEAR)
@@ -105,8 +108,8 @@ def teach(survey: Survey, column: Column, value: Json) -> dict[str, Json] | None
         company |= surroundings(survey, column, place.spot) | counts(survey, column, place.spot)
     said = said_in(survey)
     company |= said.remarks | said.entries | (set() if holds else hints(survey, column))
-    company |= said.adjustments | said.charges if kind_of(column) is Kind.NUMBER else set()
-    return {"places": [sorted(place.marks) for place in holds[:_MOST_PLACES]], "company": sorted(company)}
+    company |= rows_that_bear_on(survey, column, is_nought=True)
+    return {"places": [sorted(place.marks) for place in holds], "company": sorted(company)}
 
 
 class _Replay:
@@ -116,19 +119,21 @@ class _Replay:
         self._survey, self._column, self._teachings = survey, column, teachings
         self._neighbours = neighbours(self._survey, column)
         self._claimants = claimants(self._survey, column)
-        self._matches: dict[Marks, Spot | None] = {}
+        self._matches: dict[Marks, Place | None] = {}
         self._whole: dict[Spot, bool] = {}
         self._around: dict[Spot, Marks] = {}
 
     def reading(self) -> Reading | None:
         """The value that earlier rows point at, if they point at one. People's corrections outrank the rest."""
         corrections = [t for t in self._teachings if t.corrected and self._is_for_this_sender(t)]
-        taught = self._votes(corrections)
+        taught = _first_votes(map(self._offer, corrections))
         others = [teaching for teaching in self._teachings if not teaching.corrected]
         counted = taught or self._votes(list(filter(self._said_as_much, others)))
         agreed = [value for value in counted[0] if all(value in vote for vote in counted)] if counted else []
         if len(agreed) > 1:  # the teachers happened to print one value in places that differ here
-            agreed = [value for value in agreed if value == self._leader]
+            lines = {spot.span.line for value in agreed if (spot := counted[0][value])}
+            # A label can choose between two lines. It cannot between a row's price and its amount.
+            agreed = [value for value in agreed if value == self._leader and len(lines) == len(agreed)]
         if not agreed or (not taught and self._is_disproved(agreed[0])):
             return None
         spot = counted[0][agreed[0]]
@@ -151,7 +156,7 @@ class _Replay:
 
     def _may_be_chance(self, teaching: Teaching, vote: Vote) -> bool:
         """Whether a teacher printed its value in several places, and one of those holds another value here."""
-        unmatched = (anchor for anchor in teaching.places if not self._match(anchor))
+        unmatched = (anchor for anchor in teaching.places if not self._is_in_place(anchor))
         others = [place for place in self._places if self._identity(place.spot) not in vote]
         return len(vote) > 1 or any(share_a_place(anchor, other.marks) for anchor in unmatched for other in others)
 
@@ -170,30 +175,36 @@ class _Replay:
         )
 
     def _has_a_new_row(self, teaching: Teaching, spot: Spot | None) -> bool:
-        """Whether a table has a row, such as "Deposit" or "Carriage", that may change a sum or be its value."""
-        column, said = self._column, said_in(self._survey)
-        if kind_of(column) is not Kind.NUMBER or NOTED not in teaching.company:
-            return False
-        is_a_charge = says(f"{column.name} {column.description}", CHARGES) and not vocabulary(column).takes_in(CHARGES)
-        minds_charges = is_a_charge or spot is None or not float(spot.value)
-        return not self._has_met(teaching, said.adjustments | said.charges if minds_charges else said.adjustments)
+        """Whether a table has a row, such as "Deposit" or "Carriage", that may change the value or be it."""
+        is_nought = spot is None or (kind_of(self._column) is Kind.NUMBER and not float(spot.value))
+        rows = rows_that_bear_on(self._survey, self._column, is_nought)
+        return NOTED in teaching.company and not self._has_met(teaching, rows)
 
     def _votes(self, teachings: Sequence[Teaching]) -> list[Vote]:
-        return list(islice(filter(None, map(self._vote, teachings)), _VOTES))
+        return _first_votes(map(self._vote, teachings))
 
     def _vote(self, teaching: Teaching) -> Vote:
         if not teaching.places:
-            return {} if self._may_be_filled(teaching) else {None: None}
-        spots = [spot for marks in teaching.places if (spot := self._match(marks))]
-        vote: Vote = {self._identity(spot): spot for spot in spots}
-        return {} if not spots or self._is_new(teaching, spots[0], vote) else vote
+            return {} if self._may_be_filled(teaching) or self._has_a_new_row(teaching, None) else {None: None}
+        vote = self._pointed_at(filter(self._is_in_place, teaching.places))
+        first = next(iter(vote.values()), None)
+        return {} if first is None or self._is_new(teaching, first, vote) else vote
+
+    def _offer(self, correction: Teaching) -> Vote:
+        """What a correction points at, whatever is new around it. Were it silent, the overruled value would be back."""
+        if not correction.places:
+            return {} if self._may_be_filled(correction) else {None: None}
+        return self._pointed_at(correction.places)
+
+    def _pointed_at(self, anchors: Iterable[Marks]) -> Vote:
+        return {self._identity(place.spot): place.spot for anchor in anchors if (place := self._match(anchor))}
 
     def _may_be_filled(self, teaching: Teaching) -> bool:
         """Whether the document holds something that a teacher whose cell was empty did not."""
         for other in self._neighbours:
             if other.key not in teaching.company and not (other.in_prose and other.spot.span in self._explained):
                 return True
-        if any(key not in teaching.company for key, _ in self._claimants) or self._has_a_new_row(teaching, None):
+        if any(key not in teaching.company for key, _ in self._claimants):
             return True
         if NOTED in teaching.company and not self._hints <= teaching.company:
             return True
@@ -205,8 +216,7 @@ class _Replay:
         """Whether the document holds something that the teacher lacked, and that bears on the value it points at."""
         if any(key not in teaching.company and self._identity(c.spot) not in vote for key, c in self._claimants):
             return True
-        watches_words = NOTED in teaching.company and not teaching.corrected  # or the overruled value would be back
-        if watches_words and not self._surroundings(spot) <= teaching.company:
+        if NOTED in teaching.company and not self._surroundings(spot) <= teaching.company:
             return True
         if self._has_a_new_row(teaching, spot):
             return True
@@ -235,7 +245,11 @@ class _Replay:
             return True
         return any(r.proof and identity(column, r.value) != value for r in solved(self._survey, column))
 
-    def _match(self, anchor: Marks) -> Spot | None:
+    def _is_in_place(self, anchor: Marks) -> bool:
+        place = self._match(anchor)
+        return place is not None and not has_shifted(self._column, anchor, place)
+
+    def _match(self, anchor: Marks) -> Place | None:
         if anchor not in self._matches:
             self._matches[anchor] = match(self._column, anchor, self._places, self._labelled)
         return self._matches[anchor]
@@ -286,6 +300,10 @@ class _Replay:
     @cached_property
     def _is_labelled(self) -> bool:
         return has_label_with_figures(self._survey, self._column)
+
+
+def _first_votes(votes: Iterable[Vote]) -> list[Vote]:
+    return list(islice(filter(None, votes), _VOTES))
 
 
 def _identities(column: Column, spot: Spot) -> list[Hashable]:

@@ -37,7 +37,7 @@ _MOST_MARKS = 80
 _CAPTION_WORDS = 5
 _BLOCK_LINES = 4
 _MOST_COUNTED = 20
-_MARGIN, GRID = 12, 6
+_MARGIN, _GRID = 12, 6
 """In points: how coarsely a caption's margin and a value's position are told, so that a reprint keeps its marks."""
 
 
@@ -123,13 +123,14 @@ def counts(survey: Survey, column: Column, spot: Spot) -> Marks:
 
 
 def _figures_with(survey: Survey, spot: Spot) -> dict[str, int]:
-    """The other figures with its caption and, where it is a table's, in its row and its column. Noughts aside."""
+    """The other lines with its caption and, in a table, the figures in its row and its column. Noughts aside."""
     settings = dict(survey.captioned(Kind.NUMBER))
     own = settings.pop(spot, None)
     if own is None:
         return {}
     others = [(other, setting) for other, setting in settings.items() if float(other.value)]
-    tallies = {"again": sum(_caption_of(*other) == _caption_of(spot, own) for other in others if own.beside)}
+    again = {other.span.line for other, setting in others if own.beside and _key(setting.beside) == _key(own.beside)}
+    tallies = {"again": len(again - {spot.span.line})}
     if own.in_row or not own.beside:
         tallies["across"] = sum(other.span.line == spot.span.line for other, _ in others)
         tallies["down"] = sum(setting.above == own.above for _, setting in others if own.above)
@@ -215,7 +216,12 @@ def _text_place(survey: Survey, kind: Kind, phrase: Phrase) -> Iterator[Place]:
 
 def _position(sheet: Sheet, span: Span) -> str:
     box, page = sheet.box(span), sheet.page(span) - sheet.document.pages[0].number + 1
-    return f"at:{page}/{round(box.left / GRID)}/{round(box.top / GRID)}"
+    return f"at:{page}/{round(box.left / _GRID)}/{round(box.top / _GRID)}"
+
+
+def lefts(marks: Marks) -> list[int]:
+    """In points, how far from the page's left edge each position among these marks is."""
+    return [int(mark.split("/")[1]) * _GRID for mark in marks if mark.startswith("at:")]
 
 
 @lru_cache(maxsize=20_000)

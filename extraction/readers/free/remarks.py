@@ -11,15 +11,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from extraction.page.kinds import kind_of
 from extraction.page.sheet import Phrase, Sheet
 from extraction.readers.base import Marks
 from extraction.readers.candidates.answers import TICKED
 from extraction.readers.candidates.captions import is_amount, is_prose
 from extraction.readers.candidates.survey import Survey
 from extraction.readers.candidates.titles import LARGE_TYPE
-from extraction.readers.candidates.vocabulary import caption_words
+from extraction.readers.candidates.vocabulary import caption_words, vocabulary
 from extraction.readers.candidates.wording import CHARGES, DEDUCTIONS, OWED, SETTLEMENTS, TAXES, says
 from extraction.readers.free.regions import regions
+from extraction.schema.view import Column
 from extraction.values.mention import Kind
 from extraction.values.words import has_digit
 
@@ -29,9 +31,12 @@ NOTED = "says:"
 _ENTRY = "entry:"
 _AFTER_A_SUM = "$"
 """Stands as the caption of what follows the last sum of a line."""
-_MANY_ENTRIES = 3
-"""Two different entries may be two states, such as "Paid" and "Unpaid"."""
+_FIGURES = "9"
+"""Ends the mark of an entry that has a figure."""
+_MANY_ENTRIES = 6
+"""Fewer different entries may be states, such as "Sent" and "Overdue", and the next one may be "Paid"."""
 _NOT_SOLD = TAXES | DEDUCTIONS | SETTLEMENTS | OWED
+_LINK = re.compile(r"https?://\S+")
 _NOT_NOUGHT = re.compile("[1-9]")
 
 
@@ -48,6 +53,10 @@ class Said:
         """The rows of a table that may be a tax, a deduction or a payment."""
         self.charges: set[str] = set()
         """Those that may be shipping or the like. Most sums simply take them in."""
+        self.goods: set[str] = set()
+        """The other rows. A charge under a name that we do not know, such as its carrier's, is among them."""
+        self.dated_notes: set[str] = set()
+        """The lines among a table's rows that give a date. Each may describe an item, or put off the payment."""
         self.with_figures: set[str] = set()
         """The captions whose entries have figures. We may have failed to parse those."""
         for index in range(len(self._sheet.lines)):
@@ -102,49 +111,64 @@ class Said:
             self._remarks.add(words)
         else:
             key = caption if caption == _AFTER_A_SUM else self._words(caption)
-            self.entries.add(f"{_ENTRY}{key}={words}{'9' if _NOT_NOUGHT.search(entry) else ''}")
+            self.entries.add(f"{_ENTRY}{key}={words}{_FIGURES if _NOT_NOUGHT.search(entry) else ''}")
 
     def _note_cell(self, phrase: Phrase, is_first: bool) -> None:
         """What was sold may be anything. Any other row changes what the sums under it mean."""
         if phrase.span in self._regions.blocks or not caption_words(phrase.text):
             return
         sums = list(filter(is_amount, self._sheet.spots_in(Kind.NUMBER, phrase.span.line)))
+        if not sums and self._sheet.spots_in(Kind.DATE, phrase.span.line):
+            self.dated_notes.add(f"note:{self._words(phrase.text)}")
         if sums and not is_first and sums[-1].span.end <= phrase.span.start:
             self._note_entry(_AFTER_A_SUM, phrase.text)
         elif any(spot.value.startswith("-") for spot in sums) or "%" in phrase.text or says(phrase.text, _NOT_SOLD):
             self.adjustments.add(f"row:{self._words(phrase.text)}")
         elif says(phrase.text, CHARGES):
             self.charges.add(f"row:{self._words(phrase.text)}")
+        elif sums:
+            self.goods.add(f"row:{self._words(phrase.text)}")
 
     def _words(self, text: str) -> str:
-        return "".join(caption_words(undated(self._sheet, text))) + ("☒" if TICKED.search(text) else "")
+        """A text less what differs in every document: its dates, its links, and which month or weekday it names."""
+        scanner = self._sheet.scanner
+        said = caption_words(undated(self._sheet, _LINK.sub("", text)))
+        ticked = "☒" if TICKED.search(text) else ""
+        return "".join("@" if scanner.is_of_the_calendar(word) else word for word in said) + ticked
 
 
 def said_in(survey: Survey) -> Said:
-    return survey.shared(_said, NOTED)
+    return survey.shared(_said, None)
+
+
+def rows_that_bear_on(survey: Survey, column: Column, is_nought: bool) -> set[str]:
+    """The rows of a table that could change a column's value, or fill it where it is empty or nought."""
+    said, kind = said_in(survey), kind_of(column)
+    if kind is not Kind.NUMBER:
+        return said.dated_notes if kind is Kind.DATE else set()
+    if says(f"{column.name} {column.description}", CHARGES) and not vocabulary(column).takes_in(CHARGES):
+        return said.adjustments | said.charges | said.goods
+    return said.adjustments | said.charges if is_nought else said.adjustments
 
 
 def free_captions(companies: Iterable[Marks]) -> tuple[str, ...]:
     """How the marks begin of the entries that are free to differ, as a salesperson's name is: rows have had many."""
-    seen: dict[str, set[Marks]] = defaultdict(set)
-    for company in companies:
-        entries = defaultdict(set)
-        for mark in company:
-            if mark.startswith(_ENTRY):
-                entries[mark[: mark.index("=") + 1]].add(mark)
-        for opening, marks in entries.items():
-            seen[opening].add(frozenset(marks))
-    return tuple(opening for opening, kinds in seen.items() if len(kinds) >= _MANY_ENTRIES)
+    entries = defaultdict(set)
+    for mark in {mark for company in companies for mark in company if mark.startswith(_ENTRY)}:
+        caption, _, words = mark.partition("=")
+        entries[caption].add(words.removesuffix(_FIGURES))
+    entries.pop(_ENTRY + _AFTER_A_SUM, None)  # it is no one caption, and "PAID" may follow any sum
+    return tuple(f"{caption}=" for caption, seen in entries.items() if len(seen) >= _MANY_ENTRIES)
 
 
 def undated(sheet: Sheet, text: str) -> str:
     """Words such as "Paid on 3 July 2026" are the same ones in every month."""
-    for day in reversed(sheet.scanner.in_text(Kind.DATE, text)) if has_digit(text) else ():
+    for day in reversed(sheet.scanner.in_text(Kind.MONTH, text)) if has_digit(text) else ():
         text = text[: day.start] + text[day.end :]
     return text
 
 
-def _said(survey: Survey, _: str) -> Said:
+def _said(survey: Survey, _: None) -> Said:
     return Said(survey)
 
 

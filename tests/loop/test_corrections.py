@@ -49,3 +49,12 @@ def test_parties_that_people_have_swapped_stay_swapped():
     swapped = {"seller": "Pike Cafe Ltd", "buyer": "Alder Joinery Ltd"}
     cells = outcome("invoices", bill(9), reader(9), after_corrections("invoices", reader, **swapped)).row.cells
     assert {name: cells[name].value for name in swapped} == swapped
+
+
+def test_correction_is_verified_past_something_new_where_the_model_reads_the_same():
+    knowledge = after_corrections(COST, lambda n: READS_THE_TOTAL, cost="100.00")
+    agrees = model({"seller": said("Alder Joinery Ltd"), "cost": said("100.00")})
+    text = with_row(bill(9), "Tax guide", "0.00")
+    alone, with_model = (outcome(COST, text, reader, knowledge).row.cells["cost"] for reader in (None, agrees))
+    assert (alone.value, alone.status) == ("100.00", Status.REVIEW)
+    assert (with_model.value, with_model.status) == ("100.00", Status.VERIFIED)
